@@ -1,0 +1,225 @@
+//! The cache: builds, results and generated data, all of which can be made again.
+//!
+//! An entry is one file or folder in a section. It is made under `drafts` and renamed into place, so a
+//! reader sees all of it or none. Every command holds a shared lock on the store, and entries are evicted
+//! only by a command that can get the lock to itself.
+
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::SystemTime;
+
+use tempfile::TempDir;
+use walkdir::WalkDir;
+
+use super::blob::Blob;
+use super::error::{Context, Result, describe, error};
+use super::units::{Size, parse_size};
+use super::{files, notice};
+
+/// Everything lives in this one folder, so that `judge clean` is safe wherever `JUDGE_CACHE_DIR` points.
+const STORE: &str = "judge-store-1";
+const DRAFTS: &str = "drafts";
+const DEFAULT_CAP: Size = Size::mib(2048);
+
+#[derive(Clone, Copy)]
+pub enum Section {
+    Builds,
+    Toolchains,
+    Results,
+    Data,
+    Problems,
+}
+
+impl Section {
+    const ALL: [Self; 5] = [Self::Builds, Self::Toolchains, Self::Results, Self::Data, Self::Problems];
+
+    fn name(self) -> &'static str {
+        match self {
+            Self::Builds => "builds",
+            Self::Toolchains => "toolchains",
+            Self::Results => "results",
+            Self::Data => "data",
+            Self::Problems => "problems",
+        }
+    }
+}
+
+/// The hash of everything that an entry depends on.
+#[derive(Clone)]
+pub struct Key(blake3::Hasher);
+
+impl Key {
+    pub fn new() -> Self {
+        Self(blake3::Hasher::new()).with(env!("JUDGE_SOURCE_HASH"))
+    }
+
+    /// Adds a part. Its length goes in too, so that two lists of parts never run together.
+    pub fn with(mut self, part: impl AsRef<[u8]>) -> Self {
+        self.0.update(&(part.as_ref().len() as u64).to_le_bytes()).update(part.as_ref());
+        self
+    }
+
+    pub fn with_debug(self, part: &impl std::fmt::Debug) -> Self {
+        self.with(format!("{part:?}"))
+    }
+
+    pub fn hex(&self) -> String {
+        self.0.finalize().to_hex()[..32].into()
+    }
+}
+
+pub struct Cache {
+    store: PathBuf,
+    cap: Size,
+    lock: File,
+    grown: AtomicBool,
+    /// Stands in for a cache that cannot be written.
+    stand_in: Option<TempDir>,
+}
+
+impl Cache {
+    /// Where the store is, whether or not it exists.
+    pub fn location() -> PathBuf {
+        let chosen = std::env::var_os("JUDGE_CACHE_DIR").filter(|path| !path.is_empty()).map(PathBuf::from);
+        chosen.unwrap_or_else(|| dirs::cache_dir().unwrap_or_else(|| ".cache".into()).join("judge")).join(STORE)
+    }
+
+    pub fn open() -> Result<Self> {
+        let cap = match std::env::var("JUDGE_CACHE_SIZE") {
+            Ok(text) => parse_size(&text).map_err(|fault| error!("JUDGE_CACHE_SIZE: {fault}"))?,
+            Err(_) => DEFAULT_CAP,
+        };
+        let wanted = Self::location();
+        Self::open_at(&wanted, cap).or_else(|cause| {
+            notice::warn(format!(
+                "cannot write the cache {} ({}), so nothing is kept for the next run; set JUDGE_CACHE_DIR to a folder you can write",
+                wanted.display(),
+                describe(&cause)
+            ));
+            let stand_in = TempDir::with_prefix("judge-").at("write in", &std::env::temp_dir())?;
+            let cache = Self::open_at(stand_in.path(), cap).at("write in", stand_in.path())?;
+            Ok(Self { stand_in: Some(stand_in), ..cache })
+        })
+    }
+
+    fn open_at(store: &Path, cap: Size) -> io::Result<Self> {
+        fs::create_dir_all(store.join(DRAFTS))?;
+        let lock = File::options().create(true).append(true).open(store.join("lock"))?;
+        rustix::fs::access(store.join(DRAFTS), rustix::fs::Access::WRITE_OK)?;
+        // A file system without locks still works as a cache; it is just never trimmed.
+        let _ = lock.lock_shared();
+        Ok(Self { store: store.canonicalize()?, cap, lock, grown: AtomicBool::new(false), stand_in: None })
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.store
+    }
+
+    pub fn cap(&self) -> Size {
+        self.cap
+    }
+
+    /// Whether entries outlive this command.
+    pub fn lasts(&self) -> bool {
+        self.stand_in.is_none()
+    }
+
+    pub fn path(&self, section: Section, name: &str) -> PathBuf {
+        self.store.join(section.name()).join(name)
+    }
+
+    /// An entry, if it exists; it then counts as just used.
+    pub fn find(&self, section: Section, name: &str) -> Option<PathBuf> {
+        let path = self.path(section, name);
+        let _ = File::open(&path).ok()?.set_modified(SystemTime::now());
+        Some(path)
+    }
+
+    /// A folder to make an entry in, removed unless it is published.
+    pub fn draft(&self) -> Result<TempDir> {
+        let drafts = self.store.join(DRAFTS);
+        fs::create_dir_all(&drafts).and_then(|()| TempDir::with_prefix_in("d", &drafts)).at("write in", &drafts)
+    }
+
+    /// Makes a draft the entry `name`. If another command got there first, its entry stands.
+    pub fn publish(&self, draft: TempDir, section: Section, name: &str) -> Result<PathBuf> {
+        let path = self.path(section, name);
+        self.grown.store(true, Ordering::Relaxed);
+        match fs::create_dir_all(files::folder_of(&path)).and_then(|()| fs::rename(draft.path(), &path)) {
+            Err(_) if path.is_dir() => Ok(path),
+            outcome => outcome.at("write", &path).map(|()| path.clone()),
+        }
+    }
+
+    /// Writes an entry that is a single file.
+    pub fn write(&self, section: Section, name: &str, data: &Blob) -> Result<()> {
+        self.grown.store(true, Ordering::Relaxed);
+        files::replace(&self.path(section, name), data)
+    }
+
+    pub fn read_json<T: serde::de::DeserializeOwned>(&self, section: Section, name: &str) -> Option<T> {
+        serde_json::from_slice(&fs::read(self.find(section, name)?).ok()?).ok()
+    }
+
+    /// Keeps a value for later. Failing to do so costs only time, so it is a warning.
+    pub fn write_json(&self, section: Section, name: &str, value: &impl serde::Serialize) {
+        let written = serde_json::to_vec(value)
+            .cannot("encode a cache entry")
+            .and_then(|json| self.write(section, name, &json.into()));
+        if let Err(fault) = written {
+            notice::note_once("cache write", || format!("the cache was not updated: {fault}"));
+        }
+    }
+
+    /// Evicts the entries unused for longest until the rest fit the cap.
+    pub fn trim(&self) {
+        if !self.grown.swap(false, Ordering::Relaxed) {
+            return;
+        }
+        if self.lock.try_lock().is_ok() {
+            let listed = |section: &str| fs::read_dir(self.store.join(section)).into_iter().flatten().flatten();
+            listed(DRAFTS).for_each(|abandoned| remove(&abandoned.path()));
+            let mut entries: Vec<_> = Section::ALL
+                .iter()
+                .flat_map(|section| listed(section.name()))
+                .map(|entry| (entry.metadata().and_then(|file| file.modified()).ok(), entry.path()))
+                .collect();
+            entries.sort();
+            let mut kept = 0;
+            for (_, path) in entries.iter().rev() {
+                kept += size_of_tree(path).0;
+                if kept > self.cap.0 {
+                    self.evict(path);
+                }
+            }
+        }
+        let _ = self.lock.lock_shared();
+    }
+
+    /// Clears the way for a new entry if the one in its place is damaged.
+    pub fn evict_unless(&self, section: Section, name: &str, is_whole: impl Fn(&PathBuf) -> bool) {
+        let path = self.path(section, name);
+        if path.exists() && !is_whole(&path) {
+            self.evict(&path);
+        }
+    }
+
+    /// Removes an entry, by way of `drafts` so that no half of it is ever found.
+    fn evict(&self, entry: &Path) {
+        match self.draft() {
+            Ok(bin) if fs::rename(entry, bin.path().join("evicted")).is_ok() => {}
+            _ => remove(entry),
+        }
+    }
+}
+
+fn remove(path: &Path) {
+    let _ = fs::remove_dir_all(path).or_else(|_| fs::remove_file(path));
+}
+
+pub fn size_of_tree(path: &Path) -> Size {
+    let files = WalkDir::new(path).into_iter().flatten().filter(|entry| entry.file_type().is_file());
+    Size(files.filter_map(|entry| entry.metadata().ok()).map(|file| file.len()).sum())
+}

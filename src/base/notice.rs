@@ -1,0 +1,110 @@
+//! Warnings and progress, on standard error.
+
+use std::collections::BTreeSet;
+use std::io::Write;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+
+use super::{lock, text};
+
+static SAID: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+static BARS: Mutex<Vec<ProgressBar>> = Mutex::new(Vec::new());
+static COLOUR: AtomicBool = AtomicBool::new(false);
+
+/// Standard error may be a terminal when standard output is not, so it has a switch of its own.
+pub fn set_colour(on: bool) {
+    COLOUR.store(on, Ordering::Relaxed);
+}
+
+fn say(label: &str, colour: colored::Color, message: &str) {
+    let label = match COLOUR.load(Ordering::Relaxed) {
+        true => format!("\x1b[1;{}m{label}:\x1b[0m", colour.to_fg_str()),
+        false => format!("{label}:"),
+    };
+    // With standard error gone there is nowhere left to complain.
+    let _ = above_progress(|| writeln!(std::io::stderr(), "{label} {}", text::escape(message)));
+}
+
+fn is_new(topic: &str) -> bool {
+    lock(&SAID).insert(topic.into())
+}
+
+pub fn error(message: &str) {
+    say("error", colored::Color::Red, message);
+}
+
+/// Warns, unless these very words were said before.
+pub fn warn(message: impl AsRef<str>) {
+    if is_new(message.as_ref()) {
+        say("warning", colored::Color::Yellow, message.as_ref());
+    }
+}
+
+/// Informs, unless these very words were said before.
+pub fn note(message: impl AsRef<str>) {
+    note_once(message.as_ref(), || message.as_ref().into());
+}
+
+/// Informs, the first time that `topic` comes up.
+pub fn note_once(topic: &str, message: impl FnOnce() -> String) {
+    if is_new(topic) {
+        say("note", colored::Color::Cyan, &message());
+    }
+}
+
+/// Lets everything be said again, for the next round of `--watch`.
+pub fn forget() {
+    lock(&SAID).clear();
+}
+
+/// Runs `print` with the progress bar out of the way.
+pub fn above_progress<T>(print: impl FnOnce() -> T) -> T {
+    let bar = lock(&BARS).first().cloned();
+    match bar {
+        Some(bar) => bar.suspend(print),
+        None => print(),
+    }
+}
+
+/// A progress bar, drawn only on a terminal and erased when dropped. Only the outermost one shows.
+pub struct Progress(ProgressBar);
+
+impl Progress {
+    pub fn new(label: &str, total: Option<u64>) -> Self {
+        let mut bars = lock(&BARS);
+        let target =
+            if bars.is_empty() { ProgressDrawTarget::stderr_with_hz(10) } else { ProgressDrawTarget::hidden() };
+        let template = match total {
+            Some(_) => "{msg} [{wide_bar}] {human_pos}/{human_len} {rate}",
+            None => "{spinner} {msg} {human_pos} {rate}",
+        };
+        let rate = |state: &indicatif::ProgressState, out: &mut dyn std::fmt::Write| {
+            if state.per_sec() >= 1.0 {
+                let _ = write!(out, "{}/s", super::units::thousands(state.per_sec() as u64));
+            }
+        };
+        let style = ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
+        let bar = ProgressBar::with_draw_target(total, target)
+            .with_style(style.progress_chars("=> ").with_key("rate", rate))
+            .with_message(text::cut_start(&text::escape_line(label), 36));
+        if !bar.is_hidden() {
+            bar.enable_steady_tick(Duration::from_millis(100));
+        }
+        bars.push(bar.clone());
+        Self(bar)
+    }
+
+    pub fn advance(&self) {
+        self.0.inc(1);
+    }
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        self.0.finish_and_clear();
+        lock(&BARS).pop();
+    }
+}

@@ -1,0 +1,46 @@
+//! The user's config file.
+
+use std::path::PathBuf;
+
+use serde::Deserialize;
+
+use super::language::Languages;
+use crate::base::error::Result;
+use crate::base::files;
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Keys {
+    template: Option<PathBuf>,
+    languages: toml::Table,
+}
+
+pub struct Config {
+    /// The file that each new problem folder starts with.
+    pub template: Option<PathBuf>,
+    pub languages: Languages,
+}
+
+impl Config {
+    fn chosen() -> Option<PathBuf> {
+        std::env::var_os("JUDGE_CONFIG").filter(|path| !path.is_empty()).map(PathBuf::from)
+    }
+
+    /// Where the file is, whether or not it exists.
+    pub fn location() -> PathBuf {
+        Self::chosen()
+            .unwrap_or_else(|| dirs::config_dir().unwrap_or_else(|| ".config".into()).join("judge/config.toml"))
+    }
+
+    pub fn load() -> Result<Self> {
+        let path = Self::location();
+        let keys: Keys =
+            if Self::chosen().is_some() || path.exists() { files::read_toml(&path)? } else { Keys::default() };
+        let template = keys.template.map(|template| match (template.strip_prefix("~"), dirs::home_dir()) {
+            (Ok(inside), Some(home)) => home.join(inside),
+            _ => files::folder_of(&path).join(template),
+        });
+        let languages = Languages::new(keys.languages).map_err(|fault| fault.within(files::shown(&path)))?;
+        Ok(Self { template, languages })
+    }
+}

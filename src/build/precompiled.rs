@@ -1,0 +1,124 @@
+//! A precompiled `bits/stdc++.h`, which halves the time of a build.
+//!
+//! Making one takes seconds, so it is left to a background process at the lowest priority, after a command
+//! that built such a source for the second time.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::os::unix::process::CommandExt;
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+
+use super::toolchain::{Toolchain, ask, os_words};
+use super::{Builder, Flavour, Language};
+use crate::base::cache::Section;
+use crate::base::error::{Context, Result};
+use crate::base::{files, lock};
+
+/// The first argument of the background process. The second is a language's code.
+pub const PRECOMPILE_ARGUMENT: &str = "__precompile";
+
+/// Whether including `header` is the first thing that a source does. After a macro or a pragma, the header
+/// could mean something else than it did when it was precompiled.
+fn starts_by_including(source: &[u8], header: &str) -> bool {
+    let text = String::from_utf8_lossy(source);
+    let mut rest = text.trim_start_matches('\u{feff}').trim_start();
+    while let Some((open, close)) = [("//", "\n"), ("/*", "*/")].into_iter().find(|(open, _)| rest.starts_with(open)) {
+        match rest[open.len()..].split_once(close) {
+            Some((comment, after)) if !comment.trim_end().ends_with('\\') => rest = after.trim_start(),
+            _ => return false,
+        }
+    }
+    let line: String = rest.lines().next().unwrap_or("").split_whitespace().collect();
+    line.starts_with(&format!("#include<{header}>"))
+}
+
+fn entry_name(toolchain: &Toolchain) -> String {
+    format!("{}-header", toolchain.key.hex())
+}
+
+impl Builder {
+    /// The folder to search first for headers, if a precompiled one is ready and fits this source.
+    pub(super) fn precompiled_for(&self, source: &[u8], language: &Language, toolchain: &Toolchain) -> Option<PathBuf> {
+        language.precompiled_header.as_ref().filter(|header| starts_by_including(source, header))?;
+        let name = entry_name(toolchain);
+        let ready = self.cache().find(Section::Toolchains, &name);
+        if ready.is_none() {
+            match self.cache().find(Section::Toolchains, &format!("{name}-wanted")) {
+                Some(_) => _ = lock(&self.headers_wanted).insert(language.code.clone()),
+                None => self.cache().write_json(Section::Toolchains, &format!("{name}-wanted"), &true),
+            }
+        }
+        ready
+    }
+
+    /// Makes the header now if `source` could use it: for a caller about to build many like it.
+    pub fn precompile_for(&self, source: &[u8], language: &Language) -> Result<()> {
+        match &language.precompiled_header {
+            Some(header) if starts_by_including(source, header) => self.precompile(&language.code),
+            _ => Ok(()),
+        }
+    }
+
+    /// Makes a language's header, unless it exists or another process is making it.
+    pub fn precompile(&self, code: &str) -> Result<()> {
+        let Some(language) = self.languages().by_code(code) else { return Ok(()) };
+        let toolchain = self.toolchain(language)?;
+        let (Some(header), Some(compiler)) = (&language.precompiled_header, &toolchain.compiler) else { return Ok(()) };
+        let name = entry_name(&toolchain);
+        let claim = fs::File::open(self.cache().path(Section::Toolchains, &format!("{name}-wanted")));
+        if claim.as_ref().is_ok_and(|claim| claim.try_lock().is_err())
+            || self.cache().find(Section::Toolchains, &name).is_some()
+        {
+            return Ok(());
+        }
+        let draft = self.cache().draft()?;
+        // A compiler that cannot use the precompiled file reads this one, and so reaches the real header.
+        files::replace(&draft.path().join(header), &format!("#include_next <{header}>\n").into())?;
+        let seed = draft.path().join("seed.h");
+        fs::write(&seed, format!("#include <{header}>\n")).at("write", &seed)?;
+        let flags = self.flags(language, &toolchain, Flavour::Release);
+        let template =
+            ["{flags}", "-c", "-x", "c++-header", "seed.h", "-o", &format!("{header}.gch")].map(String::from);
+        let words = super::toolchain::expand(&template, &BTreeMap::from([("flags", os_words(flags))]));
+        if ask(Command::new(&compiler.path).args(words).current_dir(draft.path()).env("TMPDIR", draft.path())).is_some()
+        {
+            self.cache().publish(draft, Section::Toolchains, &name)?;
+        }
+        Ok(())
+    }
+
+    /// Starts a background process for each header that has proved worth making.
+    pub fn precompile_in_background(&self) {
+        let wanted = std::mem::take(&mut *lock(&self.headers_wanted));
+        let Ok(judge) = std::env::current_exe() else { return };
+        for code in wanted.iter().filter(|_| self.cache().lasts()) {
+            let mut command = Command::new(&judge);
+            command.args([PRECOMPILE_ARGUMENT, code]).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
+            // If it cannot start, builds are only slower.
+            if let Ok(mut child) = command.process_group(0).spawn() {
+                std::thread::spawn(move || child.wait());
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(crate::base::random::seeded(128))]
+
+        #[test]
+        fn only_comments_may_come_before_the_include(comments in "(// [a-z#<>]{0,5}\n|/\\* [a-z#\n]{0,5} \\*/| |\r\n){0,4}") {
+            let starts = |before: &str| starts_by_including(format!("{comments}{before}# include <a.h>\n").as_bytes(), "a.h");
+            prop_assert!(starts(""));
+            for before in ["#define int long\n", "#pragma GCC optimize(3)\n", "// ", "// \\\n", "/* "] {
+                prop_assert!(!starts(before));
+            }
+        }
+    }
+}

@@ -1,0 +1,78 @@
+//! Programs that need no build: an executable, or a command line.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::toolchain::Executable;
+use super::{Builder, Built, Language, Source, stage};
+use crate::base::blob::Blob;
+use crate::base::cache::Key;
+use crate::base::error::{Context, Error, Result};
+use crate::base::files::{self, name_of};
+
+/// The interpreter and arguments on a script's `#!` line.
+fn shebang(script: &Path) -> Option<Vec<String>> {
+    let head = String::from_utf8_lossy(&files::head(script, 256)).into_owned();
+    let words = head.strip_prefix("#!")?.lines().next()?.split_whitespace();
+    let words: Vec<String> = words.skip_while(|word| word.ends_with("/env") || *word == "-S").map(Into::into).collect();
+    (!words.is_empty()).then_some(words)
+}
+
+/// Whether a file of no known language can be run as it is.
+pub fn is_runnable(path: &Path) -> bool {
+    files::is_executable(path) && (files::is_binary(path) || shebang(path).is_some())
+}
+
+impl Builder {
+    /// The language whose interpreter has this name, by its kin too: `pypy3` and `python3.12` are Python.
+    fn language_run_by(&self, name: &str) -> Option<&Arc<Language>> {
+        let family =
+            |name: &str| name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.').replace("pypy", "python");
+        let all = self.languages().all();
+        all.iter()
+            .find(|language| language.run[0] == name)
+            .or_else(|| all.iter().rfind(|language| family(&language.run[0]) == family(name)))
+    }
+
+    pub(super) fn executable(&self, source: &Source, path: &Path) -> Result<Built> {
+        let path = std::path::absolute(path).at("read", path)?.to_string_lossy().into_owned();
+        self.command(source, &[path])
+    }
+
+    /// The program runs in its scratch folder, so each word that names a file is made absolute, and readable.
+    pub(super) fn command(&self, source: &Source, words: &[String]) -> Result<Built> {
+        let interpreter = Some(Path::new(&words[0])).filter(|_| words[0].contains('/')).and_then(shebang);
+        let words: Vec<String> = interpreter.into_iter().flatten().chain(words.iter().cloned()).collect();
+        let language = self.language_run_by(&name_of(Path::new(&words[0])));
+        let executable =
+            Executable::find(&words[0], language.map_or(&[], |language| &language.locate)).ok_or_else(|| {
+                Error::NotInstalled(format!(
+                    "`{}` is not on PATH or does not run; install it, or give its path",
+                    words[0]
+                ))
+            })?;
+        let mut line: Vec<OsString> = vec![executable.path.clone().into()];
+        let mut named: Vec<PathBuf> = Vec::new();
+        for word in &words[1..] {
+            match std::path::absolute(word).ok().filter(|path| path.exists()) {
+                Some(path) => {
+                    let modules =
+                        language.filter(|_| path.is_file()).map(|language| stage::local_modules(&path, language));
+                    named.extend(modules.into_iter().flatten().map(|(_, module)| module).chain([path.clone()]));
+                    line.push(path.into());
+                }
+                None => line.push(word.into()),
+            }
+        }
+        let mut key = Key::new().with_debug(&(&line, &executable.identity));
+        for file in named.iter().filter(|path| path.is_file()) {
+            key = key.with(Blob::open(file)?.hash()?.as_bytes());
+        }
+        let mut program = self.program(source, line, Some(&executable), named.clone());
+        // An interpreter lists a folder to find the modules in it.
+        program.access.list = named.iter().map(|file| files::folder_of(file).to_owned()).collect();
+        named.push(executable.path);
+        Ok(Built::ready_made(program, key.hex(), language.cloned(), named))
+    }
+}

@@ -1,0 +1,76 @@
+//! The oracle's reasons, for a player.
+
+use super::figure::{Figure, Line};
+use super::solve::{Obstacle, solve};
+use super::trace::times;
+use crate::base::text::some_of;
+
+const LISTED: usize = 10;
+
+fn list(points: impl Iterator<Item = usize>) -> String {
+    some_of(&points.map(|point| (point + 1).to_string()).collect::<Vec<_>>(), LISTED)
+}
+
+pub fn obstacle(figure: &Figure, obstacle: &Obstacle) -> String {
+    match obstacle {
+        Obstacle::Pieces(one, other) => {
+            format!("the figure is in separate pieces: no lines lead from point {} to point {}", one + 1, other + 1)
+        }
+        Obstacle::OddPoints(odd) => {
+            format!(
+                "too many odd points: there are {} ({}), and only a stroke's two ends can be odd",
+                odd.len(),
+                list(odd.iter().copied())
+            )
+        }
+        Obstacle::Arrows(inside) => {
+            let count = |wanted: &dyn Fn(&Line) -> bool| -> usize {
+                figure
+                    .lines
+                    .iter()
+                    .filter(|line| inside[line.from] != inside[line.to] && wanted(line))
+                    .map(|line| line.passes)
+                    .sum()
+            };
+            let (out, back) =
+                (count(&|line| line.arrow && inside[line.from]), count(&|line| !line.arrow || inside[line.to]));
+            let points = list((0..figure.points).filter(|&point| inside[point]));
+            let (noun, it) = if points.contains(',') { ("points", "they") } else { ("point", "it") };
+            let entered =
+                if back == 0 { "never be entered".into() } else { format!("be entered only {}", times(back)) };
+            format!("the arrows cannot balance: they leave {noun} {points} {}, and {it} can {entered}", times(out))
+        }
+    }
+}
+
+pub fn explain(figure: &Figure) -> String {
+    let stroke = match solve(figure) {
+        Ok(stroke) => stroke,
+        Err(reason) => return format!("It cannot be drawn: {}.\n", obstacle(figure, &reason)),
+    };
+    let (start, end) = (stroke[0] + 1, stroke[stroke.len() - 1] + 1);
+    let has_arrows = figure.lines.iter().any(|line| line.arrow);
+    let mut text = "Count each line at both its ends, as often as it is traced.\n".to_string();
+    if start == end {
+        text += &format!(
+            "No point is odd, so the stroke ends where it began.\nStart at {start}, or at any other point with a line.\n"
+        );
+    } else {
+        // With an arrow from the start to the end added, only a stroke the other way round closes up.
+        let back = Line { from: start as usize - 1, to: end as usize - 1, passes: 1, arrow: true };
+        let either = solve(&Figure { lines: [&figure.lines[..], &[back]].concat(), ..figure.clone() }).is_ok();
+        let choice =
+            if either { format!("{end} would do too") } else { format!("from {end} the arrows do not balance") };
+        text += &format!(
+            "Only {} and {} are odd, so the stroke runs from one to the other.\nStart at {start}; {choice}.\n",
+            start.min(end),
+            start.max(end)
+        );
+    }
+    if has_arrows {
+        text += "Take the plain lines in the direction shown, so that the arrows balance.\n";
+    }
+    let shown: Vec<String> = stroke.iter().take(4 * LISTED).map(|point| (point + 1).to_string()).collect();
+    text + &shown.chunks(LISTED).map(|part| part.join(" → ")).collect::<Vec<_>>().join(" →\n")
+        + if stroke.len() > shown.len() { " → …\n" } else { "\n" }
+}

@@ -1,0 +1,96 @@
+//! A figure with a stroke over it, up to the step that went wrong.
+
+use std::collections::HashMap;
+use std::f64::consts::TAU;
+
+use super::figure::Figure;
+use super::trace::Trace;
+
+/// A larger figure would be a blot.
+const MOST_POINTS: usize = 24;
+const MOST_PASSES: usize = 80;
+const CENTRE: f64 = 190.0;
+const RADIUS: f64 = 130.0;
+const PLAIN: &str = "#868e96";
+const TRACED: &str = "#1c7ed6";
+const WRONG: &str = "#e03131";
+
+/// Puts the points on a circle, and bends each further curve between two points a little more.
+struct Canvas {
+    points: usize,
+    drawn: HashMap<(usize, usize), usize>,
+    svg: String,
+}
+
+impl Canvas {
+    fn place(&self, point: usize, radius: f64) -> (f64, f64) {
+        let (sin, cos) = (TAU * point as f64 / self.points as f64).sin_cos();
+        (CENTRE + radius * sin, CENTRE - radius * cos)
+    }
+
+    fn curve(&mut self, from: usize, to: usize, colour: &str, width: f64, arrow: bool, label: &str) {
+        let earlier = self.drawn.entry((from.min(to), from.max(to))).and_modify(|count| *count += 1).or_default();
+        let (turn, side) =
+            (earlier.div_ceil(2) as f64, if *earlier % 2 == usize::from(from < to) { 1.0 } else { -1.0 });
+        let loop_size = 13.0 + 4.0 * *earlier as f64;
+        let ((x1, y1), (x2, y2)) = (self.place(from, RADIUS), self.place(to, RADIUS));
+        let (shape, (x, y), angle) = if from == to {
+            let (x, y) = self.place(from, RADIUS + loop_size);
+            let angle = 360.0 * from as f64 / self.points as f64;
+            (
+                format!(r#"circle cx="{x:.0}" cy="{y:.0}" r="{loop_size}""#),
+                self.place(from, RADIUS + 2.0 * loop_size),
+                angle,
+            )
+        } else {
+            let bend = 40.0 * turn * side / (x2 - x1).hypot(y2 - y1);
+            let (cx, cy) = ((x1 + x2) / 2.0 + bend * (y2 - y1), (y1 + y2) / 2.0 - bend * (x2 - x1));
+            // Off the middle, where the diagonals of a figure cross.
+            let mark = (0.16 * x1 + 0.48 * cx + 0.36 * x2, 0.16 * y1 + 0.48 * cy + 0.36 * y2);
+            (
+                format!(r#"path d="M{x1:.0} {y1:.0}Q{cx:.0} {cy:.0} {x2:.0} {y2:.0}""#),
+                mark,
+                (y2 - y1).atan2(x2 - x1).to_degrees(),
+            )
+        };
+        self.svg += &format!(r#"<{shape} fill="none" stroke="{colour}" stroke-width="{width}"/>"#);
+        if arrow {
+            let scale = 0.6 + width / 5.0;
+            self.svg += &format!(
+                r#"<path d="M8 0L-7 6V-6Z" fill="{colour}" transform="translate({x:.0} {y:.0}) rotate({angle:.0}) scale({scale})"/>"#
+            );
+        }
+        self.svg += &format!(
+            r#"<text x="{:.0}" y="{:.0}" fill="{colour}" stroke="white" stroke-width="3" paint-order="stroke">{label}</text>"#,
+            x + 11.0,
+            y - 5.0
+        );
+    }
+}
+
+pub fn svg(figure: &Figure, trace: &Trace) -> Option<String> {
+    if figure.points > MOST_POINTS || figure.passes() > MOST_PASSES {
+        return None;
+    }
+    let mut canvas = Canvas { points: figure.points, drawn: HashMap::new(), svg: String::new() };
+    for line in &figure.lines {
+        let label = if line.passes > 1 { format!("×{}", line.passes) } else { String::new() };
+        canvas.curve(line.from, line.to, PLAIN, 4.0, line.arrow, &label);
+    }
+    for (number, step) in (1..).zip(trace.points.windows(2)) {
+        let colour = if trace.stumbled && number + 1 == trace.points.len() { WRONG } else { TRACED };
+        canvas.curve(step[0] as usize, step[1] as usize, colour, 1.5, true, &number.to_string());
+    }
+    for point in 0..figure.points {
+        let (x, y) = canvas.place(point, RADIUS);
+        canvas.svg += &format!(
+            r#"<circle cx="{x:.0}" cy="{y:.0}" r="11" fill="white" stroke="black"/><text x="{x:.0}" y="{:.0}">{}</text>"#,
+            y + 4.0,
+            point + 1
+        );
+    }
+    Some(format!(
+        r#"<svg xmlns="http://www.w3.org/2000/svg" width="380" height="390" font-family="sans-serif" font-size="12" text-anchor="middle"><rect width="380" height="390" rx="8" fill="white"/>{}<text x="190" y="382">grey: the figure; blue: the stroke; red: the wrong step</text></svg>"#,
+        canvas.svg
+    ))
+}

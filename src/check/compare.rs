@@ -1,0 +1,309 @@
+//! Finding the first difference, and putting it into words.
+
+use std::io::{self, BufRead};
+
+use super::excerpt::{Place, piece_start};
+use super::scanner::{PIECE, Scanner};
+use super::{Comparison, Mode, is_space, number};
+use crate::base::blob::Blob;
+use crate::base::error::{Context, Result};
+use crate::base::text::quote;
+
+/// The first place where an output is wrong.
+#[derive(Debug)]
+pub struct Difference {
+    pub message: String,
+    pub answer_offset: u64,
+    pub output_offset: u64,
+}
+
+#[derive(Debug, PartialEq)]
+enum Kind {
+    Token,
+    Line,
+    Space,
+}
+
+/// Two pieces that should have matched. An empty token is the end of its file.
+#[derive(Debug)]
+struct Mismatch {
+    kind: Kind,
+    answer: (u64, Vec<u8>),
+    output: (u64, Vec<u8>),
+}
+
+pub fn compare(answer: &Blob, output: &Blob, how: &Comparison) -> Result<Option<Difference>> {
+    let found = || -> io::Result<_> {
+        let Some(equal) = equal_prefix(answer.reader(), output.reader())? else { return Ok(None) };
+        // Up to the run in which they part, the two are the same under any comparison.
+        let start = piece_start(answer, equal)?;
+        let from_there = |how: &Comparison| {
+            first_mismatch(
+                Scanner::new(answer.reader_from(start), start),
+                Scanner::new(output.reader_from(start), start),
+                how,
+            )
+        };
+        let Some(mismatch) = from_there(how)? else { return Ok(None) };
+        let same_tokens =
+            mismatch.kind != Kind::Token && from_there(&Comparison { mode: Mode::Tokens, ..*how })?.is_none();
+        describe(&mismatch, same_tokens, answer, output, how).map(Some)
+    };
+    found().cannot("compare an output with its answer")
+}
+
+fn common_length(left: &[u8], right: &[u8]) -> usize {
+    left.iter().zip(right).take_while(|(left, right)| left == right).count()
+}
+
+/// How many bytes are the same at the start, or `None` if all are.
+fn equal_prefix(mut left: impl BufRead, mut right: impl BufRead) -> io::Result<Option<u64>> {
+    let mut offset = 0;
+    loop {
+        let (ours, theirs) = (left.fill_buf()?, right.fill_buf()?);
+        let count = ours.len().min(theirs.len());
+        if count == 0 {
+            return Ok((ours.len() != theirs.len()).then_some(offset));
+        }
+        if ours[..count] != theirs[..count] {
+            return Ok(Some(offset + common_length(ours, theirs) as u64));
+        }
+        left.consume(count);
+        right.consume(count);
+        offset += count as u64;
+    }
+}
+
+fn first_mismatch<R: BufRead>(
+    mut answer: Scanner<R>,
+    mut output: Scanner<R>,
+    how: &Comparison,
+) -> io::Result<Option<Mismatch>> {
+    let kind = loop {
+        let mut on_other_lines = false;
+        if how.mode != Mode::Exact {
+            on_other_lines = answer.skip_space()? != output.skip_space()? && how.mode == Mode::Lines;
+        } else if !runs_match(&mut answer, &mut output, true, |left, right, _| left == right)? {
+            break Kind::Space;
+        }
+        let before = answer.offset;
+        if !runs_match(&mut answer, &mut output, false, |left, right, whole| tokens_match(left, right, whole, how))? {
+            break Kind::Token;
+        }
+        if answer.offset == before {
+            return Ok(None);
+        }
+        if on_other_lines {
+            break Kind::Line;
+        }
+    };
+    Ok(Some(Mismatch {
+        kind,
+        answer: (answer.piece_offset(), answer.piece),
+        output: (output.piece_offset(), output.piece),
+    }))
+}
+
+/// Compares the next run of each, piece by piece. `same` is also told whether the pieces are the whole runs.
+fn runs_match<R: BufRead>(
+    answer: &mut Scanner<R>,
+    output: &mut Scanner<R>,
+    space: bool,
+    same: impl Fn(&[u8], &[u8], bool) -> bool,
+) -> io::Result<bool> {
+    let mut first = true;
+    loop {
+        answer.read(space)?;
+        output.read(space)?;
+        let last = answer.piece.len() < PIECE && output.piece.len() < PIECE;
+        let matched = same(&answer.piece, &output.piece, first && last);
+        if !matched || last {
+            return Ok(matched);
+        }
+        first = false;
+    }
+}
+
+fn tokens_match(answer: &[u8], output: &[u8], whole: bool, how: &Comparison) -> bool {
+    if answer == output || (how.ignore_case && answer.eq_ignore_ascii_case(output)) {
+        return true;
+    }
+    let within = || Some(how.tolerance.filter(|_| whole)?.accepts(number::parse(answer)?, number::parse(output)?));
+    within() == Some(true)
+}
+
+fn describe(
+    mismatch: &Mismatch,
+    same_tokens: bool,
+    answer: &Blob,
+    output: &Blob,
+    how: &Comparison,
+) -> io::Result<Difference> {
+    let ((answer_start, expected), (output_start, got)) = (&mismatch.answer, &mismatch.output);
+    // In a long token, show the part that differs.
+    let skipped = if expected.len().max(got.len()) > 36 { common_length(expected, got).saturating_sub(12) } else { 0 };
+    let shown = |piece: &[u8]| quote([if skipped > 0 { "…".as_bytes() } else { b"" }, &piece[skipped..]].concat());
+    let (wanted, given) = (shown(expected), shown(got));
+    let Place { line, token } = Place::of(output, *output_start)?;
+    // A piece can also be empty because a long token ended just there.
+    let at_end = |data: &Blob, start: u64, piece: &[u8]| piece.is_empty() && start == data.len();
+    let message = match mismatch.kind {
+        Kind::Space if same_tokens => format!("line {line}: only whitespace differs: expected {wanted}, got {given}"),
+        Kind::Space => return first_wrong_token(answer, output, how),
+        Kind::Line => {
+            let proper = Place::of(answer, *answer_start)?.line;
+            let only = if same_tokens { "; only the line breaks differ" } else { "" };
+            format!("line {line}, token {token}: {given} belongs on line {proper}{only}")
+        }
+        Kind::Token if at_end(output, *output_start, got) && is_blank(output)? => {
+            format!("no output; expected {wanted}")
+        }
+        Kind::Token if at_end(output, *output_start, got) => {
+            let Place { line, token } = Place::of(answer, *answer_start)?;
+            format!("line {line}, token {token}: expected {wanted}, but the output ends: a token is missing")
+        }
+        Kind::Token if at_end(answer, *answer_start, expected) => {
+            format!("line {line}, token {token}: extra token {given} after the whole answer")
+        }
+        Kind::Token => {
+            format!("line {line}, token {token}: expected {wanted}, got {given}{}", hint(expected, got, how))
+        }
+    };
+    Ok(Difference {
+        message,
+        answer_offset: answer_start + skipped as u64,
+        output_offset: output_start + skipped as u64,
+    })
+}
+
+/// When more than whitespace is wrong, the token is what matters.
+fn first_wrong_token(answer: &Blob, output: &Blob, how: &Comparison) -> io::Result<Difference> {
+    let difference = compare(answer, output, &Comparison { mode: Mode::Tokens, ..*how }).map_err(io::Error::other)?;
+    difference.ok_or_else(|| io::Error::other("the data changed while it was read"))
+}
+
+fn is_blank(data: &Blob) -> io::Result<bool> {
+    let mut scanner = Scanner::new(data.reader(), 0);
+    scanner.skip_space().map(|_| scanner.offset == data.len())
+}
+
+fn hint(expected: &[u8], got: &[u8], how: &Comparison) -> String {
+    let fractional = expected.iter().chain(got).any(|&byte| byte == b'.');
+    match (number::parse(expected).zip(number::parse(got)), how.tolerance) {
+        (Some((expected, got)), Some(tolerance)) => {
+            format!(" (off by {:.2e}, allowed {:.2e})", (expected - got).abs(), tolerance.allowed(expected))
+        }
+        (Some((expected, got)), None) if fractional && number::Tolerance::either(1e-4).accepts(expected, got) => {
+            " (close: does the problem allow a --tolerance?)".into()
+        }
+        _ if expected.eq_ignore_ascii_case(got) && !got.iter().any(|&byte| is_space(byte)) => {
+            " (only the letter case differs)".into()
+        }
+        _ => String::new(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::BufReader;
+
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::check::Tolerance;
+
+    /// The rules, with no thought for speed or memory.
+    fn naive(answer: &[u8], output: &[u8], how: &Comparison) -> bool {
+        let tokens = |text: &[u8]| {
+            text.split(|&byte| is_space(byte)).filter(|t| !t.is_empty()).map(<[u8]>::to_vec).collect::<Vec<_>>()
+        };
+        let layout = |text: &[u8]| -> Vec<Vec<u8>> {
+            match how.mode {
+                Mode::Tokens => Vec::new(),
+                Mode::Lines => {
+                    let mut lines: Vec<_> =
+                        text.split(|&byte| byte == b'\n').map(|line| vec![0; tokens(line).len()]).collect();
+                    while lines.pop_if(|line| line.is_empty()).is_some() {}
+                    lines
+                }
+                Mode::Exact => {
+                    let runs = text.chunk_by(|&a, &b| is_space(a) == is_space(b));
+                    runs.map(|run| if is_space(run[0]) { run.to_vec() } else { Vec::new() }).collect()
+                }
+            }
+        };
+        let same = |(a, b): (&Vec<u8>, &Vec<u8>)| {
+            let value = |token: &[u8]| {
+                String::from_utf8_lossy(token).parse::<f64>().ok().filter(|x| x.is_finite() && token.len() < PIECE)
+            };
+            let close = how.tolerance.is_some()
+                && value(a).zip(value(b)).is_some_and(|(a, b)| (a - b).abs() <= 0.25 * a.abs().max(1.0));
+            a == b || (how.ignore_case && a.eq_ignore_ascii_case(b)) || close
+        };
+        let (ours, theirs) = (tokens(answer), tokens(output));
+        ours.len() == theirs.len() && ours.iter().zip(&theirs).all(same) && layout(answer) == layout(output)
+    }
+
+    fn comparisons() -> impl Strategy<Value = Comparison> {
+        let tolerance = Tolerance { forgives_rounding: false, ..Tolerance::either(0.25) };
+        (prop::sample::select(vec![Mode::Tokens, Mode::Lines, Mode::Exact]), any::<bool>(), any::<bool>()).prop_map(
+            move |(mode, ignore_case, tolerant)| Comparison {
+                mode,
+                ignore_case,
+                tolerance: tolerant.then_some(tolerance),
+            },
+        )
+    }
+
+    /// A text, and the same text with a few of its parts changed.
+    fn near_pairs(parts: Vec<Vec<u8>>) -> impl Strategy<Value = (Vec<u8>, Vec<u8>)> {
+        let part = prop::sample::select(parts);
+        prop::collection::vec((part.clone(), prop::option::weighted(0.2, part)), 0..10).prop_map(|parts| {
+            let changed = parts.iter().flat_map(|(old, new)| new.as_ref().unwrap_or(old).clone()).collect();
+            (parts.into_iter().flat_map(|(old, _)| old).collect(), changed)
+        })
+    }
+
+    fn short_parts() -> Vec<Vec<u8>> {
+        ["", " ", " ", "\n", "\n", "\r\n", "\t\x0b", "a", "A", "1", "1.1", "-0", "nan", "\0"].map(Vec::from).to_vec()
+    }
+
+    fn long_parts() -> Vec<Vec<u8>> {
+        let runs = [
+            (b'a', PIECE),
+            (b'A', PIECE),
+            (b'a', PIECE - 1),
+            (b' ', PIECE),
+            (b'0', PIECE),
+            (b'\n', 65_535),
+            (b'x', 65_536),
+        ];
+        runs.iter().map(|&(byte, count)| vec![byte; count]).chain(short_parts()).collect()
+    }
+
+    proptest! {
+        #![proptest_config(crate::base::random::seeded(1500))]
+
+        #[test]
+        fn agrees_with_the_naive_comparer_at_every_buffer_boundary((answer, output) in near_pairs(short_parts()), how in comparisons()) {
+            let expected = naive(&answer, &output, &how);
+            for capacity in 1..=answer.len().max(output.len()) + 1 {
+                let [ours, theirs] = [&answer, &output].map(|text| BufReader::with_capacity(capacity, &text[..]));
+                prop_assert_eq!(first_mismatch(Scanner::new(ours, 0), Scanner::new(theirs, 0), &how).unwrap().is_none(), expected);
+                let prefix = equal_prefix(BufReader::with_capacity(capacity, &answer[..]), BufReader::with_capacity(3, &output[..]));
+                prop_assert_eq!(prefix.unwrap(), (answer != output).then(|| common_length(&answer, &output) as u64));
+            }
+            prop_assert_eq!(compare(&answer.into(), &output.into(), &how).unwrap().is_none(), expected);
+        }
+    }
+
+    proptest! {
+        #![proptest_config(crate::base::random::seeded(250))]
+
+        #[test]
+        fn agrees_on_runs_longer_than_any_buffer((answer, output) in near_pairs(long_parts()), how in comparisons()) {
+            let expected = naive(&answer, &output, &how);
+            prop_assert_eq!(compare(&answer.into(), &output.into(), &how).unwrap().is_none(), expected);
+        }
+    }
+}

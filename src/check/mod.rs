@@ -1,0 +1,38 @@
+//! An output against an answer, as a stream: memory does not grow with either.
+
+mod compare;
+mod excerpt;
+mod number;
+mod scanner;
+
+use serde::{Deserialize, Serialize};
+
+pub use self::compare::{Difference, compare};
+pub use self::excerpt::Excerpt;
+pub use self::number::Tolerance;
+
+/// What whitespace means.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum Mode {
+    /// The same words in the same order
+    #[default]
+    Tokens,
+    /// The same words on the same lines
+    Lines,
+    /// The same whitespace too
+    Exact,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Comparison {
+    pub mode: Mode,
+    /// ASCII letters only.
+    pub ignore_case: bool,
+    pub tolerance: Option<Tolerance>,
+}
+
+/// Whitespace as the ICPC format has it. Rust's own test leaves out the vertical tab.
+pub fn is_space(byte: u8) -> bool {
+    matches!(byte, b' ' | b'\t'..=b'\r')
+}

@@ -1,0 +1,57 @@
+//! What `verify`'s results say about the limits and the strength of the cases.
+
+use super::{Finding, Report, Severity, SolutionResult};
+use crate::base::units::{Size, counted, show_millis};
+use crate::problem::Verdict;
+
+/// An accepted solution should stay under this part of the time limit, and a slow one pass this multiple of it.
+const COMFORTABLE: f64 = 0.5;
+pub const CLEARLY_SLOW: f64 = 1.5;
+
+fn advice_on(result: &SolutionResult) -> Vec<(Severity, String)> {
+    let (name, limit) = (&result.solution, show_millis(result.time_limit_ms));
+    let (slowest, case) = (show_millis(result.max_cpu_ms), &result.slowest_case);
+    let failures: Vec<_> = result.failures().collect();
+    let passes = result.verdict == Some(Verdict::Ac) && result.expected.as_deref() == Some("AC");
+    let only_just_slow = failures.iter().all(|case| case.verdict == Some(Verdict::Tle) && !case.killed)
+        && result.max_cpu_ms < CLEARLY_SLOW * result.time_limit_ms;
+    let advice = [
+        (passes && result.max_cpu_ms > COMFORTABLE * result.time_limit_ms)
+            .then(|| (Severity::Warning, format!("{name} is near the time limit: {slowest} of {limit} on {case}"))),
+        (passes && result.max_memory_kib > result.memory_limit_kib / 10 * 9).then(|| {
+            (
+                Severity::Warning,
+                format!(
+                    "{name} is near the memory limit: {} of {}",
+                    Size::kib(result.max_memory_kib),
+                    Size::kib(result.memory_limit_kib)
+                ),
+            )
+        }),
+        (result.ok && !failures.is_empty() && only_just_slow).then(|| {
+            (Severity::Warning, format!("{name} barely exceeds the time limit: {slowest} of {limit} on {case}"))
+        }),
+        (result.ok && failures.len() == 1 && result.total == Some(result.judged()) && result.judged() > 1)
+            .then(|| (Severity::Note, format!("{name} is caught by only one case: {}", failures[0].name))),
+        (result.expected.as_deref() == Some("any"))
+            .then(|| (Severity::Note, format!("{name} is not required to get any one verdict"))),
+    ];
+    advice.into_iter().flatten().collect()
+}
+
+/// Adds to the findings of a whole report. A shard sees too little to advise.
+pub fn advise(report: &mut Report) {
+    for result in report.results.iter().filter(|result| result.expected.is_some() && report.shard.is_none()) {
+        let unjudged = (result.not_judged > 0).then(|| {
+            (Severity::Warning, format!("not judged for lack of an answer: {}", counted(result.not_judged, "case")))
+        });
+        let advice = advice_on(result).into_iter().chain(unjudged);
+        report.findings.extend(advice.map(|(severity, message)| Finding {
+            problem: result.problem.clone(),
+            severity,
+            message,
+        }));
+    }
+    report.findings.sort();
+    report.findings.dedup();
+}

@@ -1,0 +1,154 @@
+//! What changed since an earlier report.
+
+use std::collections::{HashMap, HashSet};
+
+use serde::{Deserialize, Serialize};
+
+use super::{CaseResult, Report, SolutionResult};
+use crate::problem::Verdict;
+
+/// A run is slower beyond noise if it takes this many times as long, and this many milliseconds more.
+const SLOWER: (f64, f64) = (1.5, 25.0);
+
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Change {
+    /// Of the whole solution if there is no case: it stopped or started compiling.
+    Verdict {
+        case: Option<String>,
+        before: Option<Verdict>,
+        after: Option<Verdict>,
+        message: String,
+    },
+    Score {
+        before: f64,
+        after: f64,
+    },
+    NewCase {
+        case: String,
+        verdict: Option<Verdict>,
+        unexpected: bool,
+    },
+    RemovedCase {
+        case: String,
+    },
+    Slower {
+        case: String,
+        before_ms: f64,
+        after_ms: f64,
+    },
+    NewSolution {
+        verdict: Option<Verdict>,
+        unexpected: bool,
+    },
+    RemovedSolution,
+    /// Its verdicts are the same, and no longer what is expected of it.
+    Unexpected {
+        faults: Vec<String>,
+    },
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct SolutionChanges {
+    pub problem: String,
+    pub solution: String,
+    pub changes: Vec<Change>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Changes(pub Vec<SolutionChanges>);
+
+impl Change {
+    pub fn is_regression(&self) -> bool {
+        match self {
+            Self::Verdict { .. } | Self::Score { .. } | Self::Unexpected { .. } => true,
+            Self::NewCase { unexpected, .. } | Self::NewSolution { unexpected, .. } => *unexpected,
+            Self::RemovedCase { .. } | Self::Slower { .. } | Self::RemovedSolution => false,
+        }
+    }
+}
+
+impl Changes {
+    pub fn is_regression(&self) -> bool {
+        self.0.iter().flat_map(|solution| &solution.changes).any(Change::is_regression)
+    }
+}
+
+fn changes_of(before: &SolutionResult, after: &SolutionResult) -> Vec<Change> {
+    let was_run = |result: &SolutionResult| {
+        !(result.cases.is_empty() && matches!(result.verdict, Some(Verdict::Ce | Verdict::Je)))
+    };
+    if !was_run(before) || !was_run(after) {
+        let change = Change::Verdict {
+            case: None,
+            before: before.verdict,
+            after: after.verdict,
+            message: after.message.clone(),
+        };
+        return Vec::from_iter((before.verdict != after.verdict).then_some(change));
+    }
+    let earlier: HashMap<&str, &CaseResult> =
+        before.cases.iter().chain(&before.unjudged).map(|case| (case.name.as_str(), case)).collect();
+    let mut changes = Vec::new();
+    for now in after.cases.iter().chain(&after.unjudged) {
+        let case = now.name.clone();
+        match earlier.get(now.name.as_str()) {
+            None => changes.push(Change::NewCase { case, verdict: now.verdict, unexpected: now.failed() && !after.ok }),
+            Some(then) if then.verdict != now.verdict => {
+                changes.push(Change::Verdict {
+                    case: Some(case),
+                    before: then.verdict,
+                    after: now.verdict,
+                    message: now.message.clone(),
+                });
+            }
+            Some(then) => {
+                // With --repeat, even the fastest run now must be slower than the slowest was.
+                let before_ms = then.spread.as_ref().map_or(then.cpu_ms, |spread| spread.max_ms);
+                let after_ms = now.spread.as_ref().map_or(now.cpu_ms, |spread| spread.min_ms);
+                if !now.killed && after_ms > (before_ms * SLOWER.0).max(before_ms + SLOWER.1) {
+                    changes.push(Change::Slower { case, before_ms, after_ms });
+                }
+            }
+        }
+    }
+    let present: HashSet<&str> = after.cases.iter().chain(&after.unjudged).map(|case| case.name.as_str()).collect();
+    let gone = before.cases.iter().chain(&before.unjudged).filter(|case| !present.contains(case.name.as_str()));
+    changes.extend(gone.map(|case| Change::RemovedCase { case: case.name.clone() }));
+    if let Some((then, now)) =
+        before.score.as_ref().zip(after.score.as_ref()).filter(|(then, now)| (then.points - now.points).abs() > 1e-6)
+    {
+        changes.push(Change::Score { before: then.points, after: now.points });
+    }
+    if before.ok && !after.ok && !changes.iter().any(Change::is_regression) {
+        changes.push(Change::Unexpected { faults: after.faults.clone() });
+    }
+    changes
+}
+
+pub fn compare_with_baseline(before: &Report, after: &Report) -> Changes {
+    // One solution against one other is a rewrite, whatever they are called.
+    let is_rewrite = before.results.len() == 1 && after.results.len() == 1;
+    let problems =
+        |report: &Report| report.results.iter().map(|result| result.problem.clone()).collect::<HashSet<_>>().len();
+    let is_one_problem = problems(before) == 1 && problems(after) == 1;
+    let same = |then: &SolutionResult, now: &SolutionResult| {
+        is_rewrite || (then.solution == now.solution && (is_one_problem || then.problem == now.problem))
+    };
+    let of = |result: &SolutionResult, changes| SolutionChanges {
+        problem: result.problem.clone(),
+        solution: result.solution.clone(),
+        changes,
+    };
+    let present = after.results.iter().map(|now| match before.results.iter().find(|then| same(then, now)) {
+        Some(then) => of(now, changes_of(then, now)),
+        None => of(now, vec![Change::NewSolution { verdict: now.verdict, unexpected: !now.ok }]),
+    });
+    let gone = before.results.iter().filter(|then| !after.results.iter().any(|now| same(then, now)));
+    Changes(
+        present
+            .chain(gone.map(|then| of(then, vec![Change::RemovedSolution])))
+            .filter(|solution| !solution.changes.is_empty())
+            .collect(),
+    )
+}

@@ -1,0 +1,116 @@
+//! From a solution's cases to its verdict, its score, and whether that was as expected.
+
+use super::{CaseResult, Score, SolutionResult, Terms, score};
+use crate::base::units::decimal;
+use crate::problem::{Expectation, Rule, Verdict, Verdicts};
+
+pub fn conclude(result: &mut SolutionResult, terms: &Terms, is_shard: bool) {
+    let first_failure = result.failures().next().and_then(|case| case.verdict);
+    result.verdict = result.verdict.or(first_failure).or((result.judged() > 0).then_some(Verdict::Ac));
+    let was_run = result.message.is_empty();
+    let is_whole = !terms.filtered && !is_shard;
+    if let Some(scoring) = terms.scoring.as_ref().filter(|_| is_whole && was_run) {
+        let (score, fault) = score::of(scoring, &result.cases);
+        result.score = Some(score);
+        if let Some(fault) = fault.filter(|_| first_failure.is_none()) {
+            (result.verdict, result.faults) = (Some(Verdict::Je), vec![fault]);
+        }
+    }
+    let shortfall = |result: &SolutionResult| match &result.score {
+        Some(score) => (!score.is_best()).then(|| format!("it scores {score}")),
+        // In part of a scored problem, only the cases themselves can fall short.
+        None => result
+            .cases
+            .iter()
+            .find(|case| case.partial)
+            .map(|case| format!("{} earns only part of its points", case.name)),
+    };
+    match &terms.expectation {
+        None => {
+            result.faults.extend(shortfall(result).filter(|_| result.verdict == Some(Verdict::Ac)));
+            let passes = result.verdict.map_or(is_shard || result.search.is_some(), |verdict| verdict == Verdict::Ac);
+            result.ok = passes && result.faults.is_empty();
+        }
+        Some(expectation) => {
+            result.expected = Some(expectation.label());
+            let expects_compile_error = expectation.rules.iter().any(|rule| rule.required.contains(&Verdict::Ce));
+            if was_run {
+                let shortfall = shortfall(result)
+                    .filter(|_| first_failure.is_none() && expectation.rules.iter().any(|rule| rule.full));
+                result.faults.extend(unmet(expectation, result, is_whole).into_iter().chain(shortfall));
+            } else if result.verdict == Some(Verdict::Ce) && !expects_compile_error {
+                result.faults.push("it does not compile".into());
+            }
+            result.ok = result.faults.is_empty() && !result.has_judge_error();
+        }
+    }
+    if let Some(case) =
+        result.cases.iter().find(|case| case.spread.as_ref().is_some_and(|spread| spread.verdicts.len() > 1))
+    {
+        result.faults.push(format!("its verdict on {} varies from run to run", case.name));
+        result.ok = false;
+    }
+}
+
+fn either(verdicts: &Verdicts) -> String {
+    verdicts.iter().map(Verdict::to_string).collect::<Vec<_>>().join(" or ")
+}
+
+/// The rules that a result breaks. What is asked of *some* case can be held against it only if it saw them all.
+fn unmet(expectation: &Expectation, result: &SolutionResult, is_whole: bool) -> Vec<String> {
+    let refinements: Vec<_> = expectation.rules.iter().filter(|rule| rule.refines).map(Rule::coverage).collect();
+    let saw_all = is_whole && Some(result.judged() + result.not_judged) == result.total;
+    let mut faults = Vec::new();
+    for rule in &expectation.rules {
+        let covers = rule.coverage();
+        let cases: Vec<&CaseResult> = result.cases.iter().filter(|case| covers(&case.name)).collect();
+        let got =
+            |case: &CaseResult, verdicts: &Verdicts| case.verdict.is_some_and(|verdict| verdicts.contains(&verdict));
+        let is_freed = |case: &CaseResult| rule.cases.is_none() && refinements.iter().any(|covers| covers(&case.name));
+        let scope = rule.cases.as_ref().map_or_else(String::new, |cases| format!(" of {cases}"));
+        let forbidden =
+            cases.iter().find(|case| !rule.permitted.is_empty() && !got(case, &rule.permitted) && !is_freed(case));
+        if let Some((case, verdict)) = forbidden.and_then(|case| Some((case, case.verdict?))) {
+            faults.push(format!("{} is {verdict}, where it may only be {}", case.name, either(&rule.permitted)));
+        }
+        if saw_all && !rule.required.is_empty() && !cases.iter().any(|case| got(case, &rule.required)) {
+            faults.push(format!("no case{scope} is {}", either(&rule.required)));
+        }
+        if let Some(message) =
+            rule.message.as_ref().filter(|message| saw_all && !cases.iter().any(|case| case.message.contains(*message)))
+        {
+            faults.push(format!("no case{scope} has a message with \"{message}\""));
+        }
+        if saw_all {
+            faults.extend(unmet_score(rule, result));
+        }
+    }
+    faults.dedup();
+    faults
+}
+
+fn unmet_score(rule: &Rule, result: &SolutionResult) -> Option<String> {
+    let Some(total) = &result.score else {
+        let is_mixed = result.count(Verdict::Ac) > 0 && result.count(Verdict::Ac) < result.judged();
+        return (rule.partial && !is_mixed).then(|| "it should pass some cases and fail others".into());
+    };
+    if rule.partial && ((total.best.is_some() && total.is_best()) || (!total.accepted && total.points == 0.0)) {
+        return Some(format!("it scores {total}, and should score some of the points but not all"));
+    }
+    let (low, high) = rule.score?;
+    let covers = rule.coverage();
+    let covered: Vec<&Score> = if covers(&total.name) { vec![total] } else { total.outermost(&covers) };
+    let on_cases = result
+        .cases
+        .iter()
+        .filter(|case| covered.is_empty() && covers(&case.name))
+        .filter_map(|case| Some((&case.name, case.score?)));
+    let mut scores = covered.iter().map(|score| (&score.name, score.points)).chain(on_cases);
+    let (name, points) = scores.find(|(_, points)| !(low - 1e-6..=high + 1e-6).contains(points))?;
+    let wanted = if low == high { decimal(low, 4) } else { format!("{} to {}", decimal(low, 4), decimal(high, 4)) };
+    Some(format!(
+        "{} scores {}, and should score {wanted}",
+        if rule.cases.is_some() { name } else { "it" },
+        decimal(points, 4)
+    ))
+}

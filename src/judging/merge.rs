@@ -1,0 +1,138 @@
+//! Joining the reports of shards into the report of the whole.
+
+use super::{Checked, Diagnosis, Report, Search, SolutionResult, Tally, advise};
+use crate::base::error::{Result, bail, error};
+use crate::base::text;
+use crate::problem::Verdict;
+
+/// Each report comes with the name of its file.
+pub fn merge(mut parts: Vec<(String, Report)>) -> Result<Report> {
+    parts.sort_by_key(|(_, report)| report.shard.as_ref().map(|shard| shard.index));
+    check_complete(&parts)?;
+    let reports: Vec<&Report> = parts.iter().map(|(_, report)| report).collect();
+    let mut whole = Report { skipped: reports[0].skipped.clone(), ..Report::new(&reports[0].command, None) };
+    for place in 0..reports[0].results.len() {
+        whole.results.push(joined(&Vec::from_iter(reports.iter().map(|report| &report.results[place]))));
+    }
+    for checked in &reports[0].checked {
+        let shares = reports.iter().flat_map(|report| &report.checked).filter(|other| other.problem == checked.problem);
+        whole.checked.push(Checked { cases: shares.map(|share| share.cases).sum(), ..checked.clone() });
+    }
+    whole.findings = reports.iter().flat_map(|report| report.findings.clone()).collect();
+    advise(&mut whole);
+    Ok(whole)
+}
+
+fn check_complete(parts: &[(String, Report)]) -> Result<()> {
+    let mut shards = Vec::new();
+    for (name, report) in parts {
+        shards.push(
+            report
+                .shard
+                .as_ref()
+                .ok_or_else(|| error!("{name} is not a shard's report; make each with --shard K/N --format json"))?,
+        );
+    }
+    let outline = |report: &Report| {
+        let solutions = report.results.iter().map(|result| {
+            (
+                result.problem.clone(),
+                result.solution.clone(),
+                result.total,
+                result.terms.clone(),
+                result.message.is_empty(),
+            )
+        });
+        (report.command.clone(), solutions.collect::<Vec<_>>())
+    };
+    let (first_name, first) = &parts[0];
+    for ((name, report), shard) in parts.iter().zip(&shards).skip(1) {
+        if shard.count != shards[0].count {
+            bail!(
+                "{name} is one of {} shards, and {first_name} one of {}; they are not of the same run",
+                shard.count,
+                shards[0].count
+            );
+        }
+        if shard.work != shards[0].work || outline(report) != outline(first) {
+            bail!(
+                "{name} and {first_name} are not of the same work: the solutions, cases, limits, options or version of judge differ; run the shards again"
+            );
+        }
+    }
+    if let Some(place) = shards.windows(2).position(|pair| pair[0].index == pair[1].index) {
+        bail!(
+            "shard {}/{} is repeated, in {} and {}; give each once",
+            shards[place].index,
+            shards[0].count,
+            parts[place].0,
+            parts[place + 1].0
+        );
+    }
+    let missing = (1..=shards[0].count).filter(|&index| shards.iter().all(|shard| shard.index != index)).take(1000);
+    let missing: Vec<String> = missing.map(|index| format!("{index}/{}", shards[0].count)).collect();
+    if !missing.is_empty() {
+        bail!("missing shard {}; give the reports of all {}", text::some_of(&missing, 8), shards[0].count);
+    }
+    Ok(())
+}
+
+/// Replays the shards' cases in their order, so that the same rules give the same result as in one run.
+fn joined(parts: &[&SolutionResult]) -> SolutionResult {
+    let first = parts[0];
+    let blank = SolutionResult {
+        problem: first.problem.clone(),
+        solution: first.solution.clone(),
+        verdict: first.verdict.filter(|_| !first.message.is_empty()),
+        message: first.message.clone(),
+        total: first.total,
+        time_limit_ms: first.time_limit_ms,
+        memory_limit_kib: first.memory_limit_kib,
+        search: first.search.as_ref().map(|search| Search { noun: search.noun.clone(), ..Search::default() }),
+        ..SolutionResult::default()
+    };
+    let mut cases: Vec<_> = parts.iter().flat_map(|part| part.cases.iter().chain(&part.unjudged)).collect();
+    cases.sort_by_key(|case| case.position);
+    let mut tally = Tally::new(blank, first.terms.clone().unwrap_or_default());
+    let stopped_at = cases.into_iter().find(|&case| tally.add(case.clone()).is_break()).map(|case| case.position);
+    if first.search.is_some() {
+        add_unlisted(&mut tally.result, parts, stopped_at);
+    }
+    let mut result = tally.finish(false);
+    let first_failure = result.failures().next().map(|case| case.position);
+    let diagnosed = parts.iter().find(|part| part.failures().next().map(|case| case.position) == first_failure);
+    result.diagnosis = diagnosed.map_or_else(Diagnosis::default, |part| part.diagnosis.clone());
+    result
+}
+
+/// A search lists only its failures, so the rest is taken from the shards' own sums.
+fn add_unlisted(result: &mut SolutionResult, parts: &[&SolutionResult], stopped_at: Option<u64>) {
+    for part in parts {
+        if part.max_cpu_ms > result.max_cpu_ms {
+            (result.max_cpu_ms, result.slowest_case) = (part.max_cpu_ms, part.slowest_case.clone());
+        }
+        result.max_memory_kib = result.max_memory_kib.max(part.max_memory_kib);
+        if let Some((whole, part)) = result.search.as_mut().zip(part.search.as_ref()) {
+            whole.seconds = whole.seconds.max(part.seconds);
+            whole.saved.extend(part.saved.iter().cloned());
+            part.kinds
+                .iter()
+                .filter(|_| stopped_at.is_none())
+                .for_each(|(kind, count)| *whole.kinds.entry(kind.clone()).or_default() += count);
+        }
+    }
+    let Some(position) = stopped_at else {
+        result.counts.clear();
+        parts
+            .iter()
+            .flat_map(|part| &part.counts)
+            .for_each(|(&verdict, count)| *result.counts.entry(verdict).or_default() += count);
+        return result.not_judged = parts.iter().map(|part| part.not_judged).sum();
+    };
+    // Every shard went at least this far, so each input before it that is not listed was passed.
+    match (position + 1).saturating_sub(result.judged()) {
+        0 => {}
+        passed if parts.iter().any(|part| part.not_judged > 0) => result.not_judged = passed,
+        passed => _ = result.counts.insert(Verdict::Ac, passed),
+    }
+}

@@ -1,0 +1,85 @@
+//! Adding up a solution's cases as they arrive, in order, and knowing when to stop.
+
+use std::collections::HashMap;
+use std::ops::ControlFlow;
+
+use serde::{Deserialize, Serialize};
+
+use super::{CaseResult, SolutionResult, Terms, conclude, group_of};
+use crate::problem::Verdict;
+
+/// How many failures keep their details, and how many a search lists.
+const DETAILED: usize = 100;
+/// How many failures keep the case itself, which may hold a file open.
+const REPLAYABLE: usize = 8;
+
+/// Zero means never.
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct StopRule {
+    pub max_failures: usize,
+    /// After this many time-outs in a group, its other cases are skipped.
+    pub max_timeouts: usize,
+}
+
+pub struct Tally {
+    pub result: SolutionResult,
+    terms: Terms,
+    failures: usize,
+    timeouts: HashMap<String, usize>,
+}
+
+impl Tally {
+    /// A `result` that has a `search` lists only its failures.
+    pub fn new(result: SolutionResult, terms: Terms) -> Self {
+        Self { result, terms, failures: 0, timeouts: HashMap::new() }
+    }
+
+    /// Whether this case's group has had its fill of time-outs.
+    pub fn skips(&self, case: &str) -> bool {
+        let most = self.terms.stop.max_timeouts;
+        most > 0 && self.timeouts.get(group_of(case)).is_some_and(|&count| count >= most)
+    }
+
+    pub fn add(&mut self, mut case: CaseResult) -> ControlFlow<()> {
+        let result = &mut self.result;
+        if case.cpu_ms > result.max_cpu_ms || result.slowest_case.is_empty() {
+            (result.max_cpu_ms, result.slowest_case) = (case.cpu_ms, case.name.clone());
+        }
+        result.max_memory_kib = result.max_memory_kib.max(case.memory_kib);
+        match case.verdict {
+            Some(verdict) => *result.counts.entry(verdict).or_default() += 1,
+            None => result.not_judged += 1,
+        }
+        if case.verdict == Some(Verdict::Tle) {
+            *self.timeouts.entry(group_of(&case.name).into()).or_default() += 1;
+        }
+        self.failures += usize::from(case.failed());
+        let rank = if case.failed() { self.failures } else { result.unjudged.len() + 1 };
+        case.detail = case.detail.filter(|_| rank <= DETAILED);
+        if let Some(detail) = case.detail.as_mut().filter(|_| rank > REPLAYABLE) {
+            detail.lighten();
+        }
+        match (&result.search, case.verdict) {
+            (None, None) => result.unjudged.push(case),
+            (None, Some(_)) => result.cases.push(case),
+            (Some(_), _) if case.failed() && rank <= DETAILED => result.cases.push(case),
+            (Some(_), _) => {}
+        }
+        if self.failures > 0 && self.failures == self.terms.stop.max_failures {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
+        }
+    }
+
+    /// `is_shard` keeps the terms in the result, for `merge` to conclude from.
+    pub fn finish(mut self, is_shard: bool) -> SolutionResult {
+        conclude::conclude(&mut self.result, &self.terms, is_shard);
+        self.result.terms = is_shard.then_some(self.terms);
+        self.result
+    }
+
+    /// The most failures that a search may be asked to stop at and still be merged exactly.
+    pub const MOST_LISTED: usize = DETAILED;
+}

@@ -1,0 +1,133 @@
+//! The cases of a source, when the user names no problem.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde::Deserialize;
+use walkdir::DirEntry;
+
+use super::keys::{Keys, Quantity};
+use super::{is_problem, layout, loose};
+use crate::base::error::{Result, bail, error};
+use crate::base::files::{self, folder_of, name_of, shown, stem_of};
+use crate::base::notice;
+use crate::base::units::{Size, counted};
+use crate::problem::{Case, Data, Problem};
+
+/// Folders beside a source that hold its cases. Any other may be another problem's, or a whole home.
+const CASE_FOLDERS: [&str; 8] = ["test", "testcase", "testdata", "case", "data", "sample", "example", "secret"];
+
+/// The problem folder that a source lies in, belongs to by the `solutions/<problem>/` layout, or is named after.
+pub fn problem_of(source: &Path) -> Option<PathBuf> {
+    let folder = folder_of(source).canonicalize().ok()?;
+    let mut candidates = vec![folder.clone(), folder.join(stem_of(source))];
+    if files::entries(&folder)
+        .ok()?
+        .iter()
+        .all(|entry| entry.is_dir() || layout::read(&name_of(entry)).is_none() || files::is_binary(entry))
+    {
+        candidates.extend(["test", "tests", "cases"].map(|name| folder.join(name)));
+    }
+    for (depth, above) in folder.ancestors().take(3).enumerate() {
+        if ["solutions", "submissions"].contains(&name_of(above).as_str()) {
+            let problem = folder.ancestors().nth(depth.saturating_sub(1)).map(name_of).unwrap_or_default();
+            candidates.extend([folder_of(above).join("cases").join(problem), folder_of(above).to_owned()]);
+        }
+    }
+    candidates.into_iter().find(|candidate| is_problem(candidate))
+}
+
+/// Whether a case's name marks it as belonging to the source with this stem: `a`, `a1`, `a_2`, `a/3`.
+fn is_named_for(case: &str, stem: &str) -> bool {
+    let fits = |name: &str| {
+        let rest = name.get(..stem.len()).filter(|start| start.eq_ignore_ascii_case(stem)).map(|_| &name[stem.len()..]);
+        let is_numeric = stem.ends_with(|c: char| c.is_ascii_digit());
+        rest.is_some_and(|rest| !rest.starts_with(|c: char| c.is_alphabetic() || (is_numeric && c.is_ascii_digit())))
+    };
+    fits(case) || case.split_once('/').is_some_and(|(_, inner)| fits(inner))
+}
+
+pub fn load(problem: &mut Problem, source: &Path, keys: &mut Keys) -> Result<()> {
+    let stem = stem_of(source);
+    let holds_cases = |entry: &DirEntry| {
+        let name = entry.file_name().to_string_lossy().to_lowercase();
+        let word: String = name.chars().filter(|c| c.is_alphabetic()).collect();
+        let is_known = CASE_FOLDERS.contains(&word.trim_end_matches('s')) || layout::folder_side(&name).is_some();
+        !entry.file_type().is_dir()
+            || is_known
+            || name == stem.to_lowercase()
+            || entry.path().join("input.txt").is_file()
+    };
+    problem.cases = loose::find_some_cases(&problem.root, &holds_cases)?;
+
+    // A contest in one folder: `a.cpp` with `a_1.in`, and `b.cpp` with `b_1.in`.
+    let sources =
+        files::entries(&problem.root)?.into_iter().filter(|path| problem.builder.languages().of(path).is_some());
+    let others: Vec<String> = sources.map(|path| stem_of(&path)).filter(|other| *other != stem).collect();
+    let is_foreign = |case: &Case| {
+        others.iter().any(|other| {
+            is_named_for(&case.name, other) && (other.len() > stem.len() || !is_named_for(&case.name, &stem))
+        })
+    };
+    let foreign = problem.cases.iter().filter(|case| is_foreign(case)).count();
+    if foreign > 0 && problem.cases.iter().any(|case| is_named_for(&case.name, &stem) && !is_foreign(case)) {
+        notice::note(format!(
+            "left out {} named after other sources; -p takes every case in a folder",
+            counted(foreign, "case")
+        ));
+        problem.cases.retain(|case| !is_foreign(case));
+    }
+    from_cph(problem, source, keys)
+}
+
+/// What the CPH editor extension keeps of a problem.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Cph {
+    tests: Vec<super::companion::Sample>,
+    time_limit: Option<u64>,
+    memory_limit: Option<u64>,
+    #[serde(default)]
+    interactive: bool,
+    custom_checker_path: Option<String>,
+}
+
+/// Reads `.cph/.<source>_<hash>.prob`. The hash is of a path that may have moved since, so the newest file is taken.
+fn from_cph(problem: &mut Problem, source: &Path, keys: &mut Keys) -> Result<()> {
+    let prefix = format!(".{}_", name_of(source));
+    let is_ours = |path: &PathBuf| {
+        let name = name_of(path);
+        name.strip_prefix(&prefix)
+            .and_then(|rest| rest.strip_suffix(".prob"))
+            .is_some_and(|hash| hash.bytes().all(|digit| digit.is_ascii_hexdigit()))
+    };
+    let saved = std::fs::read_dir(problem.root.join(".cph")).into_iter().flatten().flatten().map(|entry| entry.path());
+    let Some(path) = saved.filter(is_ours).max_by_key(|path| path.metadata().and_then(|file| file.modified()).ok())
+    else {
+        return Ok(());
+    };
+    let cph: Cph = serde_json::from_str(&files::read_text(&path)?)
+        .map_err(|fault| error!("{} is not a CPH problem file ({fault}); save it again, or delete it", shown(&path)))?;
+    if cph.custom_checker_path.is_some_and(|checker| !checker.is_empty()) {
+        bail!("{} names a CPH custom checker, which is not supported; give -p and a testlib --checker", shown(&path));
+    }
+    keys.time_limit = cph
+        .time_limit
+        .filter(|limit| (1..86_400_000).contains(limit))
+        .map(|limit| Quantity(Duration::from_millis(limit)));
+    keys.memory_limit =
+        cph.memory_limit.filter(|limit| (1..1 << 20).contains(limit)).map(|limit| Quantity(Size::mib(limit)));
+    keys.interactive = cph.interactive;
+    for (number, sample) in (1..).zip(cph.tests) {
+        // CPH stores an answer that was never typed as an empty one.
+        let answer = (!sample.output.is_empty()).then(|| Data::Text(sample.output.into()));
+        problem.cases.push(Case {
+            name: format!("cph/{number}"),
+            input: Data::Text(sample.input.into()),
+            answer,
+            settings: Arc::default(),
+        });
+    }
+    Ok(())
+}

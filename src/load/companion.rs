@@ -1,0 +1,147 @@
+//! Starting a problem's folder, by hand or from what the Competitive Companion extension sends.
+
+use std::fs;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+
+use super::SETTINGS;
+use super::apply::plain_file_name;
+use crate::base::blob::Blob;
+use crate::base::error::{Context, Result, bail};
+use crate::base::files::{self, shown};
+use crate::base::notice;
+
+const LONGEST_NAME: usize = 48;
+
+#[derive(Deserialize)]
+pub struct Sample {
+    pub input: String,
+    #[serde(default)]
+    pub output: String,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Stream {
+    r#type: String,
+    file_name: Option<String>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Received {
+    pub name: String,
+    url: Option<String>,
+    pub tests: Vec<Sample>,
+    interactive: Option<bool>,
+    /// Milliseconds.
+    time_limit: Option<f64>,
+    /// Megabytes.
+    memory_limit: Option<f64>,
+    #[serde(default)]
+    input: Stream,
+    #[serde(default)]
+    output: Stream,
+}
+
+/// A folder name that is safe in any shell and on any file system: `G. Castle Defense` is `g-castle-defense`.
+fn safe_name(name: &str) -> String {
+    let lowered = name.to_lowercase();
+    let words: Vec<&str> = lowered.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    let short: String = words.join("-").chars().take(LONGEST_NAME).collect();
+    if short.is_empty() { "problem".into() } else { short.trim_end_matches('-').into() }
+}
+
+impl Received {
+    fn settings(&self) -> Result<String> {
+        let mut keys: Vec<(&str, toml::Value)> = vec![("name", self.name.as_str().into())];
+        keys.extend(self.url.as_deref().map(|url| ("url", url.into())));
+        keys.extend(
+            self.time_limit
+                .filter(|limit| (1.0..8.64e7).contains(limit))
+                .map(|limit| ("time_limit", format!("{limit}ms").into())),
+        );
+        keys.extend(
+            self.memory_limit
+                .filter(|limit| (1.0..1e6).contains(limit))
+                .map(|limit| ("memory_limit", format!("{limit}M").into())),
+        );
+        for (key, stream) in [("input_file", &self.input), ("output_file", &self.output)] {
+            match (stream.r#type.as_str(), &stream.file_name) {
+                ("file", Some(name)) => keys.push((key, plain_file_name(name)?.into())),
+                ("regex", _) => notice::warn(format!(
+                    "{} reads a file chosen by a pattern; set `{key}` in its {SETTINGS}",
+                    self.name
+                )),
+                _ => {}
+            }
+        }
+        keys.extend((self.interactive == Some(true)).then(|| ("interactive", true.into())));
+        Ok(keys.into_iter().map(|(key, value)| format!("{key} = {value}\n")).collect())
+    }
+
+    /// Makes a new folder under `parent`. If its name is taken, a number is added.
+    pub fn save(&self, parent: &Path, template: Option<&Path>) -> Result<PathBuf> {
+        let mut contents = vec![(PathBuf::from(SETTINGS), Blob::from(self.settings()?))];
+        for (number, sample) in (1..).zip(&self.tests) {
+            contents.push((format!("sample/{number}.in").into(), sample.input.clone().into()));
+            contents.push((format!("sample/{number}.ans").into(), sample.output.clone().into()));
+        }
+        contents.extend(template.map(template_file).transpose()?);
+        let name = safe_name(&self.name);
+        let mut folder = parent.join(&name);
+        for number in 2.. {
+            if create_folder(&folder, &contents)? {
+                break;
+            }
+            folder = parent.join(format!("{name}-{number}"));
+        }
+        Ok(folder)
+    }
+}
+
+fn template_file(template: &Path) -> Result<(PathBuf, Blob)> {
+    let content = Blob::open(template).map_err(|fault| fault.within("the template"))?;
+    Ok((Path::new("main").with_extension(template.extension().unwrap_or_default()), content))
+}
+
+/// Returns `false`, having written nothing, if the name is taken.
+fn create_folder(folder: &Path, contents: &[(PathBuf, Blob)]) -> Result<bool> {
+    match fs::create_dir_all(files::folder_of(folder)).and_then(|()| fs::create_dir(folder)) {
+        Err(taken) if taken.kind() == ErrorKind::AlreadyExists => return Ok(false),
+        made => made.at("create", folder)?,
+    }
+    contents.iter().try_for_each(|(inner, data)| files::create(&folder.join(inner), data).map(drop)).map(|()| true)
+}
+
+/// Makes a folder with `settings` as its `problem.toml`, and no cases yet.
+pub fn start_folder(folder: &Path, settings: String, template: Option<&Path>) -> Result<()> {
+    let contents = Vec::from_iter(
+        [(SETTINGS.into(), settings.into())].into_iter().chain(template.map(template_file).transpose()?),
+    );
+    if !create_folder(folder, &contents)? {
+        bail!("{} already exists; choose another name", shown(folder));
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(crate::base::random::seeded(256))]
+
+        #[test]
+        fn any_name_gives_one_plain_folder_and_readable_settings(name in "(?s).{0,80}") {
+            let safe = safe_name(&name);
+            prop_assert!(safe.len() < 250 && safe.starts_with(char::is_alphanumeric) && safe.chars().all(|c| c.is_alphanumeric() || c == '-'));
+            let settings = Received { name: name.clone(), ..Received::default() }.settings().unwrap();
+            prop_assert_eq!(toml::from_str::<crate::load::Keys>(&settings).unwrap().name, Some(name));
+        }
+    }
+}

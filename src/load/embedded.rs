@@ -1,0 +1,37 @@
+//! The bundled problems' files, written to the cache so that they load like any other folder.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use include_dir::{Dir, File};
+
+use crate::base::cache::{Cache, Key, Section};
+use crate::base::error::{Context, Result};
+use crate::base::files::folder_of;
+use crate::bundled;
+
+fn files_in<'a>(folder: &'a Dir<'a>) -> Vec<&'a File<'a>> {
+    folder.files().chain(folder.dirs().flat_map(files_in)).collect()
+}
+
+/// The folder that holds `cases/` and `solutions/`.
+pub fn unpack(cache: &Cache) -> Result<PathBuf> {
+    let name = format!("bundled-{}", Key::new().hex());
+    let all = || {
+        bundled::FILES.iter().flat_map(|(top, folder)| {
+            files_in(folder).into_iter().map(move |file| (Path::new(top).join(file.path()), file.contents()))
+        })
+    };
+    let is_whole =
+        |root: &PathBuf| all().all(|(inner, content)| fs::read(root.join(inner)).is_ok_and(|stored| stored == content));
+    if let Some(root) = cache.find(Section::Problems, &name).filter(is_whole) {
+        return Ok(root);
+    }
+    let draft = cache.draft()?;
+    for (inner, content) in all() {
+        let path = draft.path().join(inner);
+        fs::create_dir_all(folder_of(&path)).and_then(|()| fs::write(&path, content)).at("write", &path)?;
+    }
+    cache.evict_unless(Section::Problems, &name, is_whole);
+    cache.publish(draft, Section::Problems, &name)
+}

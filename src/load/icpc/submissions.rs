@@ -1,0 +1,131 @@
+//! A package's submissions, and what its folders and `submissions.yaml` expect of them.
+
+use std::path::Path;
+
+use super::Package;
+use super::yaml::Yaml;
+use crate::base::error::Result;
+use crate::base::files;
+use crate::build::Source;
+use crate::load::solutions::{folder_of_entry, programs_in};
+use crate::problem::{Entry, Expectation, Problem, Rule, Verdict, Verdicts, glob};
+
+const FIELDS: [&str; 9] = [
+    "language",
+    "entrypoint",
+    "authors",
+    "model_solution",
+    "permitted",
+    "required",
+    "score",
+    "message",
+    "use_for_time_limit",
+];
+
+/// The verdicts that a package's word stands for. The format has no words for MLE and OLE.
+fn class(word: &str) -> Option<&'static [Verdict]> {
+    Some(match word {
+        "AC" | "ACCEPTED" | "CORRECT" => &[Verdict::Ac],
+        "WA" | "WRONG_ANSWER" | "WRONG-ANSWER" | "NO-OUTPUT" | "OUTPUT-LIMIT" => &[Verdict::Wa, Verdict::Ole],
+        "TLE" | "TIME_LIMIT_EXCEEDED" | "TIMELIMIT" => &[Verdict::Tle],
+        "RTE" | "RUN_TIME_ERROR" | "RUN-ERROR" | "MEMORY-LIMIT" => &[Verdict::Re, Verdict::Mle],
+        "COMPILER-ERROR" => &[Verdict::Ce],
+        _ => return None,
+    })
+}
+
+fn default_rule(folder: &str, is_legacy: bool) -> Option<Rule> {
+    use Verdict::{Ole, Tle, Wa};
+    let rule = if folder == "wrong_answer" { Rule::fails(&[Wa, Ole]) } else { Rule::of_folder(folder)? };
+    Some(match folder {
+        // A legacy range is only a bound, which the best solution need not reach.
+        "accepted" if is_legacy => Rule { full: false, ..rule },
+        "time_limit_exceeded" if is_legacy => rule.or(&[Wa, Ole]),
+        "run_time_error" if is_legacy => rule.or(&[Wa, Ole, Tle]),
+        _ => rule,
+    })
+}
+
+/// `rule`, with the fields that `given` has replaced.
+fn amended(mut rule: Rule, given: &Yaml) -> Result<Rule> {
+    for (verdicts, key) in [(&mut rule.permitted, given.get("permitted")), (&mut rule.required, given.get("required"))]
+    {
+        if key.is_set() {
+            let classes = key.words()?.into_iter().map(|word| {
+                class(&word).ok_or_else(|| key.fault(format!("`{word}` is not one of AC, WA, TLE and RTE")))
+            });
+            *verdicts = classes.collect::<Result<Vec<_>>>()?.concat().into_iter().collect();
+        }
+    }
+    rule.score = match given.get("score").numbers()?[..] {
+        [] => None,
+        [exactly] => Some((exactly, exactly)),
+        [low, high] => Some((low.max(f64::MIN), high.min(f64::MAX))),
+        _ => return Err(given.get("score").fault("expected a number, or two")),
+    };
+    let must_pass = rule.permitted == [Verdict::Ac].into();
+    rule.full &= must_pass && rule.score.is_none();
+    rule.message = given.get("message").text();
+    rule.sets_time_limit = given.get("use_for_time_limit").text().map_or(must_pass, |role| role == "lower");
+    Ok(rule)
+}
+
+/// DOMjudge's `@EXPECTED_RESULTS@:` comment, which lists the verdicts that may be final.
+fn from_comment(program: &Path) -> Option<Rule> {
+    let sources = if program.is_dir() {
+        files::tree(program).ok()?.into_iter().map(|(_, path)| path).collect()
+    } else {
+        vec![program.to_owned()]
+    };
+    sources.iter().find_map(|source| {
+        let text = String::from_utf8_lossy(&files::head(source, 1 << 16)).to_uppercase();
+        let listed = text.split_once("@EXPECTED_RESULTS@:")?.1.lines().next()?;
+        let required: Verdicts = listed.split([',', ' ']).filter_map(class).flatten().copied().collect();
+        Some(if required == [Verdict::Ac].into() {
+            Rule { sets_time_limit: false, ..Rule::accepted() }
+        } else {
+            Rule { required, ..Rule::default() }
+        })
+    })
+}
+
+pub fn load(problem: &Problem, package: &Package) -> Result<Vec<Entry>> {
+    let home = problem.root.join("submissions");
+    let declared = Yaml::read(&home.join("submissions.yaml"), &package.constants)?.entries();
+    let mut entries = Vec::new();
+    for (name, path) in if home.is_dir() { programs_in(&home)? } else { Vec::new() } {
+        let folder = folder_of_entry(&name);
+        let mut source = Source { name: name.clone(), ..Source::new(&path, &problem.setting) };
+        let mut base = default_rule(folder, package.is_legacy).or_else(|| from_comment(&path));
+        let (mut rules, mut opted_out) = (Vec::new(), false);
+        for (pattern, given) in &declared {
+            if !glob(pattern).map_err(|fault| given.fault(fault))?.covers(&name) {
+                continue;
+            }
+            source.language = given.get("language").text().or(source.language);
+            source.entry = given.get("entrypoint").text().or(source.entry);
+            opted_out |= given.get("use_for_time_limit").text().as_deref() == Some("false");
+            match base.take_if(|_| pattern == folder) {
+                Some(default) => base = Some(amended(default, given)?),
+                None => rules.push(amended(Rule::default(), given)?),
+            }
+            for (cases, subset) in given.entries().into_iter().filter(|(key, _)| !FIELDS.contains(&key.as_str())) {
+                if !subset.is_map() {
+                    return Err(subset.fault(format!(
+                        "this is neither a pattern with rules under it nor one of {}",
+                        FIELDS.join(", ")
+                    )));
+                }
+                glob(&cases).map_err(|fault| subset.fault(fault))?;
+                rules.push(amended(Rule { cases: Some(cases), ..Rule::default() }, &subset)?);
+            }
+        }
+        if let Some(mut base) = base {
+            base.sets_time_limit &= !opted_out;
+            base.full &= rules.iter().all(|rule| rule.score.is_none());
+            rules.insert(0, base);
+        }
+        entries.push(Entry { source, expectation: Expectation { rules } });
+    }
+    Ok(entries)
+}

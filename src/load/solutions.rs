@@ -1,0 +1,48 @@
+//! The solutions that come with a folder of cases.
+
+use std::path::{Path, PathBuf};
+
+use crate::base::error::Result;
+use crate::base::files::{self, name_of};
+use crate::build::Source;
+use crate::problem::{Entry, Expectation, Problem, Rule};
+
+/// Each program in each folder under `home`, as `folder/program`, with the accepted ones first.
+pub fn programs_in(home: &Path) -> Result<Vec<(String, PathBuf)>> {
+    let mut folders = files::entries(home)?;
+    folders.retain(|folder| folder.is_dir() && !folder.ends_with("__pycache__"));
+    folders.sort_by_key(|folder| !folder.ends_with("accepted"));
+    let mut programs = Vec::new();
+    for folder in folders {
+        for program in files::entries(&folder)? {
+            let is_header = program
+                .extension()
+                .is_some_and(|extension| ["h", "hpp", "md", "txt"].iter().any(|other| extension == *other));
+            if !is_header && !name_of(&program).ends_with('~') && !program.ends_with("__pycache__") {
+                programs.push((format!("{}/{}", name_of(&folder), name_of(&program)), program));
+            }
+        }
+    }
+    Ok(programs)
+}
+
+pub fn folder_of_entry(name: &str) -> &str {
+    name.split('/').next().unwrap_or(name)
+}
+
+pub fn find(problem: &Problem) -> Result<Vec<Entry>> {
+    let shared = problem.root.ancestors().nth(2).map(|above| above.join("solutions").join(name_of(&problem.root)));
+    let homes = [problem.root.join("solutions"), problem.root.join("submissions")].into_iter().chain(shared);
+    let mut entries = Vec::new();
+    for home in homes.filter(|home| home.is_dir()) {
+        // A source outside the folders is judged too, with nothing expected of it.
+        let stray = files::entries(&home)?
+            .into_iter()
+            .filter(|path| path.is_file() && problem.builder.languages().of(path).is_some());
+        for (name, path) in programs_in(&home)?.into_iter().chain(stray.map(|path| (name_of(&path), path))) {
+            let expectation = Expectation { rules: Vec::from_iter(Rule::of_folder(folder_of_entry(&name))) };
+            entries.push(Entry { source: Source { name, ..Source::new(&path, &problem.setting) }, expectation });
+        }
+    }
+    Ok(entries)
+}

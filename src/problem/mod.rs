@@ -1,0 +1,141 @@
+//! A problem: its cases, its limits, and the roles that it may have.
+//!
+//! A role is a trait. The bundled problems fill it with Rust code and users with programs of their own, and
+//! nothing above this module can tell which.
+
+mod case;
+mod expectation;
+mod programs;
+mod protocol;
+mod roles;
+mod scoring;
+mod tidy;
+mod tool;
+mod verdict;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+pub use self::case::{Case, CaseSettings, Data, Recipe, Trial};
+pub use self::expectation::{Expectation, Glob, Rule, glob};
+pub use self::programs::{EnumeratorProgram, GeneratorProgram, Reference, ValidatorProgram};
+pub use self::protocol::{JuryProgram, Protocol};
+pub use self::roles::*;
+pub use self::scoring::{Aggregate, Award, Awards, Group, GroupVerdict, Member, Worth};
+pub use self::tidy::tidy;
+pub use self::tool::Tool;
+pub use self::verdict::{Verdict, Verdicts};
+use crate::base::blob::Blob;
+use crate::base::units::Size;
+use crate::build::{Builder, Setting, Source};
+use crate::check::Comparison;
+use crate::run::Bounds;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Limits {
+    /// CPU time per case.
+    pub time: Duration,
+    /// Peak resident memory.
+    pub memory: Size,
+    pub output: Size,
+}
+
+impl Limits {
+    pub const DEFAULT: Self = Self { time: Duration::from_secs(2), memory: Size::mib(1024), output: Size::mib(256) };
+
+    /// Room for a build with sanitizers, which is several times slower and larger.
+    pub fn sanitized(&self) -> Self {
+        Self { time: self.time * 5, memory: Size(self.memory.0 * 4 + Size::mib(512).0), ..*self }
+    }
+
+    /// The longest that a program may take when it is not computing.
+    pub fn wall(&self) -> Duration {
+        self.time * 2 + Duration::from_secs(1)
+    }
+
+    /// Bounds that let a program use `slack` times its CPU time, to see by how much it is too slow.
+    pub fn bounds(&self, slack: f64) -> Bounds {
+        Bounds { cpu: self.time.mul_f64(slack), wall: self.wall(), memory: self.memory, output: self.output }
+    }
+}
+
+/// The files that a solution reads and writes in place of its standard streams.
+#[derive(Clone, Debug, Default)]
+pub struct NamedFiles {
+    pub input: Option<String>,
+    pub output: Option<String>,
+}
+
+impl NamedFiles {
+    /// What to put in the scratch folder for an input.
+    pub fn given(&self, input: &Blob) -> Vec<(String, Blob)> {
+        self.input.iter().map(|name| (name.clone(), input.clone())).collect()
+    }
+}
+
+/// How to find a time limit that the problem does not state: a multiple of the slowest solution that must fit.
+#[derive(Clone, Copy, Debug)]
+pub struct Derivation {
+    pub multiplier: f64,
+    /// The limit is rounded up to a multiple of this.
+    pub resolution: Duration,
+}
+
+/// A solution that comes with the problem.
+#[derive(Clone)]
+pub struct Entry {
+    pub source: Source,
+    pub expectation: Expectation,
+}
+
+pub struct Problem {
+    pub name: String,
+    /// An absolute path.
+    pub root: PathBuf,
+    pub limits: Limits,
+    /// Set while `limits.time` is still to be found.
+    pub derivation: Option<Derivation>,
+    pub comparison: Comparison,
+    pub named_files: NamedFiles,
+    /// Whether the bytes of cases pass untouched.
+    pub raw: bool,
+    /// The most times that a solution is run on one case.
+    pub passes: u32,
+    pub cases: Vec<Case>,
+    /// The settings for an input that is no stored case.
+    pub usual_settings: Arc<CaseSettings>,
+    pub roles: Roles,
+    pub scoring: Option<Group>,
+    pub solutions: Vec<Entry>,
+    /// How solutions are built for it.
+    pub setting: Arc<Setting>,
+    pub builder: Arc<Builder>,
+}
+
+impl Problem {
+    pub fn new(name: String, root: PathBuf, builder: &Arc<Builder>) -> Self {
+        Self {
+            name,
+            root,
+            limits: Limits::DEFAULT,
+            derivation: None,
+            comparison: Comparison::default(),
+            named_files: NamedFiles::default(),
+            raw: false,
+            passes: 1,
+            cases: Vec::new(),
+            usual_settings: Arc::default(),
+            roles: Roles::default(),
+            scoring: None,
+            solutions: Vec::new(),
+            setting: Arc::default(),
+            builder: builder.clone(),
+        }
+    }
+
+    /// Whether an output can be judged only by talking to the solution, or by running it again.
+    pub fn is_conversation(&self) -> bool {
+        self.roles.interactor.is_some() || self.passes > 1
+    }
+}

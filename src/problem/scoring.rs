@@ -1,0 +1,124 @@
+//! How a scored problem gives points: what each case is worth, and a tree of groups above the cases.
+
+use serde::{Deserialize, Serialize};
+
+/// What a checker says that an accepted output has earned.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Award {
+    Points(f64),
+    /// Of what the case is worth.
+    Fraction(f64),
+}
+
+/// Whether a checker is to give an [`Award`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Awards {
+    Forbidden,
+    Optional,
+    Required,
+    Ignored,
+}
+
+/// What one case can score.
+#[derive(Clone, Copy, Debug)]
+pub struct Worth {
+    /// When accepted with no award.
+    pub accepted: f64,
+    pub rejected: f64,
+    /// The largest award there may be.
+    pub most: Option<f64>,
+    pub awards: Awards,
+}
+
+impl Worth {
+    /// A case that earns up to `points`.
+    pub fn up_to(points: f64, awards: Awards) -> Self {
+        Self { accepted: points, rejected: 0.0, most: Some(points), awards }
+    }
+
+    /// The score of an accepted case, or what the checker did wrong.
+    pub fn score(&self, award: Option<Award>) -> Result<f64, String> {
+        let points = match (self.awards, award, self.most) {
+            (Awards::Ignored, ..) | (Awards::Forbidden | Awards::Optional, None, _) => return Ok(self.accepted),
+            (Awards::Forbidden, Some(_), _) => {
+                return Err("the checker gave a score to a case that only passes or fails".into());
+            }
+            (Awards::Required, None, _) => return Err("the checker gave no score, and the case needs one".into()),
+            (_, Some(Award::Fraction(_)), None) => {
+                return Err("the checker gave a multiplier, and the case has no maximum".into());
+            }
+            (_, Some(Award::Fraction(fraction)), Some(most)) if (0.0..=1.0).contains(&fraction) => fraction * most,
+            (_, Some(Award::Fraction(fraction)), _) => {
+                return Err(format!("the checker gave a multiplier of {fraction}, outside 0 to 1"));
+            }
+            (_, Some(Award::Points(points)), _) => points,
+        };
+        match self.most {
+            Some(most) if !(0.0..=most + 1e-9).contains(&points) => {
+                Err(format!("the checker gave {points} points, outside 0 to {most}"))
+            }
+            _ => Ok(points),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Aggregate {
+    /// The group's maximum if every member is accepted, else nothing.
+    #[default]
+    PassFail,
+    Sum,
+    Min,
+    Max,
+    Avg,
+}
+
+/// When a group as a whole counts as accepted.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum GroupVerdict {
+    #[default]
+    AllAccepted,
+    AnyAccepted,
+    Always,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(untagged)]
+pub enum Member {
+    Case(String),
+    Group(Group),
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Group {
+    /// Empty for the whole problem.
+    pub name: String,
+    pub members: Vec<Member>,
+    pub aggregate: Aggregate,
+    pub verdict: GroupVerdict,
+    /// The best score, if there is one.
+    pub best: Option<f64>,
+    /// Scores outside these are the problem's fault.
+    pub lowest: Option<f64>,
+    pub highest: Option<f64>,
+    /// Whether members after the first rejected one do not count.
+    pub stops_at_rejection: bool,
+    /// Groups whose cases must all be accepted for this one to score.
+    pub requires: Vec<String>,
+}
+
+impl Group {
+    /// A whole problem whose score is the sum of these groups'.
+    pub fn sum_of(groups: Vec<Self>) -> Self {
+        let best = groups.iter().map(|group| group.best).sum();
+        Self {
+            members: groups.into_iter().map(Member::Group).collect(),
+            aggregate: Aggregate::Sum,
+            best,
+            ..Self::default()
+        }
+    }
+}

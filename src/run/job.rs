@@ -1,0 +1,174 @@
+//! What to run, and what came of it.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::Access;
+use crate::base::blob::Blob;
+use crate::base::notice;
+use crate::base::units::Size;
+
+/// A command line that is ready to run.
+#[derive(Debug)]
+pub struct Program {
+    pub(super) id: u64,
+    /// What to call it in a message.
+    pub name: String,
+    /// The first word is an absolute path.
+    pub words: Vec<OsString>,
+    /// The command line that starts it as a fork server, if it can be one.
+    pub server: Option<Vec<OsString>>,
+    /// Whether its fork server can give each fork arguments of its own.
+    pub server_takes_arguments: bool,
+    pub env: Vec<(OsString, OsString)>,
+    pub access: Access,
+    /// Where it runs, if not in the scratch folder.
+    pub folder: Option<PathBuf>,
+    fresh_only: AtomicBool,
+}
+
+impl Program {
+    pub fn new(name: &str, words: Vec<OsString>, access: Access) -> Self {
+        static NEXT_ID: AtomicU64 = AtomicU64::new(0);
+        Self {
+            id: NEXT_ID.fetch_add(1, Ordering::Relaxed),
+            name: name.into(),
+            words,
+            server: None,
+            server_takes_arguments: false,
+            env: Vec::new(),
+            access,
+            folder: None,
+            fresh_only: AtomicBool::new(false),
+        }
+    }
+
+    pub fn may_fork(&self) -> bool {
+        !self.fresh_only.load(Ordering::Relaxed)
+    }
+
+    /// Starts it afresh from now on, and says why.
+    pub fn stop_forking(&self, reason: &str) {
+        if !self.fresh_only.swap(true, Ordering::Relaxed) {
+            notice::note(format!("{} is started afresh for each input, which is slower: {reason}", self.name));
+        }
+    }
+}
+
+/// How a program comes to run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Start {
+    Fresh,
+    /// As a fork of a copy that stopped before its own code, where that can be done.
+    Forked,
+}
+
+/// Where a run is stopped. Whether it was too slow or too large is for the caller to say.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Bounds {
+    pub cpu: Duration,
+    /// A program that is idle is stopped here. One that is only short of a processor gets [`Bounds::deadline`].
+    pub wall: Duration,
+    pub memory: Size,
+    pub output: Size,
+}
+
+impl Bounds {
+    /// The wall time that no run outlasts.
+    pub fn deadline(&self) -> Duration {
+        self.wall * 10
+    }
+}
+
+pub struct Job<'a> {
+    pub program: &'a Program,
+    pub arguments: &'a [String],
+    pub input: &'a Blob,
+    pub bounds: Bounds,
+    /// Files to put in the scratch folder first. A name that ends in `/` makes a folder.
+    pub give: &'a [(String, Blob)],
+    /// Files to take from the scratch folder afterwards. A name that ends in `/` takes all in that folder.
+    pub take: &'a [&'a str],
+    pub start: Start,
+}
+
+impl<'a> Job<'a> {
+    pub fn new(program: &'a Program, input: &'a Blob, bounds: Bounds) -> Self {
+        Self { program, arguments: &[], input, bounds, give: &[], take: &[], start: Start::Fresh }
+    }
+}
+
+/// Why the worker killed a program.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Stop {
+    Cpu,
+    Wall,
+    Memory,
+    Tasks,
+    Cancelled,
+}
+
+/// How a process ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Ending {
+    Exited(i32),
+    Signalled(i32),
+    Stopped(Stop),
+}
+
+/// What a worker measured, over the whole process tree.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Measured {
+    pub ending: Ending,
+    pub cpu: Duration,
+    pub wall: Duration,
+    pub memory: Size,
+    /// The start and the end of it.
+    pub stderr: Vec<u8>,
+}
+
+#[derive(Debug)]
+pub struct Run {
+    pub ending: Ending,
+    pub cpu: Duration,
+    pub wall: Duration,
+    pub memory: Size,
+    pub output: Blob,
+    pub stderr: Vec<u8>,
+    /// Those of [`Job::take`] that were there.
+    pub files: Vec<(String, Blob)>,
+    pub start: Start,
+}
+
+impl Run {
+    pub(super) fn new(measured: Measured, output: Blob, files: Vec<(String, Blob)>, start: Start) -> Self {
+        let Measured { ending, cpu, wall, memory, stderr } = measured;
+        Self { ending, cpu, wall, memory, output, stderr, files, start }
+    }
+
+    pub fn file(&self, name: &str) -> Option<&Blob> {
+        self.files.iter().find(|(taken, _)| taken == name).map(|(_, data)| data)
+    }
+
+    pub fn succeeded(&self) -> bool {
+        self.ending == Ending::Exited(0)
+    }
+}
+
+impl std::fmt::Display for Ending {
+    /// Completes "the program …".
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match *self {
+            Self::Exited(code) => write!(out, "exited with code {code}"),
+            Self::Signalled(signal) => write!(out, "was killed by {}", super::signals::explain(signal)),
+            Self::Stopped(Stop::Cpu | Stop::Wall) => write!(out, "ran out of time"),
+            Self::Stopped(Stop::Memory) => write!(out, "ran out of memory"),
+            Self::Stopped(Stop::Tasks) => write!(out, "started more than {} processes and threads", super::TASK_CAP),
+            Self::Stopped(Stop::Cancelled) => write!(out, "was stopped"),
+        }
+    }
+}

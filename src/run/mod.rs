@@ -1,0 +1,36 @@
+//! One process: its limits, its confinement and its measurement. All `unsafe` code is below this module.
+//!
+//! # Theory of operation
+//!
+//! The harness never starts a solution itself, because a child's peak memory has its parent's as a floor.
+//! It starts small single-threaded *workers* (this same binary) and sends them requests and file descriptors
+//! over a socket. A worker confines itself once, then for each request starts the program, watches the whole
+//! process tree, kills what is left, and replies with measurements. It holds no test data and decides nothing.
+//! When the socket closes, for whatever reason, it kills everything and leaves.
+//!
+//! A [`Pool`] has one [`Slot`] per job, and a slot owns the workers that its job needs. Whatever only Linux
+//! can do is in `linux`, behind [`engine::Engine`]; `posix` is the plain way to do the same.
+
+mod access;
+mod client;
+mod dialogue;
+mod engine;
+mod job;
+#[cfg(target_os = "linux")]
+mod linux;
+mod pool;
+mod posix;
+mod sandbox;
+mod scratch;
+pub mod signals;
+mod slot;
+mod wire;
+mod worker;
+
+pub use access::{Access, Hidden};
+pub use dialogue::{Dialogue, Party, Transcript};
+pub use job::{Bounds, Ending, Job, Program, Run, Start, Stop};
+pub use pool::Pool;
+pub use sandbox::{Protections, Sandbox, TASK_CAP};
+pub use slot::{Seat, Slot};
+pub use worker::{WORKER_ARGUMENT, worker_main};

@@ -1,0 +1,112 @@
+//! How much confinement this machine grants, found out by the first worker and kept for the rest.
+
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+
+use serde::{Deserialize, Serialize};
+
+use super::client::Worker;
+use super::engine;
+use super::wire::{Duty, Level};
+use crate::base::error::{Result, bail};
+use crate::base::units::Size;
+use crate::base::{lock, notice};
+
+/// The most processes and threads that a program may have at once.
+pub const TASK_CAP: usize = 256;
+
+/// The layers that are in force.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Protections {
+    pub namespaces: bool,
+    pub read_only: bool,
+    /// The kernel's Landlock version.
+    pub landlock: Option<u32>,
+    pub seccomp: bool,
+}
+
+impl Protections {
+    /// Whether a program can signal only what it started.
+    pub fn contains_signals(&self) -> bool {
+        self.namespaces || self.landlock >= Some(6)
+    }
+
+    /// Each layer, whether it is in force, and what is lost without it.
+    pub fn layers(&self) -> [(&'static str, bool, &'static str); 3] {
+        let files =
+            if self.read_only { "solutions can read your files" } else { "solutions can read and write your files" };
+        let calls = if self.namespaces { "system calls are not filtered" } else { "solutions can use the network" };
+        [
+            ("namespaces", self.namespaces, "scratch space has no quota"),
+            ("Landlock", self.landlock.is_some(), files),
+            ("seccomp", self.seccomp, calls),
+        ]
+    }
+}
+
+pub struct Sandbox {
+    level: Mutex<Level>,
+    /// A folder that no program needs, for each worker to cover with its own scratch folder.
+    mount_point: Option<PathBuf>,
+    confine: bool,
+}
+
+impl Sandbox {
+    /// `cache` holds the programs, so it must stay in sight.
+    pub fn new(confine: bool, cache: &Path) -> Result<Self> {
+        engine::adopt_orphans();
+        let here = std::env::current_dir().unwrap_or_default();
+        // First choice is where POSIX semaphores live, which Python's multiprocessing needs.
+        let candidates =
+            ["/dev/shm", "/var/tmp", "/mnt"].into_iter().filter_map(|path| Path::new(path).canonicalize().ok());
+        let mount_point = { candidates }.find(|path| !cache.starts_with(path) && !here.starts_with(path));
+        let level = match (std::env::var("JUDGE_ENGINE").unwrap_or_default().as_str(), engine::BEST_LEVEL) {
+            ("posix", _) | ("", Level::Posix) => Level::Posix,
+            ("", _) if !confine => Level::Unconfined,
+            ("", _) if mount_point.is_none() => Level::Filters,
+            ("", best) => best,
+            (other, _) => bail!("JUDGE_ENGINE is `{other}`; set it to `posix`, or unset it"),
+        };
+        Ok(Self { level: Mutex::new(level), mount_point, confine })
+    }
+
+    /// Whether programs are kept from the user's files and environment, as far as the system allows.
+    pub fn confines(&self) -> bool {
+        self.confine
+    }
+
+    pub(super) fn can_serve(&self) -> bool {
+        *lock(&self.level) != Level::Posix
+    }
+
+    /// Starts a worker to see what it gets.
+    pub fn probe(&self) -> Result<Protections> {
+        Ok(self.start(Duty::Programs, Size::mib(1))?.protections)
+    }
+
+    fn start(&self, duty: Duty, scratch_size: Size) -> Result<Worker> {
+        let level = *lock(&self.level);
+        if let (Level::Namespaces, Some(mount_point)) = (level, &self.mount_point) {
+            // Some systems grant the namespaces and then refuse their use, which spoils that process.
+            match Worker::start(duty, level, Some(mount_point), scratch_size) {
+                Ok(worker) => return Ok(worker),
+                Err(_) => super::signals::check()?,
+            }
+            if duty == Duty::Programs {
+                *lock(&self.level) = Level::Filters;
+            }
+            return Worker::start(duty, Level::Filters, None, scratch_size);
+        }
+        Worker::start(duty, level, None, scratch_size)
+    }
+
+    pub(super) fn worker(&self, duty: Duty, scratch_size: Size) -> Result<Worker> {
+        let worker = self.start(duty, scratch_size)?;
+        let missing = worker.protections.layers().into_iter().filter(|(_, active, _)| !active);
+        let missing: Vec<_> = missing.map(|(layer, _, loss)| format!("no {layer} ({loss})")).collect();
+        if self.confine && duty == Duty::Programs && !missing.is_empty() {
+            notice::warn(format!("confinement is partial on this system: {}; see `judge doctor`", missing.join(", ")));
+        }
+        Ok(worker)
+    }
+}

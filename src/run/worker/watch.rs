@@ -1,0 +1,237 @@
+//! Watching a running program: enforcing its bounds, adding up what it used, and leaving nothing behind.
+
+use std::io::{self, PipeReader, Read};
+use std::os::fd::{AsFd, BorrowedFd, IntoRawFd};
+use std::os::unix::net::UnixStream;
+use std::sync::atomic::{AtomicI32, Ordering};
+use std::time::{Duration, Instant};
+
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+
+use super::stderr::Stderr;
+use crate::base::units::Size;
+use crate::run::engine::{Engine, Pid};
+use crate::run::job::Measured;
+use crate::run::posix::{Children, reap};
+use crate::run::wire::Duty;
+use crate::run::{Bounds, Ending, Stop, TASK_CAP, signals};
+
+const TICK: Duration = Duration::from_millis(5);
+/// A program that gained less than [`PROGRESS`] of CPU time in this long is idle, not short of a processor.
+const IDLE_AFTER: Duration = Duration::from_millis(1200);
+const PROGRESS: Duration = Duration::from_millis(30);
+const GREETING_DEADLINE: Duration = Duration::from_secs(20);
+
+/// The pipe that the SIGCHLD handler writes to, so that `poll` sees a child end.
+static CHILD_BELL: AtomicI32 = AtomicI32::new(-1);
+
+extern "C" fn on_child(_: libc::c_int) {
+    // SAFETY: the descriptor is set before the handler is installed, and never closed.
+    let bell = unsafe { BorrowedFd::borrow_raw(CHILD_BELL.load(Ordering::Relaxed)) };
+    let _ = rustix::io::write(bell, &[0]);
+}
+
+pub struct Server {
+    pub pid: Pid,
+    pub control: UnixStream,
+    pub stderr: Stderr,
+}
+
+pub struct Watcher<'a> {
+    pub engine: Box<dyn Engine>,
+    harness: &'a UnixStream,
+    bell: PipeReader,
+    task_cap: usize,
+    /// What the children that were reaped during this run used.
+    reaped_cpu: Duration,
+    reaped_memory: Size,
+}
+
+/// What the samples of one run have shown.
+struct Meter {
+    started: Instant,
+    next_sample: Instant,
+    cpu: Duration,
+    memory: Size,
+    /// When the CPU time last rose by [`PROGRESS`], and to what.
+    progress: Option<(Instant, Duration)>,
+}
+
+impl Meter {
+    fn new(started: Instant) -> Self {
+        Self { started, next_sample: started + TICK, cpu: Duration::ZERO, memory: Size(0), progress: None }
+    }
+}
+
+enum Event {
+    /// The descriptor that was asked about can be read.
+    Ready,
+    Stopped(Stop),
+}
+
+fn ending_of(status: i32) -> Ending {
+    match libc::WIFSIGNALED(status) {
+        true => Ending::Signalled(libc::WTERMSIG(status)),
+        false => Ending::Exited(libc::WEXITSTATUS(status)),
+    }
+}
+
+/// Which of `descriptors` can be read within `time`. A signal ends the wait early.
+fn readable<const N: usize>(descriptors: [BorrowedFd; N], time: Duration) -> [bool; N] {
+    let mut polled = descriptors.map(|descriptor| PollFd::from_borrowed_fd(descriptor, PollFlags::IN));
+    let _ = poll(&mut polled, Timespec::try_from(time).ok().as_ref());
+    polled.map(|descriptor| !descriptor.revents().is_empty())
+}
+
+impl<'a> Watcher<'a> {
+    pub fn new(engine: Box<dyn Engine>, harness: &'a UnixStream, duty: Duty) -> io::Result<Self> {
+        let (bell, ringer) = io::pipe()?;
+        rustix::io::ioctl_fionbio(&bell, true)?;
+        rustix::io::ioctl_fionbio(&ringer, true)?;
+        CHILD_BELL.store(ringer.into_raw_fd(), Ordering::Relaxed);
+        signals::set_handler(libc::SIGCHLD, on_child);
+        let task_cap = if duty == Duty::Compilers { 16 * TASK_CAP } else { TASK_CAP };
+        Ok(Self { engine, harness, bell, task_cap, reaped_cpu: Duration::ZERO, reaped_memory: Size(0) })
+    }
+
+    fn begin(&mut self, started: Instant) -> Meter {
+        self.engine.begin();
+        (self.reaped_cpu, self.reaped_memory) = (Duration::ZERO, Size(0));
+        Meter::new(started)
+    }
+
+    /// Waits for `control` (or, without one, for any child to end), sampling the tree on the way.
+    fn wait(
+        &mut self,
+        leader: Pid,
+        control: Option<&UnixStream>,
+        stderr: &mut Stderr,
+        meter: &mut Meter,
+        bounds: Bounds,
+    ) -> Event {
+        loop {
+            let awaited = control.map_or(self.bell.as_fd(), AsFd::as_fd);
+            let until_sample = meter.next_sample.saturating_duration_since(Instant::now());
+            let [ready, chatter, cancelled] = readable([awaited, stderr.reader(), self.harness.as_fd()], until_sample);
+            if chatter {
+                stderr.drain();
+            }
+            if cancelled {
+                return Event::Stopped(Stop::Cancelled);
+            }
+            if Instant::now() >= meter.next_sample
+                && let Some(stop) = self.sample(leader, control.is_some(), meter, bounds)
+            {
+                return Event::Stopped(stop);
+            }
+            if ready {
+                return Event::Ready;
+            }
+        }
+    }
+
+    fn sample(&mut self, leader: Pid, is_server: bool, meter: &mut Meter, bounds: Bounds) -> Option<Stop> {
+        let sample = self.engine.sample(leader, is_server);
+        let now = Instant::now();
+        meter.next_sample = now + TICK;
+        meter.cpu = meter.cpu.max(sample.cpu).max(self.reaped_cpu);
+        meter.memory = meter.memory.max(sample.memory);
+        if meter.cpu >= meter.progress.map_or(Duration::ZERO, |(_, cpu)| cpu) + PROGRESS {
+            meter.progress = Some((now, meter.cpu));
+        }
+        let idle = meter.progress.is_none_or(|(when, _)| now - when > IDLE_AFTER);
+        let wall = now - meter.started;
+        [
+            (meter.memory > bounds.memory, Stop::Memory),
+            (meter.cpu > bounds.cpu, Stop::Cpu),
+            (sample.tasks > self.task_cap, Stop::Tasks),
+            (wall > if idle { bounds.wall } else { bounds.deadline() }, Stop::Wall),
+        ]
+        .into_iter()
+        .find_map(|(passed, stop)| passed.then_some(stop))
+    }
+
+    /// Reaps every child that has ended. Returns `leader`'s status if it was one, and whether any child is left.
+    fn collect(&mut self, leader: Pid) -> (Option<i32>, bool) {
+        let _ = self.bell.read(&mut [0; 256]);
+        let mut status = None;
+        loop {
+            match reap() {
+                Children::None => return (status, false),
+                Children::Running => return (status, true),
+                Children::Ended(child) => {
+                    self.reaped_cpu += child.cpu;
+                    self.reaped_memory = self.reaped_memory.max(child.memory);
+                    status = status.or((child.pid == leader).then_some(child.status));
+                }
+            }
+        }
+    }
+
+    /// Kills and reaps until no child is left.
+    pub fn sweep(&mut self, leader: Pid) {
+        loop {
+            self.engine.kill_all(leader);
+            if !self.collect(leader).1 {
+                return;
+            }
+            readable([self.bell.as_fd()], TICK);
+        }
+    }
+
+    pub fn watch_process(&mut self, pid: Pid, started: Instant, stderr: &mut Stderr, bounds: Bounds) -> Measured {
+        let mut meter = self.begin(started);
+        let (ending, others_left) = loop {
+            match self.wait(pid, None, stderr, &mut meter, bounds) {
+                Event::Stopped(stop) => break (Ending::Stopped(stop), true),
+                Event::Ready => {
+                    if let (Some(status), others_left) = self.collect(pid) {
+                        break (ending_of(status), others_left);
+                    }
+                }
+            }
+        };
+        let wall = started.elapsed();
+        if others_left || !self.engine.adopts_orphans() {
+            self.sweep(pid);
+        }
+        let (cpu, memory) = (meter.cpu.max(self.reaped_cpu), meter.memory.max(self.reaped_memory));
+        Measured { ending, cpu, wall, memory, stderr: stderr.take() }
+    }
+
+    /// A fork server greets with one byte once it has stopped short of the program's own code.
+    pub fn await_greeting(&mut self, mut server: Server) -> io::Result<Server> {
+        let [greeted, _] = readable([server.control.as_fd(), self.harness.as_fd()], GREETING_DEADLINE);
+        if greeted && server.control.read_exact(&mut [0]).is_ok() {
+            server.stderr.take();
+            return Ok(server);
+        }
+        self.sweep(server.pid);
+        Err(io::Error::other("it did not start as a fork server"))
+    }
+
+    /// Watches the fork that `server` was just asked for. Also returns whether the server can go on.
+    ///
+    /// The server reports three 64-bit numbers: the wait status, CPU microseconds, and peak memory in KiB.
+    pub fn watch_fork(&mut self, server: &mut Server, bounds: Bounds) -> io::Result<(Measured, bool)> {
+        let mut meter = self.begin(Instant::now());
+        let mut report = [[0; 8]; 3];
+        let ending = match self.wait(server.pid, Some(&server.control), &mut server.stderr, &mut meter, bounds) {
+            Event::Stopped(stop) => Ok(Ending::Stopped(stop)),
+            Event::Ready => server
+                .control
+                .read_exact(report.as_flattened_mut())
+                .map(|()| ending_of(u64::from_ne_bytes(report[0]) as i32)),
+        };
+        let wall = meter.started.elapsed();
+        let survives =
+            matches!(ending, Ok(Ending::Exited(_) | Ending::Signalled(_))) && !self.engine.has_strays(server.pid);
+        if !survives {
+            self.sweep(server.pid);
+        }
+        let [_, micros, kib] = report.map(u64::from_ne_bytes);
+        let (cpu, memory) = (meter.cpu.max(Duration::from_micros(micros)), meter.memory.max(Size::kib(kib)));
+        let ending = ending.map_err(|_| io::Error::other("its fork server died"))?;
+        Ok((Measured { ending, cpu, wall, memory, stderr: server.stderr.take() }, survives))
+    }
+}

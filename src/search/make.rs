@@ -1,0 +1,179 @@
+//! Making new cases whose answers have been confirmed.
+
+use std::collections::HashSet;
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+
+use super::inputs::{Draws, enumerate, require_valid};
+use crate::base::blob::Blob;
+use crate::base::error::{Result, bail, error};
+use crate::base::files::{self, shown};
+use crate::base::notice::Progress;
+use crate::base::units::{counted, thousands};
+use crate::judging::disputed;
+use crate::load::{Store, answer_path};
+use crate::problem::{Data, Problem, Trial};
+use crate::run::{Pool, Slot, Start};
+
+/// A generator that has given nothing new for this many seeds has nothing more to give.
+const PATIENCE: u64 = 300;
+
+/// An input with the oracle's answer, which the problem's own check accepts.
+fn answered(slot: &mut Slot, problem: &Problem, name: &str, input: &Blob) -> Result<Trial> {
+    let trial = problem.trial_for(slot, name, input, Start::Fresh)?;
+    let Some(answer) = &trial.answer else {
+        bail!(
+            "{} has no oracle to give answers; pass --reference with a solution that is known to be right",
+            problem.name
+        );
+    };
+    match disputed(slot, problem, &trial, answer)? {
+        Some(reason) => bail!("{name}: the checker rejects the reference's own answer: {reason}"),
+        None => Ok(trial),
+    }
+}
+
+pub struct Maker<'a> {
+    pool: &'a Pool,
+    problem: &'a Problem,
+    store: Store,
+    /// The inputs of the problem's cases, if they count as being there already.
+    known: HashSet<blake3::Hash>,
+    pub written: Vec<String>,
+}
+
+impl<'a> Maker<'a> {
+    /// With `extends_problem`, an input that is among the problem's cases is no new one.
+    pub fn new(pool: &'a Pool, problem: &'a Problem, store: Store, extends_problem: bool) -> Result<Self> {
+        let known = pool
+            .map(problem.cases.iter().filter(|_| extends_problem), |slot, case| problem.input_of(slot, case)?.hash())?;
+        Ok(Self { pool, problem, store, known: known.into_iter().collect(), written: Vec::new() })
+    }
+
+    /// Returns whether the trial was new.
+    fn offer(&mut self, prefix: &str, trial: &Trial) -> Result<bool> {
+        let is_new = self.store.holder_of(&trial.input)?.is_none() && !self.known.contains(&trial.input.hash()?);
+        if is_new {
+            self.written.push(self.store.add(prefix, trial, &trial.name)?);
+        }
+        Ok(is_new)
+    }
+
+    pub fn generate(&mut self, draws: &Draws, count: u64) -> Result<()> {
+        let (pool, problem) = (self.pool, self.problem);
+        let population = draws.generator.population(&draws.request(0).words)?;
+        if let Some(population) = population.filter(|&population| population < count) {
+            bail!(
+                "{} distinct cases were asked for, and only {} exist; ask for fewer, or use --all",
+                thousands(count),
+                thousands(population)
+            );
+        }
+        draws.check_seeding(pool)?;
+        // A generator that knows its population may pass over most of it before it comes to the last few.
+        let patience = PATIENCE + 8 * population.unwrap_or(0);
+        let (progress, mut barren) = (Progress::new("generating", Some(count)), 0);
+        let make = |slot: &mut Slot, index| {
+            let input = draws.draw(slot, problem, index, Start::Fresh)?;
+            answered(slot, problem, &draws.origin(index), &input)
+        };
+        pool.ordered(0.., make, |trial| {
+            barren += 1;
+            if self.offer("gen-", &trial)? {
+                barren = 0;
+                progress.advance();
+            }
+            Ok(if self.written.len() as u64 == count || barren == patience {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            })
+        })?;
+        match self.written.len() as u64 {
+            made if made < count => bail!(
+                "{} distinct cases were asked for, and only {} new ones seem to exist: {} more seeds gave nothing new. Those are in {}",
+                thousands(count),
+                thousands(made),
+                thousands(patience),
+                shown(self.store.folder())
+            ),
+            _ => Ok(()),
+        }
+    }
+
+    pub fn enumerate(&mut self, size: Option<u64>) -> Result<()> {
+        let (pool, problem) = (self.pool, self.problem);
+        let enumeration = enumerate(pool, problem, size)?;
+        let (progress, noun) = (Progress::new("writing", Some(enumeration.count)), enumeration.noun);
+        let make = |slot: &mut Slot, (number, input): (u64, Result<Blob>)| {
+            let (input, name) = (input?, format!("{noun} {number}"));
+            require_valid(slot, problem, &input, || format!("the enumerator's {name} is invalid"))?;
+            answered(slot, problem, &name, &input)
+        };
+        pool.ordered((1..).zip(enumeration.inputs), make, |trial| {
+            progress.advance();
+            self.offer(&format!("{noun}-"), &trial).map(|_| ControlFlow::Continue(()))
+        })
+    }
+
+    /// Adds one input that the user gave, with their answer or else the oracle's.
+    pub fn add(&mut self, name: Option<&str>, input: &Blob, answer: Option<Blob>) -> Result<Trial> {
+        let (problem, has_oracle) = (self.problem, self.problem.roles.oracle.is_some());
+        let trial = self.pool.with_slot(|slot| {
+            require_valid(slot, problem, input, || "the input is invalid".into())?;
+            let trial = if has_oracle {
+                answered(slot, problem, "the input", input)?
+            } else {
+                Trial { input: input.clone(), ..Trial::default() }
+            };
+            match answer
+                .as_ref()
+                .filter(|_| has_oracle)
+                .map(|answer| disputed(slot, problem, &trial, answer))
+                .transpose()?
+                .flatten()
+            {
+                Some(reason) => {
+                    Err(error!("the oracle rejects that answer: {reason}; leave it out to take the oracle's"))
+                }
+                None => Ok(Trial { answer: answer.or(trial.answer), ..trial }),
+            }
+        })?;
+        if self.store.holder_of(input)?.is_some() || self.known.contains(&input.hash()?) {
+            let holder = self
+                .store
+                .holder_of(input)?
+                .map_or_else(|| format!("a case of {}", problem.name), |name| format!("the case {name}"));
+            bail!("that input is already {holder}, so nothing was written");
+        }
+        let name = match name {
+            None => self.store.add("added-", &trial, "given")?,
+            Some(name) if self.store.add_as(name, &trial, "given")? => name.into(),
+            Some(name) => {
+                bail!("{} already has a case named {name}; choose another --name", shown(self.store.folder()))
+            }
+        };
+        Ok(Trial { name, ..trial })
+    }
+}
+
+/// Writes the oracle's answer beside each stored input that has none. Returns the new files.
+pub fn fill_answers(pool: &Pool, problem: &Problem) -> Result<Vec<PathBuf>> {
+    let stored = problem.cases.iter().filter(|case| case.answer.is_none());
+    let lacking: Vec<_> =
+        stored.filter_map(|case| if let Data::File(path) = &case.input { Some((case, path)) } else { None }).collect();
+    let progress = Progress::new(&format!("answering {}", counted(lacking.len(), "case")), Some(lacking.len() as u64));
+    pool.map(lacking.into_iter(), |slot, (case, path)| {
+        let (input, name) = (problem.input_of(slot, case)?, shown(path));
+        require_valid(slot, problem, &input, || format!("{name} is invalid"))?;
+        let answer = answered(slot, problem, &name, &input)?.answer.unwrap_or_default();
+        let target = answer_path(path, &problem.root)
+            .ok_or_else(|| error!("cannot tell where the answer to {name} belongs; rename it to NAME.in"))?;
+        progress.advance();
+        if files::create(&target, &answer)? {
+            Ok(target)
+        } else {
+            Err(error!("{} is in the way of the answer to {name}; move it", shown(&target)))
+        }
+    })
+}

@@ -1,0 +1,14 @@
+//! Choosing inputs: all of them, random ones, smaller ones, and ones that tell a variant from the original.
+
+mod exhaust;
+mod inputs;
+mod make;
+mod mutate;
+mod shrink;
+mod stress;
+
+pub use exhaust::Exhaust;
+pub use inputs::Draws;
+pub use make::{Maker, fill_answers};
+pub use mutate::{Fate, Mutate, Mutation, Suspect};
+pub use stress::Stress;

@@ -1,0 +1,115 @@
+//! Looking for an input that exposes a program which the cases let through.
+
+use std::time::Instant;
+
+use super::{Fate, Mutate};
+use crate::base::blob::Blob;
+use crate::base::error::Result;
+use crate::base::units::counted;
+use crate::build::Built;
+use crate::judging::{CaseResult, Judge};
+use crate::problem::Verdict;
+use crate::run::Slot;
+use crate::search::inputs::{enumerate, judge_input, require_valid};
+
+/// Before a complete enumeration, this many generated inputs expose most faults sooner.
+const QUICK_LOOK: u64 = 200;
+
+pub struct Hunter<'a> {
+    mutate: &'a Mutate<'a>,
+    /// Kept, since every survivor needs all of it.
+    enumeration: Vec<Blob>,
+    noun: &'static str,
+    complete: bool,
+    draws: u64,
+}
+
+impl<'a> Hunter<'a> {
+    pub fn new(mutate: &'a Mutate<'a>) -> Result<Self> {
+        let Mutate { pool, problem, .. } = *mutate;
+        let mut hunter = Self { mutate, enumeration: Vec::new(), noun: "input", complete: false, draws: 0 };
+        if problem.roles.enumerator.is_some() {
+            let all = enumerate(pool, problem, mutate.size)?;
+            (hunter.noun, hunter.complete) = (all.noun, all.complete);
+            hunter.enumeration = pool.map(all.inputs, |slot, input| {
+                let input = input?;
+                require_valid(slot, problem, &input, || "the enumerator made an invalid input".into()).map(|()| input)
+            })?;
+        }
+        if let Some(draws) = mutate.draws {
+            draws.check_seeding(pool)?;
+            hunter.draws = if hunter.complete { QUICK_LOOK } else { mutate.count };
+        }
+        Ok(hunter)
+    }
+
+    /// What a hunt that finds nothing has tried.
+    pub fn searched(&self) -> String {
+        let enumerated =
+            (!self.enumeration.is_empty()).then(|| format!("all {}", counted(self.enumeration.len(), self.noun)));
+        let generated = (self.draws > 0 && !self.complete).then(|| counted(self.draws, "generated input"));
+        let tried: Vec<String> = enumerated.into_iter().chain(generated).collect();
+        if tried.is_empty() { "no input, for lack of a generator or an enumerator".into() } else { tried.join(" and ") }
+    }
+
+    /// Tries the inputs that exposed others, then generated ones, then the enumeration.
+    pub fn hunt(
+        &self,
+        built: &Built,
+        known: &[CaseResult],
+        deadline: Option<Instant>,
+    ) -> Result<(Fate, Option<CaseResult>)> {
+        let Mutate { pool, problem, draws, start, .. } = *self.mutate;
+        let judge = Judge::new(problem, built, problem.limits).starting(start);
+        let total = known.len() as u64 + self.draws + self.enumeration.len() as u64;
+        let input = |slot: &mut Slot, position: u64| -> Result<(String, Blob)> {
+            if let Some(trial) = known.get(position as usize).and_then(CaseResult::trial) {
+                return Ok((trial.name.clone(), trial.input.clone()));
+            }
+            Ok(match (position - known.len() as u64, draws) {
+                (index, Some(draws)) if index < self.draws => {
+                    (draws.origin(index), draws.draw(slot, problem, index, judge.start())?)
+                }
+                (index, _) => (
+                    format!("{} {}", self.noun, index - self.draws + 1),
+                    self.enumeration[(index - self.draws) as usize].clone(),
+                ),
+            })
+        };
+        let has_time = || deadline.is_none_or(|deadline| Instant::now() < deadline);
+        let found = judge.search(|| {
+            pool.find((0..total).take_while(|_| has_time()), |slot, position| {
+                let (name, input) = input(slot, position)?;
+                let (result, _) = judge_input(slot, &judge, &name, &input, position)?;
+                super::require_sound(&result).map(|()| Some(result).filter(CaseResult::failed))
+            })
+        })?;
+        let fate = match &found {
+            Some(_) => Fate::Missed,
+            None if !has_time() => Fate::Untried,
+            None if self.complete => Fate::Equivalent,
+            None => Fate::NoDifferenceFound,
+        };
+        Ok((fate, found))
+    }
+}
+
+/// Chooses few inputs that together expose every program. `exposes[input][program]` says which does which.
+/// Returns each chosen input with the programs that it is the first to expose.
+pub fn greedy_cover(exposes: &[Vec<bool>]) -> Vec<(usize, Vec<usize>)> {
+    let mut left: Vec<usize> = (0..exposes.first().map_or(0, Vec::len)).collect();
+    let mut chosen = Vec::new();
+    let gain = |input: usize, left: &[usize]| left.iter().filter(|&&program| exposes[input][program]).count();
+    while let Some(best) =
+        (0..exposes.len()).rev().max_by_key(|&input| gain(input, &left)).filter(|&best| gain(best, &left) > 0)
+    {
+        chosen.push((best, left.extract_if(.., |program| exposes[best][*program]).collect()));
+    }
+    chosen
+}
+
+/// Whether a failure under a scaled time limit would be one under the real limit too, given how the program
+/// failed there before.
+pub fn carries_over(scaled: &CaseResult, real: &CaseResult) -> bool {
+    scaled.failed() && (scaled.verdict != Some(Verdict::Tle) || real.verdict == Some(Verdict::Tle))
+}

@@ -1,0 +1,64 @@
+//! What `mutate` found. This is also its JSON report.
+
+use serde::Serialize;
+
+use crate::problem::Verdict;
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Fate {
+    DoesNotBuild,
+    /// It builds to the same program as the original or as an earlier variant.
+    SameProgram,
+    Caught,
+    /// It passes the cases, and another input exposes it.
+    Missed,
+    /// It is right on an enumeration of every legal input.
+    Equivalent,
+    NoDifferenceFound,
+    /// The budget ran out before it was built, or before its hunt ended.
+    Untried,
+}
+
+/// A variant, or a solution that the problem declares wrong.
+#[derive(Clone, Serialize)]
+pub struct Suspect {
+    /// `a.cpp:12`, or the solution's name.
+    pub name: String,
+    pub kind: &'static str,
+    pub before: String,
+    pub after: String,
+    pub fate: Fate,
+    pub verdict: Option<Verdict>,
+    /// The case that catches it: one of the problem's, or a new one.
+    pub case: Option<String>,
+    /// The input that exposes a missed one.
+    pub input: Option<String>,
+    pub message: String,
+}
+
+#[derive(Serialize)]
+pub struct Mutation {
+    pub format: u32,
+    /// Whether the cases miss nothing.
+    pub ok: bool,
+    pub problem: String,
+    pub solution: String,
+    pub cases: usize,
+    pub seed: u64,
+    /// What the hunts tried, in words.
+    pub searched: String,
+    pub variants: Vec<Suspect>,
+    /// The solutions in wrong-verdict folders that pass every case.
+    pub solutions: Vec<Suspect>,
+    /// How many new cases catch everything that was missed.
+    pub cover: usize,
+    /// Their files, if they were saved.
+    pub written: Vec<String>,
+}
+
+impl Mutation {
+    pub fn count(&self, fate: Fate) -> usize {
+        self.variants.iter().filter(|variant| variant.fate == fate).count()
+    }
+}
