@@ -111,6 +111,12 @@ impl Built {
         self.opened_file.get_or_init(find).as_deref()
     }
 
+    /// A hash of the user's files that it was made from. Unlike its identity, it is the same on any machine.
+    pub fn source_hash(&self) -> String {
+        let contents = self.originals.iter().map(|path| std::fs::read(path).unwrap_or_default());
+        contents.fold(crate::base::cache::Key::new(), |key, content| key.with(content)).hex()
+    }
+
     /// The hash of the machine code, for a language that is compiled to it.
     pub fn machine_code(&self) -> Option<blake3::Hash> {
         Some(blake3::hash(&std::fs::read(self.folder.as_ref()?.join("program")).ok()?))

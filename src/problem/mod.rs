@@ -18,7 +18,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 pub use self::case::{Case, CaseSettings, Data, Recipe, Trial};
-pub use self::expectation::{Expectation, Glob, Rule, glob};
+pub use self::expectation::{Expectation, Rule, glob};
 pub use self::programs::{EnumeratorProgram, GeneratorProgram, Reference, ValidatorProgram};
 pub use self::protocol::{JuryProgram, Protocol};
 pub use self::roles::*;
@@ -132,6 +132,14 @@ impl Problem {
             setting: Arc::default(),
             builder: builder.clone(),
         }
+    }
+
+    /// Tells apart the programs that decide verdicts, in the same way on every machine.
+    pub fn jury_sources(&self, slot: &mut crate::run::Slot) -> crate::base::error::Result<Vec<String>> {
+        let checkers = self.roles.checkers.iter().map(|checker| &**checker as &dyn Role);
+        let interactor = self.roles.interactor.iter().map(|interactor| &**interactor as &dyn Role);
+        let oracle = self.roles.oracle.iter().map(|oracle| &**oracle as &dyn Role);
+        checkers.chain(interactor).chain(oracle).map(|role| role.source_identity(slot)).collect()
     }
 
     /// Whether an output can be judged only by talking to the solution, or by running it again.

@@ -88,6 +88,10 @@ pub struct Reference {
 }
 
 impl Role for Reference {
+    fn source_identity(&self, slot: &mut Slot) -> Result<String> {
+        Ok(format!("{} {:?}", self.tool.built(slot)?.source_hash(), self.words))
+    }
+
     fn identity(&self, slot: &mut Slot) -> Result<String> {
         let interactor = self.interactor.as_ref().map(|interactor| interactor.identity(slot)).transpose()?;
         Ok(format!("{} {:?} {:?} {interactor:?}", self.tool.identity(slot)?, self.words, self.named_files))

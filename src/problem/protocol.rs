@@ -164,6 +164,10 @@ fn finite(text: &str) -> Option<f64> {
 }
 
 impl Role for JuryProgram {
+    fn source_identity(&self, slot: &mut Slot) -> Result<String> {
+        Ok(format!("{} {:?} {:?}", self.tool.built(slot)?.source_hash(), self.protocol, self.words))
+    }
+
     fn identity(&self, slot: &mut Slot) -> Result<String> {
         Ok(format!("{} {:?} {:?}", self.tool.identity(slot)?, self.protocol, self.words))
     }

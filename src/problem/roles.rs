@@ -28,6 +28,11 @@ pub trait Role: Send + Sync {
     fn identity(&self, _slot: &mut Slot) -> Result<String> {
         Ok(std::any::type_name::<Self>().into())
     }
+
+    /// As [`Role::identity`], leaving out the toolchain and the paths, which differ between machines.
+    fn source_identity(&self, slot: &mut Slot) -> Result<String> {
+        self.identity(slot)
+    }
 }
 
 pub trait Validator: Role {

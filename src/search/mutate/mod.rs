@@ -65,7 +65,7 @@ fn suspect(name: String, kind: &'static str) -> Suspect {
 
 impl Mutate<'_> {
     pub fn run(&self, source: &Source, store: Option<&mut Store>) -> Result<Mutation> {
-        let Self { pool, problem, .. } = *self;
+        let Self { problem, .. } = *self;
         let deadline = self.duration.map(|duration| Instant::now() + duration);
         let path = source.path().unwrap_or(Path::new(""));
         let text = fs::read(path).at("read", path)?;

@@ -1,0 +1,81 @@
+//! `judge add`
+
+use std::io::IsTerminal;
+use std::path::PathBuf;
+
+use super::args::{ProblemArgs, RunArgs};
+use super::save;
+use super::session::Session;
+use super::solve::read_input;
+use crate::base::error::{Result, bail};
+use crate::base::files::shown;
+use crate::base::{notice, text};
+use crate::load::Store;
+use crate::problem::tidy;
+use crate::report::print;
+use crate::search::Maker;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The file that holds the input [default: standard input]
+    input: Option<PathBuf>,
+    /// The file that holds the answer, or - to paste it [default: the oracle's]
+    #[arg(long, value_name = "FILE")]
+    answer: Option<PathBuf>,
+    /// The answer itself
+    #[arg(long, value_name = "TEXT", conflicts_with = "answer", allow_hyphen_values = true)]
+    answer_text: Option<String>,
+    /// The case's name [default: added-N]
+    #[arg(long)]
+    name: Option<String>,
+    /// The folder to write in [default: the problem's]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    #[command(flatten)]
+    problem: ProblemArgs,
+    #[command(flatten)]
+    run: RunArgs,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    if let Some(name) =
+        args.name.as_ref().filter(|name| name.split('/').any(|part| part.is_empty() || part.starts_with('.')))
+    {
+        bail!("`{name}` cannot be a case's name; give one such as edge or level1/edge");
+    }
+    let is_stdin = |path: Option<&PathBuf>| path.is_none_or(|path| path.as_os_str() == "-");
+    if args.answer.is_some()
+        && is_stdin(args.answer.as_ref())
+        && is_stdin(args.input.as_ref())
+        && !std::io::stdin().is_terminal()
+    {
+        bail!("a pipe can carry the input or the answer, not both; give one as a file, or use --answer-text");
+    }
+    let input = read_input(args.input.as_deref(), "input")?;
+    let answer = args.answer.as_deref().map(|path| read_input(Some(path), "answer")).transpose()?;
+    let answer = answer.or(args
+        .answer_text
+        .as_ref()
+        .map(|text| (format!("{}\n", text.trim_end_matches('\n')).into(), "the answer".into())));
+    if input.0.is_empty() && args.input.is_none() {
+        bail!("standard input is empty; paste or pipe the input, or name its file");
+    }
+    let session = Session::open(&args.run)?;
+    let problem = session.load(args.problem.place(None), &args.problem)?;
+    let secret = Some(problem.root.join("data/secret")).filter(|secret| secret.is_dir());
+    let folder = args.out.clone().or(secret).unwrap_or(problem.root.clone());
+    if folder.starts_with(session.builder.cache().root()) {
+        bail!("{} is not a folder of yours; name one with --out", problem.name);
+    }
+    let clean = |(data, name): (_, PathBuf)| if problem.raw { Ok(data) } else { tidy(data, &name, true) };
+    let store = Store::open(&folder, save::command_line(None), problem.raw)?;
+    let mut maker = Maker::new(&session.pool, &problem, store, save::belongs_to(&folder, &problem, &args.problem))?;
+    let trial = maker.add(args.name.as_deref(), &clean(input)?, answer.map(clean).transpose()?)?;
+    save::describe_folder(&folder, &problem, &args.problem)?;
+    if trial.answer.is_none() {
+        notice::warn(
+            "the case has no answer, so it will be run and not judged; give one with --answer, or fill it in with `judge gen --answers`",
+        );
+    }
+    print(&format!("wrote {}\n", text::escape_line(shown(&folder.join(format!("{}.in", trial.name))))))
+}

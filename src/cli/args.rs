@@ -1,0 +1,287 @@
+//! The options that several commands share.
+
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use clap::Args;
+
+use crate::base::error::{Context, Result, bail};
+use crate::base::text;
+use crate::base::units::{Size, parse_duration, parse_size};
+use crate::build::{Flavour, Source};
+use crate::check::Mode;
+use crate::judging::{Shard, StopRule};
+use crate::load::{Keys, Place, Quantity};
+use crate::problem::{Case, Problem, Protocol, glob};
+use crate::run::Start;
+
+/// Each of these is also a key of problem.toml, and wins over it.
+#[derive(Args)]
+#[command(next_help_heading = "Problem")]
+pub struct ProblemArgs {
+    /// A folder of cases, an archive, a package, poj1753 or one-stroke [default: the cases beside the solution]
+    #[arg(short, long, value_name = "P")]
+    pub problem: Option<PathBuf>,
+    /// CPU time per case: 2, 1.5s, 500ms [default: the problem's, else 2 s]
+    #[arg(short, long, value_name = "TIME", value_parser = parse_duration, allow_negative_numbers = true)]
+    time_limit: Option<Duration>,
+    /// Peak resident memory: 256, 256M, 1G [default: the problem's, else 1024 MiB]
+    #[arg(short, long, value_name = "SIZE", value_parser = parse_size, allow_negative_numbers = true)]
+    memory_limit: Option<Size>,
+    /// The most that a solution may write [default: the problem's, else 256 MiB]
+    #[arg(long, value_name = "SIZE", value_parser = parse_size, allow_negative_numbers = true)]
+    output_limit: Option<Size>,
+    /// How an output must match its answer [default: tokens]
+    #[arg(long, value_name = "MODE")]
+    compare: Option<Mode>,
+    /// Compare letters without regard to case
+    #[arg(long)]
+    ignore_case: bool,
+    /// Accept numbers within this absolute or relative error, such as 1e-6
+    #[arg(long, value_name = "ERROR", value_parser = Quantity::non_negative, allow_negative_numbers = true)]
+    tolerance: Option<f64>,
+    /// A program that judges outputs
+    #[arg(long, value_name = "SOURCE")]
+    checker: Option<String>,
+    /// A program that talks to the solution
+    #[arg(long, value_name = "SOURCE")]
+    interactor: Option<String>,
+    /// A program that says whether an input is legal
+    #[arg(long, value_name = "SOURCE")]
+    validator: Option<String>,
+    /// How those three are called [default: testlib]
+    #[arg(long)]
+    protocol: Option<Protocol>,
+    /// The time that each of those three may take [default: 10 s]
+    #[arg(long, value_name = "TIME", value_parser = parse_duration)]
+    checker_time_limit: Option<Duration>,
+    /// A program that prints an input; its words may hold {seed} and {size}, and with neither the seed is added
+    #[arg(long, value_name = "WORDS")]
+    generator: Option<String>,
+    /// A solution that is known to be right
+    #[arg(long, value_name = "SOURCE")]
+    reference: Option<String>,
+    /// A program that prints every input, with a line --- between them
+    #[arg(long, value_name = "WORDS")]
+    enumerator: Option<String>,
+    /// The file that solutions read in place of standard input
+    #[arg(long, value_name = "NAME")]
+    input_file: Option<String>,
+    /// The file that solutions write in place of standard output
+    #[arg(long, value_name = "NAME")]
+    output_file: Option<String>,
+    /// Pass the bytes of cases untouched: CRLF, byte-order marks and all
+    #[arg(long)]
+    raw: bool,
+}
+
+impl ProblemArgs {
+    pub fn keys(&self) -> Keys {
+        Keys {
+            time_limit: self.time_limit.map(Quantity),
+            memory_limit: self.memory_limit.map(Quantity),
+            output_limit: self.output_limit.map(Quantity),
+            compare: self.compare,
+            ignore_case: self.ignore_case.then_some(true),
+            tolerance: self.tolerance.map(Quantity),
+            checker: self.checker.clone(),
+            interactor: self.interactor.clone(),
+            validator: self.validator.clone(),
+            protocol: self.protocol,
+            checker_time_limit: self.checker_time_limit.map(Quantity),
+            generator: self.generator.clone(),
+            reference: self.reference.clone(),
+            enumerator: self.enumerator.clone(),
+            input_file: self.input_file.clone(),
+            output_file: self.output_file.clone(),
+            raw: self.raw.then_some(true),
+            ..Keys::default()
+        }
+    }
+
+    /// The options that were given and that bear on a verdict, as keys and values. A flag has no value.
+    pub fn given(&self) -> Vec<(&'static str, Option<String>)> {
+        let (time, size) =
+            (|time: Duration| format!("{}s", time.as_secs_f64()), |size: Size| format!("{}K", size.in_kib()));
+        let values = [
+            ("time_limit", self.time_limit.map(time)),
+            ("memory_limit", self.memory_limit.map(size)),
+            ("output_limit", self.output_limit.map(size)),
+            ("compare", self.compare.map(|mode| format!("{mode:?}").to_lowercase())),
+            ("tolerance", self.tolerance.map(|error| format!("{error:e}"))),
+            ("checker", self.checker.clone()),
+            ("interactor", self.interactor.clone()),
+            ("protocol", self.protocol.map(|protocol| format!("{protocol:?}").to_lowercase())),
+            ("checker_time_limit", self.checker_time_limit.map(time)),
+            ("input_file", self.input_file.clone()),
+            ("output_file", self.output_file.clone()),
+        ];
+        let flags = [("ignore_case", self.ignore_case), ("raw", self.raw)]
+            .into_iter()
+            .filter(|(_, set)| *set)
+            .map(|(key, _)| (key, None));
+        values.into_iter().filter(|(_, value)| value.is_some()).chain(flags).collect()
+    }
+
+    /// The named problem, else the one beside `source`, else the current folder's.
+    pub fn place<'a>(&'a self, source: Option<&'a Path>) -> Place<'a> {
+        self.problem.as_deref().map_or(Place::Beside(source.unwrap_or(Path::new("./-"))), Place::Named)
+    }
+}
+
+#[derive(Args, Default)]
+#[command(next_help_heading = "Running")]
+pub struct RunArgs {
+    /// Cases at once [default: the cores available]
+    #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub jobs: Option<u16>,
+    /// Do not confine programs
+    #[arg(long)]
+    pub no_sandbox: bool,
+}
+
+#[derive(Args)]
+pub struct SolutionArgs {
+    /// A source file or an executable
+    #[arg(value_name = "SOLUTION", required_unless_present = "command")]
+    pub paths: Vec<PathBuf>,
+    /// A command line to judge, such as 'pypy3 a.py'
+    #[arg(long, value_name = "LINE")]
+    pub command: Vec<String>,
+    /// Judge every case with sanitizers or overflow checks on, and limits widened to suit
+    #[arg(long)]
+    sanitize: bool,
+    /// Do not look for the cause of a failure
+    #[arg(long)]
+    pub no_explain: bool,
+}
+
+impl SolutionArgs {
+    /// The solution whose folder is searched for cases. Fails if any solution is missing.
+    pub fn anchor(&self) -> Result<Option<&Path>> {
+        self.paths.iter().try_for_each(|path| std::fs::metadata(path).at("read", path).map(drop))?;
+        Ok(self.paths.first().map(PathBuf::as_path))
+    }
+
+    pub fn sources(&self, problem: &Problem) -> Result<Vec<Source>> {
+        let files = self.paths.iter().map(|path| Ok(Source::new(path, &problem.setting)));
+        files.chain(self.command.iter().map(|line| Source::command(line, &problem.setting))).collect()
+    }
+
+    /// The words that name one of the solutions to another command.
+    pub fn words_for(&self, name: &str) -> Vec<String> {
+        let flag = if self.command.iter().any(|line| line == name) { Some("--command") } else { None };
+        let name = if flag.is_none() && name.starts_with('-') { format!("./{name}") } else { name.into() };
+        flag.map(String::from).into_iter().chain([name]).chain(self.sanitize.then(|| "--sanitize".into())).collect()
+    }
+
+    /// How to build the solutions. With sanitizers the problem's limits are widened.
+    pub fn flavour(&self, problem: &mut Problem) -> Flavour {
+        if !self.sanitize {
+            return Flavour::Release;
+        }
+        problem.limits = problem.limits.sanitized();
+        crate::base::notice::note("--sanitize widens the time and memory limits, so it says nothing about speed");
+        Flavour::Sanitized
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum Format {
+    Text,
+    Json,
+    Junit,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Output")]
+pub struct OutputArgs {
+    /// What to print on standard output
+    #[arg(long, default_value = "text")]
+    pub format: Format,
+    /// Write a self-contained page as well
+    #[arg(long, value_name = "FILE")]
+    pub html: Option<PathBuf>,
+}
+
+/// For `test` and `verify`.
+#[derive(Args)]
+#[command(next_help_heading = "Cases")]
+pub struct SuiteArgs {
+    /// Only the cases or groups with this name; else those that match it as a pattern or hold it as text
+    #[arg(long = "case", value_name = "PATTERN")]
+    cases: Vec<String>,
+    /// Only these solutions, likewise
+    #[arg(long = "solution", value_name = "PATTERN")]
+    pub solutions: Vec<String>,
+    /// Stop a solution after N failed cases; 0 = never
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    max_failures: usize,
+    /// Skip the rest of a group after N time-outs in it; 0 = never
+    #[arg(long, value_name = "N", default_value_t = 0, conflicts_with = "shard")]
+    max_timeouts: usize,
+    /// Run each case N times, to see the spread of times and any verdict that varies
+    #[arg(long, value_name = "N", default_value = "1")]
+    pub repeat: NonZeroUsize,
+    /// Do this part of the work only, K from 1; `judge merge` joins the JSON reports
+    #[arg(long, value_name = "K/N", value_parser = Shard::parse)]
+    pub shard: Option<Shard>,
+    /// Print only what changed since this earlier --format json report
+    #[arg(long, value_name = "REPORT", conflicts_with = "shard")]
+    pub baseline: Option<PathBuf>,
+    /// Run again whenever a source, a header or a case changes
+    #[arg(long, conflicts_with = "shard")]
+    pub watch: bool,
+}
+
+/// The items whose names the patterns choose; all of them if there is no pattern.
+pub fn chosen<'a, T>(items: &'a [T], name: impl Fn(&T) -> &str, patterns: &[String]) -> Vec<&'a T> {
+    let mut wanted = vec![patterns.is_empty(); items.len()];
+    for pattern in patterns {
+        let matcher = glob(pattern).ok();
+        let matches = |name: &str| name == pattern || matcher.as_ref().is_some_and(|matcher| matcher.covers(name));
+        let as_text = !items.iter().any(|item| matches(name(item)));
+        let loosely = |name: &str| name.contains(pattern) || name.rsplit('/').next().is_some_and(matches);
+        for (wanted, item) in wanted.iter_mut().zip(items) {
+            *wanted |= if as_text { loosely(name(item)) } else { matches(name(item)) };
+        }
+    }
+    items.iter().zip(wanted).filter(|(_, wanted)| *wanted).map(|(item, _)| item).collect()
+}
+
+impl SuiteArgs {
+    pub fn stop(&self) -> StopRule {
+        StopRule { max_failures: self.max_failures, max_timeouts: self.max_timeouts }
+    }
+
+    pub fn cases<'a>(&self, problem: &'a Problem) -> Result<Vec<&'a Case>> {
+        if problem.cases.is_empty() {
+            return Err(crate::load::no_cases(problem));
+        }
+        let cases = chosen(&problem.cases, |case| &case.name, &self.cases);
+        if cases.is_empty() {
+            let names: Vec<&str> = problem.cases.iter().map(|case| case.name.as_str()).collect();
+            bail!(
+                "no case of {} matches --case {}; it has {}",
+                problem.name,
+                self.cases.join(", "),
+                text::some_of(&names, 5)
+            );
+        }
+        Ok(cases)
+    }
+}
+
+#[derive(Args)]
+pub struct StartArgs {
+    /// Start programs afresh for every input, and never as a fork
+    #[arg(long)]
+    fresh: bool,
+}
+
+impl StartArgs {
+    pub fn start(&self) -> Start {
+        if self.fresh { Start::Fresh } else { Start::Forked }
+    }
+}

@@ -1,0 +1,83 @@
+//! `judge exhaust`
+
+use std::path::PathBuf;
+
+use super::args::{OutputArgs, ProblemArgs, RunArgs, SolutionArgs, StartArgs};
+use super::output::Output;
+use super::session::Session;
+use super::{save, test};
+use crate::base::error::Result;
+use crate::judging::{Report, Shard, Status, StopRule, build_all};
+use crate::report::Terminal;
+use crate::search::Exhaust;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    solutions: SolutionArgs,
+    /// The size to enumerate [default: 4]
+    #[arg(long, value_name = "N")]
+    size: Option<u64>,
+    /// Stop a solution after N failed inputs; 0 = never
+    #[arg(long, value_name = "N", default_value_t = 5)]
+    max_failures: usize,
+    /// Save the simplest failing inputs here, as cases
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Do this part of the work only, K from 1; `judge merge` joins the JSON reports
+    #[arg(long, value_name = "K/N", value_parser = Shard::parse)]
+    shard: Option<Shard>,
+    #[command(flatten)]
+    start: StartArgs,
+    #[command(flatten)]
+    problem: ProblemArgs,
+    #[command(flatten)]
+    run: RunArgs,
+    #[command(flatten)]
+    output: OutputArgs,
+}
+
+pub fn run(args: &Args) -> Result<Status> {
+    let (output, session) = (Output::new(&args.output, None)?, Session::open(&args.run)?);
+    let mut problem = session.problem(args.problem.place(args.solutions.anchor()?), &args.problem)?;
+    let flavour = args.solutions.flavour(&mut problem);
+    let stop = StopRule { max_failures: args.max_failures, ..StopRule::default() };
+    let exhaust = Exhaust {
+        pool: &session.pool,
+        problem: &problem,
+        size: args.size,
+        stop,
+        start: args.start.start(),
+        shard: args.shard.clone(),
+    };
+    exhaust.check()?;
+    let contenders = build_all(&session.pool, &problem, &args.solutions.sources(&problem)?, flavour)?
+        .into_iter()
+        .collect::<Result<Vec<_>>>()?;
+    let mut report = Report::new("exhaust", args.shard.clone());
+    if let Some(shard) = &mut report.shard {
+        test::describe_work(shard, &problem, &session, contenders.iter())?;
+        shard.depends_on(&exhaust.fingerprint()?);
+    }
+    for contender in &contenders {
+        let mut result = exhaust.run(contender)?;
+        if let Some(folder) = &args.out {
+            save::counterexamples(
+                folder,
+                &problem,
+                &args.problem,
+                &args.solutions,
+                &mut result,
+                save::command_line(None),
+            )?;
+        }
+        if output.is_live() {
+            Terminal::search(&result)?;
+        }
+        if !args.solutions.no_explain {
+            output.explain(&session.pool, &problem, contender, &mut result)?;
+        }
+        report.results.push(result);
+    }
+    output.finish(&mut report)
+}

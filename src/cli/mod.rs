@@ -1,0 +1,128 @@
+//! The command line: one thin file per command.
+
+mod add;
+mod args;
+mod doctor;
+mod exhaust;
+mod generate;
+mod listen;
+mod merge;
+mod mutate;
+mod output;
+mod save;
+mod session;
+mod solve;
+mod stress;
+mod test;
+mod upkeep;
+mod verify;
+mod watch;
+
+use std::io::IsTerminal;
+
+use clap::{ColorChoice, Parser, Subcommand};
+
+use crate::base::error::Result;
+use crate::base::notice;
+use crate::judging::Status;
+
+/// A local judge for competitive programming: builds solutions, runs them under limits, and says what went wrong
+#[derive(Parser)]
+#[command(
+    name = "judge",
+    version,
+    after_help = "Example:\n  judge test a.cpp -p poj1753\n\nExit codes: 0 as expected, 1 a solution or a check failed, 2 the work could not be judged."
+)]
+pub struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// When to use colour
+    #[arg(long, global = true, value_name = "WHEN", default_value = "auto")]
+    color: ColorChoice,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Judge solutions on the problem's cases
+    #[command(after_help = "Example:\n  judge test a.cpp -p poj1753")]
+    Test(test::Args),
+    /// Judge solutions on every input of the problem's enumerator, simplest first
+    #[command(after_help = "Example:\n  judge exhaust a.cpp -p poj1753")]
+    Exhaust(exhaust::Args),
+    /// Judge a solution on generated inputs until one fails, then shrink that input
+    #[command(after_help = "Example:\n  judge stress a.cpp -p poj1753 --count 1000")]
+    Stress(stress::Args),
+    /// Check the cases, and that every solution gets the verdict its folder names
+    #[command(after_help = "Example:\n  judge verify poj1753 --solution accepted")]
+    Verify(verify::Args),
+    /// Write new cases with their answers
+    #[command(after_help = "Example:\n  judge gen -p poj1753 --count 16 --seed 1 --out boards")]
+    Gen(generate::Args),
+    /// Find the bugs that the cases would miss, and cases that catch them
+    #[command(after_help = "Example:\n  judge mutate a.cpp -p poj1753 --max-variants 5")]
+    Mutate(mutate::Args),
+    /// Print the oracle's answer to an input
+    #[command(after_help = "Example:\n  printf 'bwwb\\nbbwb\\nbwwb\\nbwww\\n' | judge solve -p poj1753 --explain")]
+    Solve(solve::Args),
+    /// Start a problem's folder
+    #[command(after_help = "Example:\n  judge new two-sum -t 1")]
+    New(upkeep::NewArgs),
+    /// Add a case from a file, or from a pasted or piped input
+    #[command(after_help = "Example:\n  printf 'bwwb\\nbbwb\\nbwwb\\nbwww\\n' | judge add -p poj1753 --out mine")]
+    Add(add::Args),
+    /// Receive problems from the Competitive Companion browser extension
+    #[command(after_help = "Example:\n  judge listen --port 10043")]
+    Listen(listen::Args),
+    /// Join the JSON reports of shards into the report of the whole run
+    #[command(
+        after_help = "Example:\n  judge test a.cpp -p poj1753 --shard 1/2 --format json > 1.json\n  judge test a.cpp -p poj1753 --shard 2/2 --format json > 2.json\n  judge merge 1.json 2.json"
+    )]
+    Merge(merge::Args),
+    /// Show the toolchains, the active protections and the cache
+    #[command(after_help = "Example:\n  judge doctor")]
+    Doctor,
+    /// Empty the cache
+    #[command(after_help = "Example:\n  judge clean")]
+    Clean,
+    /// Print a shell's completion script
+    #[command(after_help = "Example:\n  judge completions bash > judge.bash")]
+    Completions { shell: clap_complete::Shell },
+    /// Print the man page
+    #[command(after_help = "Example:\n  judge man > judge.1")]
+    Man,
+}
+
+fn choose_colour(choice: ColorChoice) {
+    let is_unwanted = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty())
+        || std::env::var_os("TERM").is_some_and(|name| name == "dumb");
+    let on = |is_terminal: bool| {
+        choice == ColorChoice::Always || (choice == ColorChoice::Auto && is_terminal && !is_unwanted)
+    };
+    colored::control::set_override(on(std::io::stdout().is_terminal()));
+    notice::set_colour(on(std::io::stderr().is_terminal()));
+}
+
+pub fn run() -> Result<Status> {
+    let cli = Cli::parse();
+    choose_colour(cli.color);
+    let done = |()| Status::AsExpected;
+    match cli.command {
+        Command::Test(args) => test::run(&args),
+        Command::Exhaust(args) => exhaust::run(&args),
+        Command::Stress(args) => stress::run(&args),
+        Command::Verify(args) => verify::run(&args),
+        Command::Mutate(args) => mutate::run(&args),
+        Command::Merge(args) => merge::run(&args),
+        Command::Gen(args) => generate::run(&args).map(done),
+        Command::Solve(args) => solve::run(&args).map(done),
+        Command::Add(args) => add::run(&args).map(done),
+        Command::Listen(args) => listen::run(&args).map(done),
+        Command::New(args) => upkeep::new(&args).map(done),
+        Command::Doctor => doctor::run().map(done),
+        Command::Clean => upkeep::clean().map(done),
+        Command::Completions { shell } => upkeep::completions(shell).map(done),
+        Command::Man => upkeep::man().map(done),
+    }
+}
+
+pub use upkeep::precompile;

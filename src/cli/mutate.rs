@@ -1,0 +1,89 @@
+//! `judge mutate`
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use super::args::{ProblemArgs, RunArgs, StartArgs};
+use super::output::print_json;
+use super::save;
+use super::session::Session;
+use crate::base::error::{Context, Result};
+use crate::base::random::fresh_seed;
+use crate::base::units::parse_duration;
+use crate::build::Source;
+use crate::judging::Status;
+use crate::load::{self, Store};
+use crate::report;
+use crate::search::{Draws, Mutate};
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    Text,
+    Json,
+}
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// An accepted solution in C, C++, Rust or Python
+    solution: PathBuf,
+    /// Write a small set of cases here that catches all that was missed
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Try at most N variants, spread over the source
+    #[arg(long, value_name = "N")]
+    max_variants: Option<NonZeroUsize>,
+    /// Stop trying and hunting after this long: 30, 5m
+    #[arg(long, value_name = "TIME", value_parser = parse_duration)]
+    duration: Option<Duration>,
+    /// How many generated inputs to try on each variant that the cases let through
+    #[arg(long, value_name = "N", default_value_t = 2000)]
+    count: u64,
+    /// The size to enumerate [default: 4]
+    #[arg(long, value_name = "N")]
+    size: Option<u64>,
+    /// The first seed [default: a fresh one, printed]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// What to print on standard output
+    #[arg(long, default_value = "text")]
+    format: Format,
+    #[command(flatten)]
+    start: StartArgs,
+    #[command(flatten)]
+    problem: ProblemArgs,
+    #[command(flatten)]
+    run: RunArgs,
+}
+
+pub fn run(args: &Args) -> Result<Status> {
+    std::fs::metadata(&args.solution).at("read", &args.solution)?;
+    let session = Session::open(&args.run)?;
+    let problem = session.problem(args.problem.place(Some(&args.solution)), &args.problem)?;
+    if problem.cases.is_empty() {
+        return Err(load::no_cases(&problem));
+    }
+    let seed = args.seed.unwrap_or_else(fresh_seed);
+    let draws = problem.roles.generator.as_ref().map(|_| Draws::new(&problem, seed, None, &[])).transpose()?;
+    let command = save::command_line(args.seed.is_none().then_some(seed));
+    let mut store = args.out.as_ref().map(|folder| Store::open(folder, command, problem.raw)).transpose()?;
+    let mutate = Mutate {
+        pool: &session.pool,
+        problem: &problem,
+        draws: draws.as_ref(),
+        count: args.count,
+        size: args.size,
+        max_variants: args.max_variants.map(NonZeroUsize::get),
+        duration: args.duration,
+        start: args.start.start(),
+    };
+    let found = mutate.run(&Source::new(&args.solution, &problem.setting), store.as_mut())?;
+    if let Some(folder) = args.out.as_ref().filter(|_| !found.written.is_empty()) {
+        save::describe_folder(folder, &problem, &args.problem)?;
+    }
+    match args.format {
+        Format::Text => report::print(&report::mutation(&found))?,
+        Format::Json => print_json(&found)?,
+    }
+    Ok(if found.ok { Status::AsExpected } else { Status::Failed })
+}

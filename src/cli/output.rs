@@ -1,0 +1,98 @@
+//! Reading reports, and delivering a finished one.
+
+use std::io::Write;
+use std::path::Path;
+
+use super::args::{Format, OutputArgs};
+use crate::base::error::{Result, bail, error};
+use crate::base::files::{self, shown};
+use crate::base::notice;
+use crate::judging::{Contender, FORMAT, Report, SolutionResult, Status, compare_with_baseline, diagnose};
+use crate::problem::Problem;
+use crate::report::{self, Terminal};
+use crate::run::Pool;
+
+pub fn read_report(path: &Path) -> Result<Report> {
+    let report: Report = serde_json::from_str(&files::read_text(path)?)
+        .map_err(|fault| error!("{} is not a report of judge ({fault}); make one with --format json", shown(path)))?;
+    if report.format != FORMAT {
+        bail!(
+            "{} is a report in format {}, and this judge reads format {FORMAT}; upgrade judge",
+            shown(path),
+            report.format
+        );
+    }
+    Ok(report)
+}
+
+pub fn print_json(value: &impl serde::Serialize) -> Result<()> {
+    report::print_with(|out| {
+        serde_json::to_writer(&mut *out, value).map_err(Into::into).and_then(|()| out.write_all(b"\n"))
+    })
+}
+
+pub struct Output<'a> {
+    args: &'a OutputArgs,
+    baseline: Option<Report>,
+}
+
+impl<'a> Output<'a> {
+    /// Fails now for what would otherwise fail after all the work.
+    pub fn new(args: &'a OutputArgs, baseline: Option<&Path>) -> Result<Self> {
+        if let Some(page) = &args.html {
+            let start = files::head(page, 512);
+            if (page.exists() && !page.is_file()) || !(start.is_empty() || report::is_page(&start)) {
+                bail!("{} exists and is not a page of judge's; give --html another name", shown(page));
+            }
+        }
+        let read = |path| match read_report(path)? {
+            report if report.shard.is_some() || report.results.iter().any(|result| result.search.is_some()) => {
+                bail!(
+                    "{} does not list every case; a baseline is the report of a whole `test` or `verify`",
+                    shown(path)
+                )
+            }
+            report => Ok(report),
+        };
+        Ok(Self { args, baseline: baseline.map(read).transpose()? })
+    }
+
+    /// Whether the command prints text as it goes. Otherwise [`Output::finish`] prints everything.
+    pub fn is_live(&self) -> bool {
+        self.args.format == Format::Text && self.baseline.is_none()
+    }
+
+    /// Looks for the cause of a failure whose verdict has been shown.
+    pub fn explain(
+        &self,
+        pool: &Pool,
+        problem: &Problem,
+        contender: &Contender,
+        result: &mut SolutionResult,
+    ) -> Result<()> {
+        if self.baseline.is_none() {
+            result.diagnosis = diagnose(pool, problem, contender, result)?;
+        }
+        if self.is_live() { Terminal::diagnosis(result) } else { Ok(()) }
+    }
+
+    pub fn finish(&self, report: &mut Report) -> Result<Status> {
+        report.changes = self.baseline.as_ref().map(|baseline| compare_with_baseline(baseline, report));
+        report.ok = report.status() == Status::AsExpected;
+        match self.args.format {
+            Format::Json => print_json(report)?,
+            Format::Junit => report::print(&report::junit(report)?)?,
+            Format::Text if self.is_live() => {}
+            Format::Text => Terminal::whole(report)?,
+        }
+        if let Some(path) = &self.args.html {
+            files::replace(path, &report::page(report)?.into())?;
+        }
+        if report.judged_nothing() {
+            notice::error("nothing was judged, because no case has an answer; add answers, or pass --reference");
+        } else if report.status() == Status::NotJudged {
+            notice::error("JE: the fault is in the problem's checker, interactor or data, and not in the solution");
+        }
+        Ok(report.status())
+    }
+}

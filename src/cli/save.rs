@@ -1,0 +1,124 @@
+//! `--out DIR`: a folder of new cases that `judge test` will judge as this command did.
+
+use std::path::{Component, Path, PathBuf};
+
+use super::args::{ProblemArgs, SolutionArgs};
+use crate::base::error::{Context, Result};
+use crate::base::files::{self, shown};
+use crate::base::{notice, text};
+use crate::bundled;
+use crate::judging::SolutionResult;
+use crate::load::{self, SETTINGS, Store};
+use crate::problem::Problem;
+
+/// This command as it was typed, with the seed that it chose.
+pub fn command_line(fresh_seed: Option<u64>) -> String {
+    let typed = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned());
+    text::shell_line(
+        ["judge".into()]
+            .into_iter()
+            .chain(typed)
+            .chain(fresh_seed.into_iter().flat_map(|seed| ["--seed".into(), seed.to_string()])),
+    )
+}
+
+/// The way from one real path to another.
+fn relative(from: &Path, to: &Path) -> String {
+    let shared = from.components().zip(to.components()).take_while(|(a, b)| a == b).count();
+    let way: PathBuf =
+        from.components().skip(shared).map(|_| Component::ParentDir).chain(to.components().skip(shared)).collect();
+    if way.as_os_str().is_empty() { ".".into() } else { way.to_string_lossy().into() }
+}
+
+/// Whether a folder's cases are found as part of the problem.
+pub fn belongs_to(folder: &Path, problem: &Problem, args: &ProblemArgs) -> bool {
+    let Some(existing) =
+        std::path::absolute(folder).ok().and_then(|path| path.ancestors().find_map(|above| above.canonicalize().ok()))
+    else {
+        return false;
+    };
+    existing.starts_with(&problem.root)
+        && (args.problem.is_some() || load::is_problem(&problem.root) || (existing == problem.root && folder.exists()))
+}
+
+/// Gives a folder of new cases the problem's limits and checker, unless it has settings or is part of the problem.
+pub fn describe_folder(folder: &Path, problem: &Problem, args: &ProblemArgs) -> Result<()> {
+    if !folder.is_dir() || load::is_problem(folder) || belongs_to(folder, problem, args) {
+        return Ok(());
+    }
+    let real = folder.canonicalize().at("read", folder)?;
+    let located = |path: &Path| path.canonicalize().map(|path| relative(&real, &path)).ok();
+    let model = match args.problem.as_deref() {
+        Some(name) if !name.exists() => {
+            name.to_str().and_then(bundled::find).map(|bundled| ("bundled", bundled.name.to_string()))
+        }
+        named if load::is_problem(&problem.root) => located(named.unwrap_or(&problem.root)).map(|path| ("like", path)),
+        _ => None,
+    };
+    let given = args.given().into_iter().map(|(key, value)| match value {
+        Some(line) if ["checker", "interactor"].contains(&key) => {
+            let words = if Path::new(&line).exists() { vec![line] } else { shlex::split(&line).unwrap_or_default() };
+            (key, text::shell_line(words.into_iter().map(|word| located(word.as_ref()).unwrap_or(word))).into())
+        }
+        value => (key, value.map_or(toml::Value::Boolean(true), Into::into)),
+    });
+    let keys: String = model
+        .into_iter()
+        .map(|(key, value)| (key, value.into()))
+        .chain(given)
+        .map(|(key, value)| format!("{key} = {value}\n"))
+        .collect();
+    if !keys.is_empty() && files::create(&folder.join(SETTINGS), &keys.into())? {
+        notice::note(format!(
+            "wrote {}, so that its cases are judged as they were here",
+            shown(&folder.join(SETTINGS))
+        ));
+    }
+    Ok(())
+}
+
+/// Saves a search's failures, and puts the command that reproduces the first in the result.
+pub fn counterexamples(
+    folder: &Path,
+    problem: &Problem,
+    args: &ProblemArgs,
+    solutions: &SolutionArgs,
+    result: &mut SolutionResult,
+    command: String,
+) -> Result<()> {
+    let mut store = Store::open(folder, command, problem.raw)?;
+    let shrinking = result.search.as_ref().and_then(|search| search.shrinking.as_ref());
+    // The generator's own input is kept beside a shrunk one that no validator has passed.
+    let kept = if shrinking.is_some_and(|shrinking| shrinking.validated) { 1 } else { usize::MAX };
+    let trials = result
+        .cases
+        .iter()
+        .filter(|case| case.verdict != Some(crate::problem::Verdict::Je))
+        .filter_map(|case| case.trial())
+        .take(kept);
+    let prefix = |number: usize| if number > 0 && shrinking.is_some() { "original-" } else { "failure-" };
+    let names = trials
+        .enumerate()
+        .map(|(number, trial)| store.add(prefix(number), trial, &trial.name))
+        .collect::<Result<Vec<_>>>()?;
+    let (Some(first), Some(search)) = (names.first(), &mut result.search) else { return Ok(()) };
+    describe_folder(folder, problem, args)?;
+
+    let mut words: Vec<String> = vec!["judge".into(), "test".into()];
+    words.extend(solutions.words_for(&result.solution));
+    // Below a problem's own folder, it is that problem's settings that apply.
+    let inner = folder.canonicalize().ok().filter(|_| belongs_to(folder, problem, args) && !load::is_problem(folder));
+    let (home, case) = match inner.as_ref().and_then(|real| real.strip_prefix(&problem.root).ok()) {
+        Some(inner) => (&*problem.root, inner.join(first)),
+        None => (folder, first.into()),
+    };
+    words.extend(["-p".into(), shown(home), "--case".into(), case.to_string_lossy().into()]);
+    words.extend(
+        args.given()
+            .into_iter()
+            .flat_map(|(key, value)| [format!("--{}", key.replace('_', "-"))].into_iter().chain(value)),
+    );
+    search.reproduce = Some(text::shell_line(words));
+    search.saved = names.iter().map(|name| shown(&folder.join(format!("{name}.in")))).collect();
+    Ok(())
+}

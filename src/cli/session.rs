@@ -1,0 +1,53 @@
+//! What a command that runs programs needs, from its start to its end.
+
+use std::sync::Arc;
+
+use super::args::{ProblemArgs, RunArgs};
+use crate::base::cache::Cache;
+use crate::base::error::Result;
+use crate::build::{Builder, Config};
+use crate::judging::derive_time_limit;
+use crate::load::{self, Place};
+use crate::problem::Problem;
+use crate::run::{Pool, Sandbox, signals};
+
+pub struct Session {
+    pub pool: Pool,
+    pub builder: Arc<Builder>,
+}
+
+impl Session {
+    pub fn open(args: &RunArgs) -> Result<Self> {
+        signals::defer();
+        let (config, cache) = (Config::load()?, Cache::open()?);
+        let jobs = args.jobs.map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from);
+        let pool = Pool::new(Sandbox::new(!args.no_sandbox, cache.root())?, jobs);
+        Ok(Self { pool, builder: Arc::new(Builder::new(cache, config.languages, !args.no_sandbox)) })
+    }
+
+    /// Loads a problem whose time limit may still be unknown.
+    pub fn load(&self, place: Place, args: &ProblemArgs) -> Result<Problem> {
+        load::load(place, &args.keys(), &self.builder)
+    }
+
+    /// Loads a problem to judge solutions on.
+    pub fn problem(&self, place: Place, args: &ProblemArgs) -> Result<Problem> {
+        let mut problem = self.load(place, args)?;
+        derive_time_limit(&self.pool, &mut problem)?;
+        Ok(problem)
+    }
+
+    /// The upkeep that is left for when the user has their answer.
+    pub fn rest(&self) {
+        if signals::received().is_none() {
+            self.builder.cache().trim();
+            self.builder.precompile_in_background();
+        }
+    }
+}
+
+impl Drop for Session {
+    fn drop(&mut self) {
+        self.rest();
+    }
+}

@@ -1,0 +1,72 @@
+//! `judge solve`
+
+use std::io::{self, IsTerminal, Read};
+use std::path::{Path, PathBuf};
+
+use super::args::{ProblemArgs, RunArgs};
+use super::session::Session;
+use crate::base::blob::{Blob, Spool};
+use crate::base::error::{Context, Result, bail};
+use crate::base::files::shown;
+use crate::base::units::Size;
+use crate::base::{notice, text};
+use crate::problem::tidy;
+use crate::report::{print, print_with};
+use crate::run::Start;
+
+const LARGEST_PIPED: Size = Size::mib(1024);
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The file to read [default: standard input]
+    input: Option<PathBuf>,
+    /// Also say why, and draw it
+    #[arg(long)]
+    explain: bool,
+    #[command(flatten)]
+    problem: ProblemArgs,
+    #[command(flatten)]
+    run: RunArgs,
+}
+
+/// A file, or else standard input, with what to call it. Called before signals are deferred, so that Ctrl-C ends the wait.
+pub fn read_input(path: Option<&Path>, what: &str) -> Result<(Blob, PathBuf)> {
+    let (stream, name): (Box<dyn Read>, &Path) = match path.filter(|path| *path != Path::new("-")) {
+        Some(path) => (Box::new(std::fs::File::open(path).at("read", path)?), path),
+        None => {
+            if io::stdin().is_terminal() {
+                notice::note(format!("type or paste the {what}, then Ctrl-D on a line of its own"));
+            }
+            (Box::new(io::stdin()), Path::new("standard input"))
+        }
+    };
+    let mut spool = Spool::default();
+    if io::copy(&mut stream.take(LARGEST_PIPED.0 + 1), &mut spool).at("read", name)? > LARGEST_PIPED.0 {
+        bail!("{} is larger than {LARGEST_PIPED}, the most that this command takes", shown(name));
+    }
+    Ok((spool.finish().at("read", name)?, name.into()))
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let (input, name) = read_input(args.input.as_deref(), "input")?;
+    let session = Session::open(&args.run)?;
+    let problem = session.load(args.problem.place(None), &args.problem)?;
+    let Some(oracle) = &problem.roles.oracle else {
+        bail!("{} has no oracle; name a problem that has one with -p, or pass --reference", problem.name);
+    };
+    let input = if problem.raw { input } else { tidy(input, &name, true)? };
+    let answer = session.pool.with_slot(|slot| match problem.validate_new(slot, &input)? {
+        Some(fault) => bail!("{} is not a valid input of {}: {fault}", shown(&name), problem.name),
+        None => oracle.answer(slot, &input, Start::Fresh),
+    })?;
+    match io::stdout().is_terminal() {
+        true => print(&text::escape(&*answer.bytes()?))?,
+        false => print_with(|out| answer.write_to(out))?,
+    }
+    match args.explain.then(|| oracle.explain(&input)).transpose()? {
+        Some(Some(explanation)) => print(&format!("\n{explanation}"))?,
+        Some(None) => notice::note("only the bundled problems can explain an answer"),
+        None => {}
+    }
+    Ok(())
+}

@@ -1,0 +1,98 @@
+//! `judge stress`
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use super::args::{OutputArgs, ProblemArgs, RunArgs, SolutionArgs, StartArgs};
+use super::output::Output;
+use super::save;
+use super::session::Session;
+use crate::base::error::{Result, bail};
+use crate::base::notice;
+use crate::base::random::fresh_seed;
+use crate::base::units::parse_duration;
+use crate::judging::{Report, Status, build_all};
+use crate::report::Terminal;
+use crate::search::{Draws, Stress};
+
+const USUAL_DURATION: Duration = Duration::from_secs(10);
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    solutions: SolutionArgs,
+    /// The first seed [default: a fresh one, printed]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Stop after N inputs
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    count: Option<u64>,
+    /// Stop after this long: 30, 5m [default: 10 s, unless --count is given]
+    #[arg(long, value_name = "TIME", value_parser = parse_duration)]
+    duration: Option<Duration>,
+    /// The largest size to ask the generator for; sizes rise from 1 [default: 100, or 40 lines of one-stroke]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    size: Option<u64>,
+    /// A further word for the generator, such as answer=6 or level=3
+    #[arg(long, value_name = "WORD", allow_hyphen_values = true)]
+    with: Vec<String>,
+    /// How long to spend on shrinking
+    #[arg(long, value_name = "TIME", value_parser = parse_duration, default_value = "15s")]
+    shrink_time: Duration,
+    /// Report the failing input as it was generated
+    #[arg(long)]
+    no_shrink: bool,
+    /// Save the failing input here, as a case
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    #[command(flatten)]
+    start: StartArgs,
+    #[command(flatten)]
+    problem: ProblemArgs,
+    #[command(flatten)]
+    run: RunArgs,
+    #[command(flatten)]
+    output: OutputArgs,
+}
+
+pub fn run(args: &Args) -> Result<Status> {
+    let (output, session) = (Output::new(&args.output, None)?, Session::open(&args.run)?);
+    let mut problem = session.problem(args.problem.place(args.solutions.anchor()?), &args.problem)?;
+    let (flavour, sources) = (args.solutions.flavour(&mut problem), args.solutions.sources(&problem)?);
+    if sources.len() > 1 {
+        bail!("stress takes one solution; name the one that is known to be right with --reference");
+    }
+    let draws = Draws::new(&problem, args.seed.unwrap_or_else(fresh_seed), args.size, &args.with)?;
+    if args.seed.is_none() {
+        notice::note(format!("the seed is {}", draws.seed));
+    }
+    let contender = build_all(&session.pool, &problem, &sources, flavour)?.remove(0)?;
+    draws.check_seeding(&session.pool)?;
+    let duration = args.duration.or(args.count.is_none().then_some(USUAL_DURATION));
+    let shrink_time = (!args.no_shrink).then_some(args.shrink_time);
+    let stress = Stress {
+        pool: &session.pool,
+        problem: &problem,
+        draws: &draws,
+        count: args.count,
+        duration,
+        shrink_time,
+        start: args.start.start(),
+    };
+    let mut result = stress.run(&contender)?;
+
+    let command = save::command_line(args.seed.is_none().then_some(draws.seed));
+    if let Some(search) = result.search.as_mut().filter(|_| !result.cases.is_empty()) {
+        search.reproduce = Some(command.clone());
+    }
+    if let Some(folder) = &args.out {
+        save::counterexamples(folder, &problem, &args.problem, &args.solutions, &mut result, command)?;
+    }
+    if output.is_live() {
+        Terminal::search(&result)?;
+    }
+    if !args.solutions.no_explain {
+        output.explain(&session.pool, &problem, &contender, &mut result)?;
+    }
+    output.finish(&mut Report { results: vec![result], ..Report::new("stress", None) })
+}

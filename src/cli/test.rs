@@ -1,0 +1,94 @@
+//! `judge test`
+
+use super::args::{OutputArgs, ProblemArgs, RunArgs, SolutionArgs, SuiteArgs, chosen};
+use super::output::Output;
+use super::session::Session;
+use super::watch::{self, Watch};
+use crate::base::error::{Result, bail};
+use crate::judging::{Contender, Report, Shard, Status, Suite, build_all, digests};
+use crate::problem::Problem;
+use crate::report::Terminal;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    solutions: SolutionArgs,
+    #[command(flatten)]
+    problem: ProblemArgs,
+    #[command(flatten)]
+    suite: SuiteArgs,
+    #[command(flatten)]
+    run: RunArgs,
+    #[command(flatten)]
+    output: OutputArgs,
+}
+
+pub fn suite<'a>(session: &'a Session, problem: &'a Problem, args: &SuiteArgs) -> Result<Suite<'a>> {
+    Ok(Suite {
+        shard: args.shard.clone(),
+        stop: args.stop(),
+        repeat: args.repeat.get(),
+        ..Suite::new(&session.pool, problem, args.cases(problem)?)
+    })
+}
+
+/// Ties a shard to what decides verdicts, in terms that are the same on every machine.
+pub fn describe_work<'a>(
+    shard: &mut Shard,
+    problem: &Problem,
+    session: &Session,
+    contenders: impl Iterator<Item = &'a Contender>,
+) -> Result<()> {
+    shard.depends_on(&(problem.limits, problem.comparison, &problem.named_files, problem.passes));
+    shard.depends_on(&session.pool.with_slot(|slot| problem.jury_sources(slot))?);
+    contenders.for_each(|contender| shard.depends_on(&contender.built.as_ref().ok().map(|built| built.source_hash())));
+    Ok(())
+}
+
+pub fn run(args: &Args) -> Result<Status> {
+    let output = Output::new(&args.output, args.suite.baseline.as_deref())?;
+    args.solutions.anchor()?;
+    let session = Session::open(&args.run)?;
+    watch::repeat(args.suite.watch, &session, |watch| round(args, &session, &output, watch))
+}
+
+fn round(args: &Args, session: &Session, output: &Output, watch: &mut Watch) -> Result<Status> {
+    watch.files(&args.solutions.paths);
+    let mut problem = session.problem(args.problem.place(args.solutions.anchor()?), &args.problem)?;
+    watch.problem(&problem, args.problem.problem.as_deref());
+    let flavour = args.solutions.flavour(&mut problem);
+    let suite = suite(session, &problem, &args.suite)?;
+    let sources = args.solutions.sources(&problem)?;
+    let sources: Vec<_> = chosen(&sources, |source| &source.name, &args.suite.solutions).into_iter().cloned().collect();
+    if sources.is_empty() {
+        bail!("no solution matches --solution {}", args.suite.solutions.join(", "));
+    }
+    let contenders = build_all(&session.pool, &problem, &sources, flavour)?.into_iter().collect::<Result<Vec<_>>>()?;
+    watch.last_failures_first(&suite, &contenders, output.is_live())?;
+
+    let mut report = Report::new("test", args.suite.shard.clone());
+    if let Some(shard) = &mut report.shard {
+        describe_work(shard, &problem, session, contenders.iter())?;
+        shard.depends_on(&(
+            digests(&session.pool, &problem, &suite.cases)?,
+            Vec::from_iter(suite.cases.iter().map(|case| &case.name)),
+            suite.repeat,
+        ));
+    }
+    let (mut terminal, is_lone) = (Terminal::default(), output.is_live() && contenders.len() == 1);
+    for contender in &contenders {
+        report
+            .results
+            .push(suite.run(contender, None, &mut |case| if is_lone { terminal.case(case) } else { Ok(()) })?);
+    }
+    watch.remember(&report);
+    if is_lone {
+        terminal.solution(&report.results[0])?;
+    } else if output.is_live() {
+        Terminal::problem(&report, &problem.name)?;
+    }
+    for (contender, result) in contenders.iter().zip(&mut report.results).filter(|_| !args.solutions.no_explain) {
+        output.explain(&session.pool, &problem, contender, result)?;
+    }
+    output.finish(&mut report)
+}

@@ -1,0 +1,93 @@
+//! The commands that judge nothing: `new`, `clean`, `completions` and `man`.
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::CommandFactory;
+
+use super::Cli;
+use crate::base::cache::{Cache, size_of_tree};
+use crate::base::error::{Context, Result};
+use crate::base::files::shown;
+use crate::base::text;
+use crate::base::units::{Size, parse_duration, parse_size};
+use crate::build::{Builder, Config};
+use crate::load::start_folder;
+use crate::report::{print, print_with};
+
+#[derive(clap::Args)]
+pub struct NewArgs {
+    /// The folder to make
+    name: PathBuf,
+    /// CPU time per case
+    #[arg(short, long, value_name = "TIME", value_parser = parse_duration, default_value = "2s")]
+    time_limit: Duration,
+    /// Peak resident memory
+    #[arg(short, long, value_name = "SIZE", value_parser = parse_size, default_value = "256M")]
+    memory_limit: Size,
+}
+
+pub fn new(args: &NewArgs) -> Result<()> {
+    let settings = format!(
+        "time_limit = \"{}s\"\nmemory_limit = \"{}M\"\n",
+        args.time_limit.as_secs_f64(),
+        args.memory_limit.in_kib() as f64 / 1024.0
+    );
+    start_folder(&args.name, settings, Config::load()?.template.as_deref())?;
+    let name = shown(&args.name);
+    print(&text::escape(format!(
+        "made {name}/; add a case with: {} --answer -\n",
+        text::shell_line(["judge", "add", "-p", &name])
+    )))
+}
+
+pub fn clean() -> Result<()> {
+    let store = Cache::location();
+    let size = size_of_tree(&store);
+    if store.exists() {
+        std::fs::remove_dir_all(&store).at("remove", &store)?;
+    }
+    print(&text::escape(format!("removed {size} from {}\n", store.display())))
+}
+
+pub fn completions(shell: clap_complete::Shell) -> Result<()> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "judge", &mut script);
+    print_with(|out| out.write_all(&script))
+}
+
+/// One page, with a section for each command.
+pub fn man() -> Result<()> {
+    let mut judge = Cli::command().disable_help_subcommand(true);
+    judge.build();
+    print_with(|out| {
+        let page = clap_mangen::Man::new(judge.clone());
+        page.render_title(out)?;
+        page.render_name_section(out)?;
+        page.render_synopsis_section(out)?;
+        page.render_extra_section(out)?;
+        for command in judge.get_subcommands() {
+            let (page, mut part) = (clap_mangen::Man::new(command.clone()), Vec::new());
+            page.render_description_section(&mut part)?;
+            page.render_synopsis_section(&mut part)?;
+            page.render_options_section(&mut part)?;
+            page.render_extra_section(&mut part)?;
+            write!(
+                out,
+                ".SH \"JUDGE {}\"\n{}",
+                command.get_name().to_uppercase(),
+                String::from_utf8_lossy(&part).replace(".SH ", ".SS ")
+            )?;
+        }
+        Ok(())
+    })
+}
+
+/// The background process that makes a precompiled header.
+pub fn precompile(language: &str) -> Result<()> {
+    let _ = rustix::process::nice(19);
+    crate::run::signals::defer();
+    let builder = Builder::new(Cache::open()?, Config::load()?.languages, true);
+    builder.precompile(language).map(|()| builder.cache().trim())
+}

@@ -1,0 +1,135 @@
+//! `judge verify`
+
+use std::path::PathBuf;
+
+use super::args::{OutputArgs, ProblemArgs, RunArgs, SuiteArgs, chosen};
+use super::output::Output;
+use super::session::Session;
+use super::test::{describe_work, suite};
+use super::watch::{self, Watch};
+use crate::base::error::{Result, bail};
+use crate::base::files::shown;
+use crate::build::Flavour;
+use crate::bundled;
+use crate::judging::{
+    CLEARLY_SLOW, Finding, Report, Severity, Skipped, Status, Suite, advise, audit, build_all, digests,
+};
+use crate::load::{self, Place};
+use crate::problem::Problem;
+use crate::report::Terminal;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A problem, or a folder of problems [default: the current folder, or those in ./cases]
+    #[arg(value_name = "PROBLEM")]
+    problems: Vec<PathBuf>,
+    /// Run everything again, whatever the cache knows
+    #[arg(long)]
+    no_cache: bool,
+    #[command(flatten)]
+    problem: ProblemArgs,
+    #[command(flatten)]
+    suite: SuiteArgs,
+    #[command(flatten)]
+    run: RunArgs,
+    #[command(flatten)]
+    output: OutputArgs,
+}
+
+pub fn run(args: &Args) -> Result<Status> {
+    let output = Output::new(&args.output, args.suite.baseline.as_deref())?;
+    let session = Session::open(&args.run)?;
+    watch::repeat(args.suite.watch, &session, |watch| round(args, &session, &output, watch))
+}
+
+fn round(args: &Args, session: &Session, output: &Output, watch: &mut Watch) -> Result<Status> {
+    let mut named: Vec<PathBuf> = args.problems.iter().chain(&args.problem.problem).cloned().collect();
+    let is_default = named.is_empty();
+    named.extend(is_default.then(|| ".".into()));
+    let mut report = Report::new("verify", args.suite.shard.clone());
+    for path in named.iter().flat_map(|path| load::problems_in(path)) {
+        let mut problem = session.problem(Place::Named(&path), &args.problem)?;
+        watch.problem(&problem, Some(&path));
+        if is_default && problem.cases.is_empty() {
+            bail!("{}\nThe bundled problems are verified by name: {}.", load::no_cases(&problem), bundled::names());
+        }
+        if report.checked.iter().any(|checked| checked.problem == problem.name) {
+            problem.name = format!("{} ({}, {})", problem.name, shown(&path), report.checked.len() + 1);
+        }
+        verify(args, session, &problem, &mut report, watch, output.is_live())?;
+        advise(&mut report);
+        if output.is_live() {
+            Terminal::problem(&report, &problem.name)?;
+        }
+    }
+    if report.results.is_empty() && !args.suite.solutions.is_empty() && report.skipped.is_empty() {
+        bail!("no solution matches --solution {}", args.suite.solutions.join(", "));
+    }
+    if report.results.is_empty() && report.checked.iter().all(|checked| !checked.by_validator && !checked.by_oracle) {
+        bail!(
+            "nothing was verified: there is no validator, no reference, and no solution that runs here in solutions/accepted/ and its like"
+        );
+    }
+    watch.remember(&report);
+    let status = output.finish(&mut report)?;
+    if output.is_live() {
+        Terminal::conclusion(&report)?;
+    }
+    Ok(status)
+}
+
+fn verify(
+    args: &Args,
+    session: &Session,
+    problem: &Problem,
+    report: &mut Report,
+    watch: &mut Watch,
+    is_live: bool,
+) -> Result<()> {
+    let plain = suite(session, problem, &args.suite)?;
+    let digests = digests(&session.pool, problem, &plain.cases)?;
+    let suite = Suite { slack: Some(CLEARLY_SLOW), digests: (!args.no_cache).then_some(&digests[..]), ..plain };
+    let (checked, findings) = audit(&suite, &digests)?;
+    let is_sound = findings.iter().all(|finding| finding.severity != Severity::Error);
+    report.checked.push(checked);
+    report.findings.extend(findings);
+    if problem.solutions.is_empty() {
+        report.findings.push(Finding {
+            problem: problem.name.clone(),
+            severity: Severity::Note,
+            message: "it has no solutions to verify".into(),
+        });
+    }
+
+    let entries = chosen(&problem.solutions, |entry| &entry.source.name, &args.suite.solutions);
+    let sources: Vec<_> = entries.iter().map(|entry| entry.source.clone()).collect();
+    let (mut contenders, mut expectations) = (Vec::new(), Vec::new());
+    for (entry, built) in entries.iter().zip(build_all(&session.pool, problem, &sources, Flavour::Release)?) {
+        match built {
+            Ok(contender) => {
+                contenders.push(contender);
+                expectations.push(&entry.expectation);
+            }
+            Err(missing) => report.skipped.push(Skipped {
+                problem: problem.name.clone(),
+                solution: entry.source.name.clone(),
+                reason: missing.to_string(),
+            }),
+        }
+    }
+    watch.last_failures_first(&suite, &contenders, is_live)?;
+    if let Some(shard) = &mut report.shard {
+        describe_work(shard, problem, session, contenders.iter())?;
+        shard.depends_on(&(&digests, Vec::from_iter(suite.cases.iter().map(|case| &case.name)), suite.repeat));
+    }
+    for (contender, expectation) in contenders.iter().zip(expectations) {
+        match suite.run(contender, Some(expectation), &mut |_| Ok(())) {
+            // An invalid input with no stored answer: the finding already says what to mend.
+            Err(crate::base::error::Error::Message(fault)) if !is_sound => {
+                crate::base::notice::warn(format!("solutions were not judged: {fault}"))
+            }
+            result => report.results.push(result?),
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,81 @@
+//! JUnit XML: a suite per solution.
+//!
+//! A test fails when something is not as expected, so a wrong solution that `verify` expects to be wrong passes.
+
+use std::time::Duration;
+
+use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
+
+use super::screen::word_for;
+use crate::base::error::{Result, error};
+use crate::base::text::{escape, escape_line};
+use crate::judging::{CaseResult, Report, Severity, SolutionResult};
+use crate::problem::Verdict;
+
+fn test(name: &str, mut status: TestCaseStatus, message: &str) -> TestCase {
+    status.set_message(escape_line(message.lines().next().unwrap_or(""))).set_description(escape(message));
+    TestCase::new(escape_line(name), status)
+}
+
+fn failure(verdict: Option<Verdict>) -> TestCaseStatus {
+    let mut status = TestCaseStatus::non_success(if verdict == Some(Verdict::Je) {
+        NonSuccessKind::Error
+    } else {
+        NonSuccessKind::Failure
+    });
+    status.set_type(word_for(verdict));
+    status
+}
+
+fn of_case(case: &CaseResult, result: &SolutionResult) -> TestCase {
+    let status = match case.verdict {
+        None => TestCaseStatus::skipped(),
+        _ if case.failed() && !result.ok => failure(case.verdict),
+        _ => TestCaseStatus::success(),
+    };
+    let input = case.input.as_ref().map_or_else(String::new, |input| format!("\ninput:\n{input}"));
+    let mut test = test(&case.name, status, &format!("{}{input}", case.message));
+    test.set_time(Duration::try_from_secs_f64(case.cpu_ms / 1000.0).unwrap_or_default());
+    if let Some(detail) = &case.detail {
+        test.set_system_out(escape(detail.output.lines.join("\n"))).set_system_err(escape(&detail.stderr));
+    }
+    test
+}
+
+fn of_solution(result: &SolutionResult) -> TestSuite {
+    let name = escape_line(format!("{}/{}", result.problem, result.solution));
+    let mut tests: Vec<TestCase> =
+        result.cases.iter().chain(&result.unjudged).map(|case| of_case(case, result)).collect();
+    // What no single case shows: a compile error, a wrong solution that passes, a search that found nothing.
+    if tests.is_empty() || !result.faults.is_empty() || (!result.ok && result.failures().next().is_none()) {
+        let status = if result.ok { TestCaseStatus::success() } else { failure(result.verdict) };
+        tests.push(test("(whole solution)", status, &(result.faults.join("\n") + &result.message)));
+    }
+    tests.iter_mut().for_each(|test| _ = test.set_classname(&name));
+    let mut suite = TestSuite::new(name);
+    suite.add_test_cases(tests);
+    suite
+}
+
+pub fn junit(report: &Report) -> Result<String> {
+    let mut xml = quick_junit::Report::new("judge");
+    xml.add_test_suites(report.results.iter().map(of_solution));
+    for checked in &report.checked {
+        let mut suite = TestSuite::new(escape_line(&checked.problem));
+        let errors = report
+            .findings
+            .iter()
+            .filter(|finding| finding.problem == checked.problem && finding.severity == Severity::Error);
+        let errors: Vec<&str> = errors.map(|finding| finding.message.as_str()).collect();
+        suite.add_test_case(test(
+            "(inputs and answers)",
+            if errors.is_empty() { TestCaseStatus::success() } else { failure(None) },
+            &errors.join("\n"),
+        ));
+        let skipped = report.skipped.iter().filter(|skipped| skipped.problem == checked.problem);
+        suite
+            .add_test_cases(skipped.map(|skipped| test(&skipped.solution, TestCaseStatus::skipped(), &skipped.reason)));
+        xml.add_test_suite(suite);
+    }
+    xml.to_string().map_err(|fault| error!("cannot write JUnit XML: {fault}"))
+}

@@ -1,0 +1,20 @@
+//! Results as people and programs read them. Nothing here decides anything.
+//!
+//! A report may have been read from a file, so every string in it is escaped where it is shown.
+
+mod case;
+mod changes;
+mod diff;
+mod html;
+mod junit;
+mod matrix;
+mod mutation;
+mod screen;
+mod summary;
+mod terminal;
+
+pub use html::{is_page, page};
+pub use junit::junit;
+pub use mutation::mutation;
+pub use screen::{print, print_with};
+pub use terminal::Terminal;

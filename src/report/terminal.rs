@@ -1,0 +1,201 @@
+//! The text report. Failures are printed as they come, and the rest when it is known.
+
+use colored::Colorize;
+
+use super::screen::{print, quoted, wrapped};
+use super::summary::{diagnosis, scored_groups, spread, summary};
+use super::{case, changes, matrix};
+use crate::base::error::Result;
+use crate::base::text;
+use crate::base::units::{Size, counted, show_millis, thousands};
+use crate::judging::{CaseResult, Checked, Report, Severity, SolutionResult};
+use crate::problem::Verdict;
+
+/// Of one solution's failures, so many are shown in full, and then up to so many in all on a line each.
+const SHOWN: (usize, usize) = (2, 10);
+/// A search stops after few failures, and each input is worth seeing.
+const SHOWN_BY_SEARCH: usize = 5;
+/// Under a table, so many solutions get their first failure in full.
+const SOLUTIONS_IN_FULL: usize = 2;
+const MOST_FINDINGS: usize = 30;
+
+#[derive(Default)]
+pub struct Terminal {
+    /// How many cases of the current solution had something to show.
+    seen: usize,
+    unjudged: usize,
+}
+
+impl Terminal {
+    /// One case of a lone solution, as soon as it is judged.
+    pub fn case(&mut self, case: &CaseResult) -> Result<()> {
+        let count = match case.verdict {
+            Some(Verdict::Ac) => return Ok(()),
+            Some(_) => &mut self.seen,
+            None => &mut self.unjudged,
+        };
+        *count += 1;
+        match *count {
+            count if count <= SHOWN.0 || (case.verdict.is_none() && count <= SHOWN_BY_SEARCH) => {
+                print(&case::full(case))
+            }
+            count if count <= SHOWN.1 => print(&case::brief(case)),
+            _ => Ok(()),
+        }
+    }
+
+    /// A lone solution whose cases have been through [`Terminal::case`].
+    pub fn solution(&mut self, result: &SolutionResult) -> Result<()> {
+        let Self { seen, .. } = std::mem::take(self);
+        let more = (seen > SHOWN.1)
+            .then(|| format!("    and {}; --case NAME shows one\n", counted(seen - SHOWN.1, "more failure")));
+        print(&format!("{}{}{}", more.unwrap_or_default(), if seen > SHOWN.0 { "\n" } else { "" }, summary(result)))
+    }
+
+    /// One solution's `exhaust` or `stress`.
+    pub fn search(result: &SolutionResult) -> Result<()> {
+        let shrinking = result.search.as_ref().and_then(|search| search.shrinking.as_ref());
+        let shown = if shrinking.is_some_and(|shrinking| shrinking.validated) { 1 } else { SHOWN_BY_SEARCH };
+        print(&(result.cases.iter().take(shown).map(case::full).collect::<String>() + &summary(result)))
+    }
+
+    pub fn diagnosis(result: &SolutionResult) -> Result<()> {
+        print(&diagnosis(&result.solution, &result.diagnosis))
+    }
+
+    /// The table of one problem, and why each solution that is not as it should be is not.
+    pub fn problem(report: &Report, name: &str) -> Result<()> {
+        let start = report.results.iter().position(|result| result.problem == name).unwrap_or(0);
+        let results = &report.results[start..][..report.results.iter().filter(|result| result.problem == name).count()];
+        let mut out = heading(name, results, report.checked.iter().find(|checked| checked.problem == name));
+        if !results.is_empty() {
+            out += &matrix::matrix(results);
+        }
+        for result in results {
+            let groups = result.score.iter().flat_map(scored_groups).map(|group| format!("{} {group}", group.name));
+            let points = Some(groups.collect::<Vec<_>>().join(", ")).filter(|points| !points.is_empty());
+            out.extend(
+                points
+                    .into_iter()
+                    .chain(spread(result))
+                    .map(|line| wrapped(0, &format!("{}: {line}", result.solution))),
+            );
+        }
+        for (number, result) in results.iter().filter(|result| !result.ok).enumerate() {
+            let expected =
+                result.expected.as_ref().map_or_else(String::new, |expected| format!(" (expected {expected})"));
+            out += &format!("\n{}\n", text::escape_line(format!("{}{expected}", result.solution)).bold());
+            out.extend(result.faults.iter().map(|fault| wrapped(4, fault)));
+            out += &quoted(4, &text::first_lines(&result.message, 10));
+            let blamed = result.failures().find(|case| {
+                case.verdict == Some(Verdict::Je)
+                    || result.faults.iter().any(|fault| fault.starts_with(&format!("{} ", case.name)))
+            });
+            let failure = blamed.or(result.failures().next());
+            out.extend(failure.map(|failure| {
+                if number < SOLUTIONS_IN_FULL {
+                    case::full(failure).trim_end().to_string() + "\n"
+                } else {
+                    case::brief(failure)
+                }
+            }));
+        }
+        out.extend(
+            report
+                .skipped
+                .iter()
+                .filter(|skipped| skipped.problem == name)
+                .map(|skipped| wrapped(0, &format!("skipped {}", skipped.reason))),
+        );
+        print(&(out + &findings(report, name) + "\n"))
+    }
+
+    /// The last line of `verify`.
+    pub fn conclusion(report: &Report) -> Result<()> {
+        let as_expected = report.results.iter().filter(|result| result.ok).count();
+        let errors = report.findings.iter().filter(|finding| finding.severity == Severity::Error).count();
+        let mut line =
+            format!("{} of {} as expected", thousands(as_expected), counted(report.results.len(), "solution"));
+        line.extend((!report.skipped.is_empty()).then(|| format!(", {} skipped", report.skipped.len())));
+        line.extend((errors > 0).then(|| format!("; {} in the cases", counted(errors, "error"))));
+        print(&format!("{}\n", if report.ok { line.green().bold() } else { line.red().bold() }))
+    }
+
+    /// A finished report of which nothing has been printed yet.
+    pub fn whole(report: &Report) -> Result<()> {
+        if let Some(changed) = &report.changes {
+            let errors = report.findings.iter().filter(|finding| finding.severity == Severity::Error);
+            let errors = errors.map(|finding| wrapped(0, &format!("error: {}: {}", finding.problem, finding.message)));
+            let unjudged = report
+                .results
+                .iter()
+                .filter(|result| result.has_judge_error() || result.verdict.is_none())
+                .map(summary);
+            return print(&errors.chain(unjudged).chain([changes::changes(report, changed)]).collect::<String>());
+        }
+        match (report.command.as_str(), &report.results[..]) {
+            ("verify", _) => {
+                report.checked.iter().try_for_each(|checked| Self::problem(report, &checked.problem))?;
+                Self::conclusion(report)?;
+            }
+            ("test", [result]) => {
+                let mut terminal = Self::default();
+                result.cases.iter().chain(&result.unjudged).try_for_each(|case| terminal.case(case))?;
+                terminal.solution(result)?;
+            }
+            ("test", [first, ..]) => Self::problem(report, &first.problem)?,
+            (_, results) => results.iter().try_for_each(Self::search)?,
+        }
+        report.results.iter().try_for_each(Self::diagnosis)
+    }
+
+    /// One line about a case, for `--watch`.
+    pub fn recheck(solution: &str, case: &CaseResult) -> Result<()> {
+        let words = if case.failed() { "still fails" } else { "now passes" };
+        print(&format!(
+            "{} {words}: {}",
+            text::escape_line(solution),
+            if case.failed() { case::brief(case) } else { text::escape_line(&case.name) + "\n" }
+        ))
+    }
+}
+
+fn heading(name: &str, results: &[SolutionResult], checked: Option<&Checked>) -> String {
+    let mut parts = Vec::from_iter(
+        checked
+            .map(|checked| checked.cases)
+            .or(results.first().and_then(|result| result.total))
+            .map(|cases| counted(cases, "case")),
+    );
+    parts.extend(
+        results
+            .iter()
+            .take(1)
+            .flat_map(|result| [show_millis(result.time_limit_ms), Size::kib(result.memory_limit_kib).to_string()]),
+    );
+    let checks = checked.map(|checked| match (checked.by_validator, checked.by_oracle) {
+        (true, true) => "; inputs and answers checked",
+        (true, false) => "; inputs checked, no oracle",
+        (false, true) => "; answers checked, no validator",
+        (false, false) => "; no validator or oracle",
+    });
+    format!("{}: {}{}\n", text::escape_line(name).bold(), parts.join(", "), checks.unwrap_or(""))
+}
+
+fn findings(report: &Report, problem: &str) -> String {
+    let all: Vec<_> = report.findings.iter().filter(|finding| finding.problem == problem).collect();
+    let mut out = String::new();
+    for finding in all.iter().take(MOST_FINDINGS) {
+        let label = match finding.severity {
+            Severity::Error => "error:".red(),
+            Severity::Warning => "warning:".yellow(),
+            Severity::Note => "note:".cyan(),
+        };
+        out += &format!("{} {}", label.clone().bold(), wrapped(label.len() + 1, &finding.message).trim_start());
+    }
+    out.extend(
+        (all.len() > MOST_FINDINGS)
+            .then(|| format!("and {} more; --format json lists all\n", thousands(all.len() - MOST_FINDINGS))),
+    );
+    out
+}
