@@ -1,0 +1,39 @@
+JUDGE := target/release/judge
+TOOLS := target/lint-tools
+PYTHON_SOURCE := benches src/build/server.py solutions
+
+.PHONY: judge build test exhaust bench lint install
+
+# The main job. A too-slow solution leaves each group after its first time-out, which is most of the wait.
+judge: build
+	$(JUDGE) verify --max-timeouts 1
+	$(JUDGE) exhaust solutions/poj1753/accepted/gauss.rs -p poj1753
+
+build:
+	cargo build --release --locked
+
+test:
+	cargo test --locked
+
+# Every accepted solution of POJ 1753 on all boards. Java has no fork server, and takes most of an hour.
+exhaust: build
+	$(JUDGE) exhaust $(wildcard solutions/poj1753/accepted/*.*) -p poj1753
+
+bench: build
+	python3 benches/bench.py --judge $(JUDGE) $(BENCH_FLAGS)
+
+lint: $(TOOLS)/ready
+	cargo fmt --check
+	cargo clippy --locked --all-targets -- -D warnings
+	$(TOOLS)/bin/ruff check .
+	$(TOOLS)/bin/ruff format --check .
+	$(TOOLS)/bin/mypy $(PYTHON_SOURCE)
+	shellcheck .ci/run
+
+$(TOOLS)/ready:
+	python3 -m venv $(TOOLS)
+	$(TOOLS)/bin/pip install --quiet ruff==0.17.8 mypy==2.5.0
+	touch $@
+
+install:
+	cargo install --locked --path .
