@@ -1,0 +1,132 @@
+//! `judge listen`, with the test in the browser extension's place.
+
+use std::fs::{self, File};
+use std::io::{BufRead, BufReader, Write};
+use std::net::{Ipv4Addr, TcpListener, TcpStream};
+use std::process::Child;
+use std::time::Duration;
+
+use serde_json::{Value, json};
+
+use crate::kit::{DOUBLE, cases, pairs};
+use crate::support::{Site, eventually};
+
+struct Listener {
+    site: Site,
+    child: Child,
+    port: u16,
+}
+
+impl Listener {
+    /// Returns once the port is known to be this listener's, and not some other program's.
+    fn start(site: Site) -> Self {
+        let port = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).unwrap().local_addr().unwrap().port();
+        let log = File::create(site.path("../log")).unwrap();
+        let mut command = site.command(&format!("listen --port {port}"));
+        let child = command.stdout(log.try_clone().unwrap()).stderr(log).spawn().unwrap();
+        let listener = Self { site, child, port };
+        listener.awaits("listening on port");
+        listener
+    }
+
+    #[track_caller]
+    fn awaits(&self, text: &str) {
+        eventually(&format!("it says {text}"), || self.site.read("../log").contains(text));
+    }
+
+    /// The status of the reply.
+    fn send(&self, method: &str, headers: &str, body: &str) -> u16 {
+        let mut stream = TcpStream::connect((Ipv4Addr::LOCALHOST, self.port)).unwrap();
+        stream.set_read_timeout(Some(Duration::from_secs(60))).unwrap();
+        let head = format!("{method} / HTTP/1.1\r\nHost: localhost:{}\r\n{headers}", self.port);
+        stream.write_all(format!("{head}Content-Length: {}\r\n\r\n{body}", body.len()).as_bytes()).unwrap();
+        let mut status = String::new();
+        BufReader::new(stream).read_line(&mut status).unwrap();
+        status.split(' ').nth(1).unwrap().parse().unwrap()
+    }
+
+    /// Sends a problem, and waits until it is in this folder.
+    #[track_caller]
+    fn receives(&self, problem: &Value, folder: &str) {
+        let headers = "Content-Type: application/json\r\nOrigin: moz-extension://0123\r\n";
+        assert_eq!(self.send("POST", headers, &problem.to_string()), 200);
+        self.awaits(&format!("{folder}/: "));
+    }
+
+    fn folders(&self) -> usize {
+        fs::read_dir(self.site.path("")).unwrap().count()
+    }
+}
+
+impl Drop for Listener {
+    fn drop(&mut self) {
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}
+
+fn problem(name: &str) -> Value {
+    json!({
+        "name": name, "group": "Practice", "url": "https://example.org/1", "timeLimit": 7500, "memoryLimit": 256,
+        "tests": [{"input": "1\n", "output": "2\n"}, {"input": "4\n", "output": "8\n"}],
+        "input": {"type": "stdin"}, "output": {"type": "stdout"}, "batch": {"id": "0", "size": 2},
+    })
+}
+
+#[test]
+fn a_contest_becomes_folders_that_can_be_judged() {
+    let site = Site::new();
+    fs::write(site.config(), "template = 'start.sh'").unwrap();
+    site.file("../start.sh", DOUBLE);
+    let listener = Listener::start(site);
+    listener.receives(&problem("A. Twice \"over\""), "a-twice-over");
+    let report = listener.site.report("test a-twice-over/main.sh", 0);
+    assert_eq!(cases(&report), "sample/1=AC sample/2=AC");
+    assert_eq!(pairs(&report["results"], "time_limit_ms", "memory_limit_kib"), "7500=262144");
+
+    let mut files = problem("B. Files");
+    files["output"] = json!({"type": "file", "fileName": "b.out"});
+    listener.receives(&files, "b-files");
+    listener.site.judge("test b-files/main.sh").exits(1).prints("b.out");
+
+    let mut talk = problem("C. Talk");
+    talk["interactive"] = true.into();
+    listener.receives(&talk, "c-talk");
+    listener.site.judge("test c-talk/main.sh").exits(2).says("--interactor");
+}
+
+#[test]
+fn names_are_made_safe_and_nothing_is_overwritten() {
+    let site = Site::new();
+    site.file("sum/problem.toml", "# mine");
+    let listener = Listener::start(site);
+    for (name, folder) in [("Sum", "sum-2"), ("sum!", "sum-3"), ("../up/$(x)", "up-x"), ("..", "problem")] {
+        listener.receives(&problem(name), folder);
+        assert_eq!(listener.site.read(&format!("{folder}/sample/2.ans")), "8\n");
+    }
+    let mut climbing = problem("Climb");
+    climbing["input"] = json!({"type": "file", "fileName": "../in"});
+    listener.send("POST", "", &climbing.to_string());
+    listener.awaits("Climb was not saved");
+    assert_eq!((listener.site.read("sum/problem.toml").as_str(), listener.folders()), ("# mine", 5));
+}
+
+#[test]
+fn a_bad_request_is_refused_and_the_next_one_is_served() {
+    let listener = Listener::start(Site::new());
+    let body = problem("Refused").to_string();
+    for origin in ["https://example.org", "http://localhost:8000", "null", "https://a-extension.example.org"] {
+        assert_eq!(listener.send("POST", &format!("Origin: {origin}\r\n"), &body), 403);
+    }
+    assert_eq!(listener.send("PUT", "", &body), 405);
+    assert_eq!(listener.send("POST", "", "{\"name\": 1}"), 400);
+    assert_eq!(listener.send("POST", "", &(" ".repeat((16 << 20) + 1 - body.len()) + &body)), 413);
+    listener.receives(&problem("Good"), "good");
+    assert_eq!(listener.folders(), 1);
+}
+
+#[test]
+fn a_port_that_is_taken_is_reported() {
+    let taken = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).unwrap();
+    Site::new().judge(&format!("listen --port {}", taken.local_addr().unwrap().port())).exits(2).says("--port");
+}
