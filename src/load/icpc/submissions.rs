@@ -5,7 +5,7 @@ use std::path::Path;
 use super::Package;
 use super::yaml::Yaml;
 use crate::base::error::Result;
-use crate::base::files;
+use crate::base::{files, notice, text};
 use crate::build::Source;
 use crate::load::solutions::{folder_of_entry, programs_in};
 use crate::problem::{Entry, Expectation, Problem, Rule, Verdict, Verdicts, glob};
@@ -89,17 +89,32 @@ fn from_comment(program: &Path) -> Option<Rule> {
     })
 }
 
+/// No name in a package has a space, so one in a pattern is only layout, as in `{a, b}`.
+fn without_spaces(pattern: &str) -> String {
+    pattern.replace(' ', "")
+}
+
 pub fn load(problem: &Problem, package: &Package) -> Result<Vec<Entry>> {
     let home = problem.root.join("submissions");
     let declared = Yaml::read(&home.join("submissions.yaml"), &package.constants)?.entries();
+    let programs = if home.is_dir() { programs_in(&home)? } else { Vec::new() };
+    // A submission is source code. Authors leave their builds beside it, often stale or for another system.
+    let is_build = |path: &Path| {
+        path.is_file() && problem.builder.languages().of(path).is_none() && files::head(path, 64).contains(&0)
+    };
+    let (builds, programs): (Vec<_>, Vec<_>) = programs.into_iter().partition(|(_, path)| is_build(path));
+    if !builds.is_empty() {
+        let names = Vec::from_iter(builds.iter().map(|(name, _)| name.as_str()));
+        notice::note(format!("{}: compiled files are not submissions: {}", problem.name, text::some_of(&names, 3)));
+    }
     let mut entries = Vec::new();
-    for (name, path) in if home.is_dir() { programs_in(&home)? } else { Vec::new() } {
+    for (name, path) in programs {
         let folder = folder_of_entry(&name);
         let mut source = Source { name: name.clone(), ..Source::new(&path, &problem.setting) };
         let mut base = default_rule(folder, package.is_legacy).or_else(|| from_comment(&path));
         let (mut rules, mut opted_out) = (Vec::new(), false);
         for (pattern, given) in &declared {
-            if !glob(pattern).map_err(|fault| given.fault(fault))?.covers(&name) {
+            if !glob(&without_spaces(pattern)).map_err(|fault| given.fault(fault))?.covers(&name) {
                 continue;
             }
             source.language = given.get("language").text().or(source.language);
@@ -116,6 +131,7 @@ pub fn load(problem: &Problem, package: &Package) -> Result<Vec<Entry>> {
                         FIELDS.join(", ")
                     )));
                 }
+                let cases = without_spaces(&cases);
                 glob(&cases).map_err(|fault| subset.fault(fault))?;
                 rules.push(amended(Rule { cases: Some(cases), ..Rule::default() }, &subset)?);
             }
