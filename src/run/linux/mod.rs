@@ -1,6 +1,7 @@
 //! The Linux engine. Each layer of confinement is tried on its own, and the worker reports those that took.
 
 mod filter;
+mod footprint;
 pub mod host;
 mod landlock;
 mod namespaces;
@@ -12,6 +13,7 @@ use std::io;
 use std::os::unix::fs::FileExt;
 use std::path::PathBuf;
 
+use self::footprint::Footprint;
 use self::spawn::Image;
 use self::tree::Tree;
 use super::engine::{Engine, Launch, Pid, Sample};
@@ -26,12 +28,13 @@ struct Linux {
     protections: Protections,
     image: Option<Image>,
     tree: Tree,
+    footprint: Footprint,
     /// The kernel's list of this worker's children, where it keeps one.
     children: Option<File>,
 }
 
 pub fn enter(setup: &Setup) -> io::Result<(Box<dyn Engine>, Protections)> {
-    let harness = rustix::process::getppid();
+    let (harness, proc) = (rustix::process::getppid(), File::open("/proc").ok());
     let mut protections = Protections::default();
     if setup.level == Level::Namespaces {
         protections.read_only = namespaces::enter(setup)?;
@@ -50,6 +53,7 @@ pub fn enter(setup: &Setup) -> io::Result<(Box<dyn Engine>, Protections)> {
         protections,
         image: None,
         tree: Tree::new(),
+        footprint: Footprint::new(proc),
         children: File::open("/proc/thread-self/children").ok(),
     };
     Ok((Box::new(engine), protections))
@@ -75,6 +79,8 @@ impl Engine for Linux {
             image.task_limit = (self.protections.namespaces && kernel() >= (5, 14)).then_some(TASK_CAP as u64);
         }
         self.image = Some(image);
+        drop(recipe);
+        self.footprint.shed();
         Ok(())
     }
 
