@@ -1,0 +1,75 @@
+"""`exhaust` and `stress`. To leave time for several rounds, a sweep is one shard of the boards, start-up included."""
+
+import shutil
+from collections.abc import Iterator
+from pathlib import Path
+
+import boards
+import peers
+from measure import Failure, Trial
+from table import Row, at_least, at_most, rate
+from workbench import ACCEPTED, FLIP, PROGRAMS, Workbench
+
+
+def sweep_of(bench: Workbench, solution: Path, count: int, *options: str) -> Trial:
+    """Seconds per board. The solution is built first."""
+    words = ["exhaust", str(solution), "-p", "poj1753", *options, "--shard"]
+    bench.judge(*words, f"1/{boards.ALL}").exits(0)
+    return bench.passing(count, *words, f"1/{boards.ALL // count}")
+
+
+def sweep(bench: Workbench) -> Iterator[Row]:
+    count = bench.size(16384, 256)
+    trials = {
+        "C++": sweep_of(bench, FLIP, count),
+        "bare": bench.bare_loop(count // 4),
+        "Rust": sweep_of(bench, ACCEPTED / "gauss.rs", count),
+        "fresh": sweep_of(bench, FLIP, count // 4, "--fresh"),
+    }
+    time = bench.medians(trials, patience=22)
+    for name, work, most in [
+        ("C++", f"`exhaust`, {count:,} boards, C++", 0.6),
+        ("Rust", f"`exhaust`, {count:,} boards, gauss.rs", 0.6),
+        ("fresh", f"`exhaust --fresh`, {count // 4:,} boards, C++", 1.5),
+    ]:
+        figure = f"{rate(time[name])}; bare loop {rate(time['bare'])}"
+        yield at_most(work, figure, time[name] / time["bare"], most, "the bare loop's time")
+
+
+def python(bench: Workbench) -> Iterator[Row]:
+    count, script = bench.size(2048, 64), ACCEPTED / "chase.py"
+    # Not a shim that picks an interpreter, which `judge` looks through too.
+    interpreter = bench.run("python3", "-c", "import sys; print(sys.executable)").exits(0).stdout.strip()
+    trials = {
+        "exhaust": sweep_of(bench, script, count),
+        "bare": bench.bare_loop(bench.size(80, 6), interpreter, script),
+        "stress": bench.passing(count, "stress", script, "-p", "poj1753", "--count", count, "--seed", 1),
+    }
+    time = bench.medians(trials, patience=12)
+    for command in ("exhaust", "stress"):
+        figure = f"{rate(time[command])}; an interpreter per case {rate(time['bare'])}"
+        yield at_least(f"`{command}`, {count:,} boards, chase.py", figure, time["bare"] / time[command], 4, "that rate")
+
+
+def stress(bench: Workbench) -> Iterator[Row]:
+    """Both tools run the same generator, reference and solution."""
+    count, share, generator = bench.size(2000, 60), bench.size(200, 40), PROGRAMS / "random_board.c"
+    reference = shutil.copy(FLIP, bench.scratch / "reference.cpp")
+    judge = bench.passing(count, "stress", FLIP, "--generator", generator, "--reference", reference, "--count", count)
+    judge()
+    # oj's hunt ends only when it finds a failure, so this solution fails on the input that is to be its last.
+    program, tally = bench.built(FLIP), bench.scratch / "tally"
+    counted = bench.built(PROGRAMS / "fail_at.c")
+
+    def oj_seconds(inputs: int) -> float:
+        tally.write_bytes(b"")
+        shutil.rmtree(bench.scratch / "hacked", ignore_errors=True)
+        programs = ["--hack-expected", str(program), "--hack-actual", f"{counted} {tally} {inputs} {program}"]
+        done = bench.run(peers.oj(bench), "g/i", "-d", "hacked", "-j", 2, *programs, bench.built(generator), 1).exits(0)
+        return done.require(tally.stat().st_size >= inputs, f"did not try {inputs} inputs").seconds
+
+    time = bench.medians({"judge": judge, "oj": lambda: (oj_seconds(share) - oj_seconds(1)) / (share - 1)}, patience=10)
+    if time["oj"] <= 0:
+        raise Failure(f"the machine is too unsteady to tell {share} inputs from one")
+    figure = f"{rate(time['judge'])}; oj {rate(time['oj'])}"
+    yield at_least("`stress`, compiled programs", figure, time["oj"] / time["judge"], 5, "oj's rate")
