@@ -16,6 +16,7 @@ from measure import Run, Trial, Words, run
 from workbench import FLIP, Workbench
 
 PACKAGES = ["online-judge-tools==11.5.1", "problemtools==1.20260907", "BAPCtools==2026.10.0", "setuptools"]
+BT_LANGUAGES = "python3:\n  compile: 'python3 -m py_compile {files}'\n  run: 'python3 {mainfile}'\n"
 SHELL_LOOP = 'for case in test/*.in; do "$0" < "$case" | diff - "${case%.in}.out" || { echo "$case"; exit 1; }; done'
 
 
@@ -81,6 +82,8 @@ def shell_loop(bench: Workbench) -> Peer:
 
 
 def judging_tools(bench: Workbench) -> list[Peer]:
+    # BAPCtools exits 1 without PyPy, unless the folder above a package names another Python.
+    (bench.scratch / "languages.yaml").write_text(BT_LANGUAGES)
     verifyproblem: Words = [tool(bench, "verifyproblem"), ".", "-p", "submissions", "-t", 1, "-j", 2]
     bt: Words = [tool(bench, "bt"), "run", "-B", "-G", "-t", 1, "-j", 2]
     return [

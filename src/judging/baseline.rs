@@ -113,7 +113,10 @@ fn changes_of(before: &SolutionResult, after: &SolutionResult) -> Vec<Change> {
         }
     }
     let present: HashSet<&str> = after.cases.iter().chain(&after.unjudged).map(|case| case.name.as_str()).collect();
-    let gone = before.cases.iter().chain(&before.unjudged).filter(|case| !present.contains(case.name.as_str()));
+    // After a stop, a case that is absent may only have been left unjudged.
+    let saw_all = after.total.is_none_or(|total| total == present.len() as u64);
+    let gone =
+        before.cases.iter().chain(&before.unjudged).filter(|case| saw_all && !present.contains(case.name.as_str()));
     changes.extend(gone.map(|case| Change::RemovedCase { case: case.name.clone() }));
     if let Some((then, now)) =
         before.score.as_ref().zip(after.score.as_ref()).filter(|(then, now)| (then.points - now.points).abs() > 1e-6)

@@ -10,7 +10,7 @@ use crate::judging::{Change, Changes, Report};
 /// Per solution, of each kind.
 const MOST_LISTED: usize = 20;
 
-fn line(change: &Change) -> String {
+pub fn line(change: &Change) -> String {
     let name = |case: &str| text::escape_line(case);
     match change {
         Change::Verdict { case, before, after, message } => {

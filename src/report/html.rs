@@ -7,7 +7,7 @@ use super::screen::word_for;
 use super::summary::{by_group, failure_counts, scored_groups, verdict_of};
 use crate::base::error::{Result, error};
 use crate::base::text::escape;
-use crate::base::units::{Size, show_millis, thousands};
+use crate::base::units::{Size, counted, show_millis, thousands};
 use crate::judging::{CaseResult, Report, SolutionResult};
 
 const TEMPLATE: &str = include_str!("page.html");
@@ -64,11 +64,12 @@ fn solution(result: &SolutionResult, groups: &[&str], most_failures: usize) -> V
         .map(failure)
         .collect();
     let failed = result.judged() - result.count(crate::problem::Verdict::Ac);
+    let unlisted = failed.saturating_sub(failures.len() as u64);
     json!({
         "name": result.solution, "verdict": word_for(result.verdict), "ok": result.ok, "expected": result.expected, "faults": result.faults,
         "message": result.message, "judged": thousands(result.judged()), "counts": failure_counts(result), "diagnosis": result.diagnosis,
         "score": result.score.as_ref().map(ToString::to_string), "time": show_millis(result.max_cpu_ms), "memory": Size::kib(result.max_memory_kib).to_string(),
-        "cells": cells.collect::<Vec<_>>(), "marks": marks.collect::<Vec<_>>(), "unlisted": failed.saturating_sub(failures.len() as u64), "failures": failures,
+        "cells": cells.collect::<Vec<_>>(), "marks": marks.collect::<Vec<_>>(), "unlisted": (unlisted > 0).then(|| counted(unlisted, "more failure")), "failures": failures,
     })
 }
 

@@ -1,15 +1,17 @@
 //! JUnit XML: a suite per solution.
 //!
 //! A test fails when something is not as expected, so a wrong solution that `verify` expects to be wrong passes.
+//! With a baseline, what is expected is that nothing changes.
 
 use std::time::Duration;
 
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
+use super::changes::line;
 use super::screen::word_for;
 use crate::base::error::{Result, error};
 use crate::base::text::{escape, escape_line};
-use crate::judging::{CaseResult, Report, Severity, SolutionResult};
+use crate::judging::{CaseResult, Changes, Report, Severity, SolutionResult};
 use crate::problem::Verdict;
 
 fn test(name: &str, mut status: TestCaseStatus, message: &str) -> TestCase {
@@ -27,10 +29,10 @@ fn failure(verdict: Option<Verdict>) -> TestCaseStatus {
     status
 }
 
-fn of_case(case: &CaseResult, result: &SolutionResult) -> TestCase {
+fn of_case(case: &CaseResult, is_blamed: bool) -> TestCase {
     let status = match case.verdict {
         None => TestCaseStatus::skipped(),
-        _ if case.failed() && !result.ok => failure(case.verdict),
+        _ if case.failed() && is_blamed => failure(case.verdict),
         _ => TestCaseStatus::success(),
     };
     let input = case.input.as_ref().map_or_else(String::new, |input| format!("\ninput:\n{input}"));
@@ -42,15 +44,25 @@ fn of_case(case: &CaseResult, result: &SolutionResult) -> TestCase {
     test
 }
 
-fn of_solution(result: &SolutionResult) -> TestSuite {
+fn against_baseline(result: &SolutionResult, changes: &Changes) -> TestCase {
+    let own = changes.0.iter().filter(|own| own.problem == result.problem && own.solution == result.solution);
+    let regressions = own.flat_map(|own| &own.changes).filter(|change| change.is_regression());
+    let message: String = regressions.map(line).collect();
+    let status = if message.is_empty() { TestCaseStatus::success() } else { failure(result.verdict) };
+    test("(against the baseline)", status, message.trim())
+}
+
+fn of_solution(result: &SolutionResult, changes: Option<&Changes>) -> TestSuite {
+    let is_blamed = !result.ok && (changes.is_none() || result.has_judge_error());
     let name = escape_line(format!("{}/{}", result.problem, result.solution));
     let mut tests: Vec<TestCase> =
-        result.cases.iter().chain(&result.unjudged).map(|case| of_case(case, result)).collect();
+        result.cases.iter().chain(&result.unjudged).map(|case| of_case(case, is_blamed)).collect();
     // What no single case shows: a compile error, a wrong solution that passes, a search that found nothing.
     if tests.is_empty() || !result.faults.is_empty() || (!result.ok && result.failures().next().is_none()) {
-        let status = if result.ok { TestCaseStatus::success() } else { failure(result.verdict) };
+        let status = if is_blamed { failure(result.verdict) } else { TestCaseStatus::success() };
         tests.push(test("(whole solution)", status, &(result.faults.join("\n") + &result.message)));
     }
+    tests.extend(changes.map(|changes| against_baseline(result, changes)));
     tests.iter_mut().for_each(|test| _ = test.set_classname(&name));
     let mut suite = TestSuite::new(name);
     suite.add_test_cases(tests);
@@ -58,8 +70,10 @@ fn of_solution(result: &SolutionResult) -> TestSuite {
 }
 
 pub fn junit(report: &Report) -> Result<String> {
+    // Changes are worded as on the terminal, and XML takes no colour.
+    colored::control::set_override(false);
     let mut xml = quick_junit::Report::new("judge");
-    xml.add_test_suites(report.results.iter().map(of_solution));
+    xml.add_test_suites(report.results.iter().map(|result| of_solution(result, report.changes.as_ref())));
     for checked in &report.checked {
         let mut suite = TestSuite::new(escape_line(&checked.problem));
         let errors = report

@@ -1,0 +1,15 @@
+//! Keeping many variants of a solution honest: `verify`, baselines, the result cache, `--watch`, reports and shards.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod baseline;
+mod browser;
+mod cache;
+mod html;
+mod junit;
+mod matrix;
+mod shards;
+mod sums;
+mod verify;
+mod watch;
