@@ -12,8 +12,15 @@ use crate::problem::Verdict;
 use crate::run::Slot;
 use crate::search::inputs::{enumerate, judge_input, require_valid};
 
-/// Before a complete enumeration, this many generated inputs expose most faults sooner.
+/// This many generated inputs expose most faults.
 const QUICK_LOOK: u64 = 200;
+
+/// Every program gets a quick look before any gets the rest, so that a harmless one cannot use up a time budget.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Round {
+    Quick,
+    Rest,
+}
 
 pub struct Hunter<'a> {
     mutate: &'a Mutate<'a>,
@@ -57,16 +64,19 @@ impl<'a> Hunter<'a> {
         &self,
         built: &Built,
         known: &[CaseResult],
+        round: Round,
         deadline: Option<Instant>,
     ) -> Result<(Fate, Option<CaseResult>)> {
         let Mutate { pool, problem, draws, start, .. } = *self.mutate;
         let judge = Judge::new(problem, built, problem.limits).starting(start);
-        let total = known.len() as u64 + self.draws + self.enumeration.len() as u64;
+        let first = known.len() as u64;
+        let (looked, total) = (first + self.draws.min(QUICK_LOOK), first + self.draws + self.enumeration.len() as u64);
+        let positions = (0..first).chain(if round == Round::Quick { first..looked } else { looked..total });
         let input = |slot: &mut Slot, position: u64| -> Result<(String, Blob)> {
             if let Some(trial) = known.get(position as usize).and_then(CaseResult::trial) {
                 return Ok((trial.name.clone(), trial.input.clone()));
             }
-            Ok(match (position - known.len() as u64, draws) {
+            Ok(match (position - first, draws) {
                 (index, Some(draws)) if index < self.draws => {
                     (draws.origin(index), draws.draw(slot, problem, index, judge.start())?)
                 }
@@ -78,7 +88,7 @@ impl<'a> Hunter<'a> {
         };
         let has_time = || deadline.is_none_or(|deadline| Instant::now() < deadline);
         let found = judge.search(|| {
-            pool.find((0..total).take_while(|_| has_time()), |slot, position| {
+            pool.find(positions.clone().take_while(|_| has_time()), |slot, position| {
                 let (name, input) = input(slot, position)?;
                 let (result, _) = judge_input(slot, &judge, &name, &input, position)?;
                 super::require_sound(&result).map(|()| Some(result).filter(CaseResult::failed))
@@ -86,7 +96,7 @@ impl<'a> Hunter<'a> {
         })?;
         let fate = match &found {
             Some(_) => Fate::Missed,
-            None if !has_time() => Fate::Untried,
+            None if round == Round::Quick || !has_time() => Fate::Untried,
             None if self.complete => Fate::Equivalent,
             None => Fate::NoDifferenceFound,
         };

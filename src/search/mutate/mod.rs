@@ -11,7 +11,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use self::hunt::{Hunter, carries_over, greedy_cover};
+use self::hunt::{Hunter, Round, carries_over, greedy_cover};
 pub use self::outcome::{Fate, Mutation, Suspect};
 use self::variants::Variant;
 use super::Draws;
@@ -63,10 +63,39 @@ fn suspect(name: String, kind: &'static str) -> Suspect {
     Suspect { name, kind, before, after, fate: Fate::Untried, verdict: None, case: None, input: None, message }
 }
 
+/// Settles the fate of each survivor. Returns the different inputs that exposed them.
+fn hunt_all(
+    hunter: &Hunter,
+    survivors: &mut [Survivor],
+    suspects: &mut [Suspect],
+    deadline: Option<Instant>,
+) -> Result<Vec<CaseResult>> {
+    let mut exposing: Vec<CaseResult> = Vec::new();
+    for (round, title) in [(Round::Quick, "hunting for inputs"), (Round::Rest, "hunting further")] {
+        let left = Vec::from_iter(survivors.iter_mut().filter(|survivor| survivor.exposed_by.is_none()));
+        let progress = Progress::new(title, Some(left.len() as u64));
+        for survivor in left {
+            let (fate, found) = hunter.hunt(&survivor.built, &exposing, round, deadline)?;
+            let suspect = &mut suspects[survivor.place];
+            suspect.fate = fate;
+            if let Some(found) = &found {
+                (suspect.verdict, suspect.input, suspect.message) =
+                    (found.verdict, found.input.clone(), found.message.clone());
+                exposing.extend((found.position >= exposing.len() as u64).then(|| found.clone()));
+            }
+            survivor.exposed_by = found;
+            progress.advance();
+        }
+    }
+    Ok(exposing)
+}
+
 impl Mutate<'_> {
     pub fn run(&self, source: &Source, store: Option<&mut Store>) -> Result<Mutation> {
         let Self { problem, .. } = *self;
-        let deadline = self.duration.map(|duration| Instant::now() + duration);
+        // A variant that passes the cases says nothing until it is hunted, so a part of the time is kept for that.
+        let [screening_ends, deadline] =
+            [2, 3].map(|thirds| self.duration.map(|duration| Instant::now() + duration / 3 * thirds));
         let path = source.path().unwrap_or(Path::new(""));
         let text = fs::read(path).at("read", path)?;
         let language = problem.builder.languages().of(path).cloned().unwrap_or_default();
@@ -74,7 +103,11 @@ impl Mutate<'_> {
         let (cases, hunter) = (self.timed_cases(source)?, Hunter::new(self)?);
         // A budget takes variants from all over the source.
         let most = self.max_variants.unwrap_or(usize::MAX).min(all.len());
-        let chosen: Vec<usize> = (0..most).map(|number| number * all.len() / most).collect();
+        let mut numbers = Vec::from_iter(0..most);
+        if self.duration.is_some() {
+            numbers.sort_by_key(|number| number.reverse_bits());
+        }
+        let chosen: Vec<usize> = numbers.into_iter().map(|number| number * all.len() / most).collect();
         if chosen.len() >= WORTH_PRECOMPILING {
             problem.builder.precompile_for(&text, &language)?;
         }
@@ -89,25 +122,11 @@ impl Mutate<'_> {
             &Vec::from_iter(chosen.iter().map(|&place| (place, &all[place]))),
             &cases,
             &mut suspects,
-            deadline,
+            screening_ends,
         )?;
         survivors.extend(self.wrong_solutions_that_pass(&mut suspects)?);
 
-        let progress = Progress::new("hunting for inputs", Some(survivors.len() as u64));
-        let mut exposing: Vec<CaseResult> = Vec::new();
-        for survivor in &mut survivors {
-            let (fate, found) = hunter.hunt(&survivor.built, &exposing, deadline)?;
-            let suspect = &mut suspects[survivor.place];
-            suspect.fate = fate;
-            if let Some(found) = &found {
-                (suspect.verdict, suspect.input, suspect.message) =
-                    (found.verdict, found.input.clone(), found.message.clone());
-                exposing.extend((found.position >= exposing.len() as u64).then(|| found.clone()));
-            }
-            survivor.exposed_by = found;
-            progress.advance();
-        }
-        drop(progress);
+        let exposing = hunt_all(&hunter, &mut survivors, &mut suspects, deadline)?;
         survivors.retain(|survivor| survivor.exposed_by.is_some());
         let longest = cases.iter().map(|(_, limits)| limits.time).max().unwrap_or(problem.limits.time);
         let cover = self.cover(&survivors, &exposing, Limits { time: longest, ..problem.limits })?;

@@ -208,3 +208,38 @@ pub fn of(source: &[u8], language: &str) -> Result<Vec<Variant>> {
     variants.retain(|variant| variant.apply(source) != source);
     Ok(variants)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[track_caller]
+    fn has_variants(language: &str, source: &str, wanted: &[&str]) {
+        let apply = |variant: &Variant| String::from_utf8(variant.apply(source.as_bytes())).unwrap();
+        let texts: Vec<String> = of(source.as_bytes(), language).unwrap().iter().map(apply).collect();
+        for wanted in wanted {
+            assert!(texts.iter().any(|text| text.contains(wanted)), "no {wanted:?} in {texts:#?}");
+        }
+        assert!(texts.iter().all(|text| text.contains("\"1 < 2\"")), "a string was changed");
+    }
+
+    #[test]
+    fn c_and_cpp() {
+        let source = "#define T long long\nlong long f(int a) { if (a < 0x10 && !g(\"1 < 2\")) a *= 2; return a - 1; }";
+        let wanted = ["T int\n", "\nint f", "a <= 0x10", "a < 17", "||", "&& g(", "if (!g", ") ; return", "a + 1"];
+        ["c", "cpp"].into_iter().for_each(|language| has_variants(language, source, &wanted));
+    }
+
+    #[test]
+    fn rust() {
+        let source = "fn f(a: i64) -> i64 { for i in 0..a { if i == 3u8 { g(\"a\"); } } a.min(\"1 < 2\") }";
+        has_variants("rust", source, &["(a: i32) -> i32", "0..=a", "i != 3", "2u8", "if (true)", "{ {} }", "a.max"]);
+    }
+
+    #[test]
+    fn python() {
+        let source =
+            "def f(a):\n    for i in range(a):\n        if i > 1 or not a: break\n    return a // 2, \"1 < 2\"\n";
+        has_variants("python3", source, &["range((a) - 1)", "i >= 1", "1 and not", "or a:", ": pass", "a * 2"]);
+    }
+}

@@ -10,6 +10,8 @@ use crate::problem::{Candidate, Shrinker, spans};
 
 /// Tokens and edges are edited one by one only up to this many. Before that, parts are being dropped.
 const FINE: usize = 250;
+/// Counts and numbers are lowered by every amount up to this, in case they must be multiples of something.
+const STRIDE: usize = 10;
 
 struct Format {
     shape: Shape,
@@ -46,8 +48,13 @@ impl General {
             items: vec![Item { height: Height::One, width: Width::Free, lengths: Vec::new() }],
         };
         let shape = Shape::infer(&samples).or_else(|| validated.then(any_lines))?;
-        let habits = Habits::of(&shape, &samples.iter().map(|lines| shape.read(lines)).collect::<Option<Vec<_>>>()?);
-        Some(Self(Arc::new(Format { shape, habits, validated })))
+        let learn = |shape: Shape| {
+            let tests = samples.iter().map(|lines| shape.read(lines)).collect::<Option<Vec<_>>>()?;
+            Some(Format { habits: Habits::of(&shape, &tests), shape, validated })
+        };
+        // Of equals the last is taken, which is the inferred shape.
+        let best = shape.rivals().into_iter().chain([shape]).filter_map(learn).max_by_key(|one| one.habits.count())?;
+        Some(Self(Arc::new(best)))
     }
 }
 
@@ -188,7 +195,9 @@ impl Format {
                 Vec::new()
             };
             let ways = [Orphans::Untouched, Orphans::Dropped, Orphans::Moved, Orphans::Ranked];
-            for span in spans(integer(token).and_then(|count| usize::try_from(count).ok()).unwrap_or(0)) {
+            let count = integer(token).and_then(|count| usize::try_from(count).ok()).unwrap_or(0);
+            let ends = (2..count.min(STRIDE + 1)).flat_map(|len| [count - len..count, 0..len]);
+            for span in spans(count).chain(ends) {
                 for &orphans in &ways[..if references.is_empty() { 1 } else { ways.len() }] {
                     let span = span.clone();
                     edits.push(Box::new(move |format, test| format.drop_things(test, cell, &span, orphans)));
@@ -221,6 +230,49 @@ impl Format {
         let Some(Values::Integers(range)) = self.habits.values.get(&column) else { return Vec::new() };
         let seen = 0.clamp(*range.start(), *range.end());
         if self.validated { vec![0, 1, seen] } else { vec![seen] }
+    }
+
+    /// What to try in place of a number that stands in these columns, boldest first.
+    fn lower_than(&self, value: i128, columns: impl Iterator<Item = Column>) -> Vec<i128> {
+        let floors: BTreeSet<i128> = columns.flat_map(|column| self.floors(column)).collect();
+        let Some(&least) = floors.first() else { return Vec::new() };
+        let halves = std::iter::successors(Some((value - least) / 2), |step| Some(step / 2));
+        let small = (1..=STRIDE as i128).rev().map(|step| step * value.signum());
+        let steps = halves.take_while(|step| step.abs() > STRIDE as i128).chain(small).map(|step| value - step);
+        floors
+            .into_iter()
+            .chain([least + 1, least + 2])
+            .chain(steps)
+            .filter(|lower| lower.abs() < value.abs())
+            .collect()
+    }
+
+    /// Lowers a number in every test at once, since state that one test leaves for the next depends on equal ones.
+    fn shared_numbers(&self, tests: &[Test]) -> Vec<Change> {
+        let mut equal: BTreeMap<i128, Vec<(Column, usize, Cell)>> = BTreeMap::new();
+        for (number, test) in tests.iter().enumerate().take(FINE) {
+            for (column, cell, token) in
+                cells(&self.shape, test).take(FINE).filter(|(column, ..)| !self.is_count(*column))
+            {
+                integer(token)
+                    .into_iter()
+                    .for_each(|value| equal.entry(value).or_default().push((column, number, cell)));
+            }
+        }
+        equal.retain(|_, places| places.iter().any(|place| place.1 != places[0].1));
+        let mut changes: Vec<Change> = Vec::new();
+        for (value, places) in equal.into_iter().take(FINE) {
+            for lower in self.lower_than(value, places.iter().map(|(column, ..)| *column)) {
+                let places = places.clone();
+                changes.push(Box::new(move |tests| {
+                    for &(_, number, [item, row, place]) in &places {
+                        tests[number][item][row][place] = lower.to_string();
+                    }
+                    Some(())
+                }));
+            }
+        }
+        changes
     }
 
     /// Edits that make the tokens of a test simpler.
@@ -258,19 +310,7 @@ impl Format {
         let together = equal.into_iter().filter(|(_, cells)| cells.len() > 1);
         let alone = numbers.iter().take(FINE).map(|&(column, cell, value)| (value, vec![(column, cell)]));
         for (value, cells) in together.take(FINE).chain(alone) {
-            let floors =
-                Vec::from_iter(cells.iter().flat_map(|(column, _)| self.floors(*column)).collect::<BTreeSet<_>>());
-            let distance = value - floors[0];
-            let steps = std::iter::successors(Some(distance / 2), |step| Some(step / 2))
-                .take_while(|&step| step != 0)
-                .map(|step| value - step);
-            for lower in floors
-                .iter()
-                .copied()
-                .chain([floors[0] + 1, floors[0] + 2])
-                .chain(steps)
-                .filter(|lower| lower.abs() < value.abs())
-            {
+            for lower in self.lower_than(value, cells.iter().map(|(column, _)| *column)) {
                 set(cells.iter().map(|(_, cell)| (*cell, lower.to_string())).collect());
             }
         }
@@ -333,6 +373,7 @@ impl Shrinker for General {
                 }
             }
         }
+        changes.extend(self.0.shared_numbers(&tests));
         let shared = Arc::new((self.0.clone(), tests, input.to_vec()));
         let candidate = |change: Change| -> Candidate {
             let shared = shared.clone();

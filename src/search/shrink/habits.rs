@@ -227,6 +227,11 @@ impl Habits {
         Self { values, habits, fewest_tests: samples.iter().map(Vec::len).min().unwrap_or(1), narrowest }
     }
 
+    /// How many there are. A shape that mixes lines of two kinds finds fewer.
+    pub fn count(&self) -> usize {
+        self.habits.len()
+    }
+
     pub fn allow(&self, shape: &Shape, tests: &[Test]) -> bool {
         let allows = |test: &Test| {
             let table = table(shape, test);

@@ -273,6 +273,25 @@ impl Shape {
         Some(shape)
     }
 
+    /// Shapes that read the same inputs. Two blocks of one width show their total height and not where they meet:
+    /// `n` lines and `q - 1` may be `n - 1` edges and `q` queries.
+    pub fn rivals(&self) -> Vec<Self> {
+        let mut rivals = Vec::new();
+        for (place, pair) in self.items.windows(2).enumerate().filter(|(_, pair)| pair[0].width == pair[1].width) {
+            let (Height::Counted(one), Height::Counted(other)) = (pair[0].height, pair[1].height) else { continue };
+            for (first, second) in [(one, other), (other, one)] {
+                for shift in [0, -1, 1] {
+                    let mut rival = self.clone();
+                    rival.items[place].height = Height::Counted(Count { offset: first.offset + shift, ..first });
+                    rival.items[place + 1].height = Height::Counted(Count { offset: second.offset - shift, ..second });
+                    rivals.push(rival);
+                }
+            }
+        }
+        rivals.retain(|rival| rival.items != self.items && rival.counts().iter().all(|count| count.offset.abs() <= 1));
+        rivals
+    }
+
     fn find_lengths(&mut self, tests: &[Test]) {
         let fields: Vec<Field> = self.fields().collect();
         for (place, item) in self.items.iter_mut().enumerate() {

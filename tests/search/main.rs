@@ -1,0 +1,16 @@
+//! `stress`, `exhaust`, `gen`, `add` and `mutate`, with the shrinker, the explanations and the fork server.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod bundled;
+mod exhaust;
+mod explain;
+mod faults;
+mod fixtures;
+mod forks;
+mod making;
+mod mutate;
+mod planted;
+mod shrinking;
+mod stress;
