@@ -95,6 +95,16 @@ fn a_case_has_its_own_arguments_and_files() {
 }
 
 #[test]
+fn a_package_whose_cases_were_never_generated_is_pointed_out() {
+    let site = current("");
+    numbers(&site, "p/data/sample", &[1]);
+    site.file("p/generators/generators.yaml", "data: {}");
+    site.judge("test double.sh -p p").exits(0).says("bt generate");
+    numbers(&site, "p/data/secret", &[2]);
+    site.judge("test double.sh -p p").exits(0).lacks("bt generate");
+}
+
+#[test]
 fn an_output_validator_decides_and_explains() {
     let old = legacy("validation: custom\nvalidator_flags: one");
     old.file("p/output_validators/sign/check.sh", CHECKER).file("p/data/testdata.yaml", "output_validator_flags: two");

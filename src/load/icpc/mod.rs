@@ -102,6 +102,15 @@ pub fn load(problem: &mut Problem) -> Result<()> {
     limits(problem, &package)?;
     package.has_own_checker = programs(problem, &package)?;
     data::load(problem, &package)?;
+    // A BAPCtools repository keeps its secret cases, and the settings of every group, only as a recipe.
+    if problem.root.join("generators/generators.yaml").is_file()
+        && !problem.cases.iter().any(|case| case.name.starts_with("secret/"))
+    {
+        notice::warn(format!(
+            "{} has no secret cases, and its generators.yaml is not read; run `bt generate` to write its cases and settings",
+            problem.name
+        ));
+    }
     problem.solutions = submissions::load(problem, &package)?;
     Ok(())
 }
