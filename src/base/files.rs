@@ -53,7 +53,10 @@ pub fn read_toml<T: serde::de::DeserializeOwned>(path: &Path) -> Result<T> {
     toml::from_str(&text).map_err(|fault| {
         let line =
             fault.span().map_or(1, |span| text.bytes().take(span.start).filter(|&byte| byte == b'\n').count() + 1);
-        error!("{}, line {line}: {}", shown(path), with_suggestion(fault.message()))
+        // Text pasted from a page brings characters that look right and are not.
+        let pasted = text.lines().nth(line - 1).is_some_and(|line| line.contains(['\u{a0}', '\u{200b}', '“', '”']));
+        let hint = if pasted { " (the line has an unusual space or a curly quote; type it again)" } else { "" };
+        error!("{}, line {line}: {}{hint}", shown(path), with_suggestion(fault.message()))
     })
 }
 
@@ -104,8 +107,12 @@ pub fn is_executable(path: &Path) -> bool {
     fs::metadata(path).is_ok_and(|file| file.is_file() && file.mode() & 0o111 != 0)
 }
 
-/// The first bytes of a file; none if it cannot be read.
+/// The first bytes of a regular file; none if it cannot be read.
 pub fn head(path: &Path, len: u64) -> Vec<u8> {
+    // Opening a named pipe would wait for a writer.
+    if !path.is_file() {
+        return Vec::new();
+    }
     let mut bytes = Vec::new();
     fs::File::open(path).and_then(|file| file.take(len).read_to_end(&mut bytes)).map_or(Vec::new(), |_| bytes)
 }

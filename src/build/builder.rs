@@ -43,7 +43,9 @@ pub struct Builder {
     toolchains: Mutex<HashMap<String, Found>>,
     /// The test data of the problem at hand, which no compiler or solution may read.
     hidden: Mutex<Hidden>,
-    confined: bool,
+    /// Files that hold test data in another form, such as an archive.
+    containers: Mutex<Vec<Arc<Path>>>,
+    pub(super) confined: bool,
     pub(super) headers_wanted: Mutex<BTreeSet<String>>,
 }
 
@@ -55,6 +57,7 @@ impl Builder {
             confined,
             toolchains: Mutex::default(),
             hidden: Mutex::default(),
+            containers: Mutex::default(),
             headers_wanted: Mutex::default(),
         }
     }
@@ -68,8 +71,14 @@ impl Builder {
     }
 
     /// Keeps these files from every program that is built from now on.
-    pub fn hide(&self, hidden: Hidden) {
+    pub fn hide(&self, mut hidden: Hidden) {
+        Arc::make_mut(&mut hidden).extend(lock(&self.containers).iter().cloned());
         *lock(&self.hidden) = hidden;
+    }
+
+    /// Has [`Builder::hide`] also cover a file or folder that cases were read out of.
+    pub fn hide_container(&self, path: &Path) {
+        lock(&self.containers).extend(path.canonicalize().ok().map(Into::into));
     }
 
     /// What a source's compiler or program must not read. The problem's own programs are trusted.

@@ -62,10 +62,15 @@ impl Built {
     /// What it wrote to standard error, with the user's file names in place of their copies'.
     pub fn readable(&self, stderr: &[u8]) -> String {
         let text = text::prose(stderr);
-        match &self.folder {
-            Some(folder) => text.replace(&format!("{}/source/", folder.display()), ""),
-            None => text,
-        }
+        let Some(store) = self.folder.as_ref().and_then(|folder| folder.ancestors().nth(2)) else { return text };
+        // An interpreter names the copy where it is now, and compiled code names it where it was built.
+        let store = format!("{}/", store.display());
+        let mut parts = text.split(&store);
+        let start = parts.next().unwrap_or_default().to_owned();
+        parts.fold(start, |shown, part| match part.splitn(4, '/').collect::<Vec<_>>()[..] {
+            [_section, _entry, "source", rest] => shown + rest,
+            _ => shown + &store + part,
+        })
     }
 
     /// The compiler's warnings that tend to mean a bug, each with the lines that it quotes.

@@ -15,7 +15,7 @@ use tempfile::TempDir;
 
 use super::stage::Bundle;
 use super::toolchain::{Toolchain, expand, os_words};
-use super::{Builder, CompileError, Flavour, Language, Source, dependencies};
+use super::{Builder, CompileError, Flavour, Language, Source, dependencies, precompiled};
 use crate::base::blob::Blob;
 use crate::base::cache::{Key, Section, size_of_tree};
 use crate::base::error::{Context, Result, bail};
@@ -99,7 +99,9 @@ fn changed_at(path: &Path) -> Option<(i64, i64)> {
 
 impl Builder {
     pub(super) fn obtain(&self, slot: &mut Slot, plan: &Plan) -> Result<std::result::Result<Artifact, CompileError>> {
-        let (cache, key) = (self.cache(), plan.key());
+        // A compiler that could read the answers may have built them in.
+        let sees_answers = !self.confined || plan.source.setting.trusted_with.is_some();
+        let (cache, key) = (self.cache(), plan.key().with_debug(&sees_answers));
         let list_name = format!("{}.json", key.hex());
         let artifact = |folder: PathBuf, identity, log, mut headers: Vec<PathBuf>, transient| {
             headers.retain(|path| !dependencies::is_system(path));
@@ -117,13 +119,18 @@ impl Builder {
 
         let draft = cache.draft()?;
         let started = changed_at(draft.path());
-        let log = match self.compile(slot, plan, draft.path())? {
+        let header = plan.language.filter(|_| plan.flavour != Flavour::Sanitized && plan.bundle.sources.len() == 1);
+        let header = header.and_then(|(language, toolchain)| {
+            self.precompiled_for(&plan.bundle.files[&plan.bundle.main], language, toolchain)
+        });
+        let log = match self.compile(slot, plan, draft.path(), header.as_deref())? {
             Ok(log) => log,
             Err(refusal) => return Ok(Err(refusal)),
         };
         let folder = plan.bundle.in_place.clone().unwrap_or_else(|| draft.path().join("source"));
         let rule = fs::read(draft.path().join("program.d")).unwrap_or_default();
         let mut read: Vec<PathBuf> = dependencies::parse(&rule).into_iter().map(|path| folder.join(path)).collect();
+        read.extend(header.iter().flat_map(|folder| precompiled::made_from(folder)));
         read.retain(|path| !path.starts_with(draft.path()) && !path.starts_with(cache.path(Section::Toolchains, "")));
         let identity = dependencies::fingerprint(&key, &read).hex();
 
@@ -147,15 +154,17 @@ impl Builder {
     }
 
     /// Builds into `out`, and returns what the compiler said.
-    fn compile(&self, slot: &mut Slot, plan: &Plan, out: &Path) -> Result<std::result::Result<String, CompileError>> {
+    fn compile(
+        &self,
+        slot: &mut Slot,
+        plan: &Plan,
+        out: &Path,
+        header: Option<&Path>,
+    ) -> Result<std::result::Result<String, CompileError>> {
         if plan.bundle.in_place.is_none() {
             plan.bundle.write_to(&out.join("source"))?;
         }
-        let header = plan.language.filter(|_| plan.flavour != Flavour::Sanitized && plan.bundle.sources.len() == 1);
-        let header = header.and_then(|(language, toolchain)| {
-            self.precompiled_for(&plan.bundle.files[&plan.bundle.main], language, toolchain)
-        });
-        let Some((mut run, bounds)) = self.run_compiler(slot, plan, out, header.as_deref())? else {
+        let Some((mut run, bounds)) = self.run_compiler(slot, plan, out, header)? else {
             return Ok(Ok(String::new()));
         };
         let said = |run: &Run| -> Result<String> {

@@ -6,12 +6,12 @@
 use std::collections::BTreeMap;
 use std::fs;
 use std::os::unix::process::CommandExt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use super::toolchain::{Toolchain, ask, os_words};
-use super::{Builder, Flavour, Language};
-use crate::base::cache::Section;
+use super::{Builder, Flavour, Language, dependencies};
+use crate::base::cache::{Key, Section};
 use crate::base::error::{Context, Result};
 use crate::base::{files, lock};
 
@@ -37,11 +37,26 @@ fn entry_name(toolchain: &Toolchain) -> String {
     format!("{}-header", toolchain.key.hex())
 }
 
+/// The headers that went into the precompiled one in `folder`. A compiler that uses it does not list them.
+pub(super) fn made_from(folder: &Path) -> Vec<PathBuf> {
+    let mut headers = dependencies::parse(&fs::read(folder.join("seed.d")).unwrap_or_default());
+    headers.retain(|path| path.is_absolute());
+    headers
+}
+
+fn state_of_headers(folder: &Path) -> String {
+    dependencies::fingerprint(&Key::new(), &made_from(folder)).hex()
+}
+
 impl Builder {
     /// The folder to search first for headers, if a precompiled one is ready and fits this source.
     pub(super) fn precompiled_for(&self, source: &[u8], language: &Language, toolchain: &Toolchain) -> Option<PathBuf> {
         language.precompiled_header.as_ref().filter(|header| starts_by_including(source, header))?;
         let name = entry_name(toolchain);
+        // A compiler does not notice that a header has changed since it was precompiled.
+        self.cache().evict_unless(Section::Toolchains, &name, |folder| {
+            fs::read_to_string(folder.join("state")).is_ok_and(|state| state == state_of_headers(folder))
+        });
         let ready = self.cache().find(Section::Toolchains, &name);
         if ready.is_none() {
             match self.cache().find(Section::Toolchains, &format!("{name}-wanted")) {
@@ -79,10 +94,12 @@ impl Builder {
         fs::write(&seed, format!("#include <{header}>\n")).at("write", &seed)?;
         let flags = self.flags(language, &toolchain, Flavour::Release);
         let template =
-            ["{flags}", "-c", "-x", "c++-header", "seed.h", "-o", &format!("{header}.gch")].map(String::from);
+            ["{flags}", "-c", "-x", "c++-header", "seed.h", "-MD", "-MF", "seed.d", "-o", &format!("{header}.gch")]
+                .map(String::from);
         let words = super::toolchain::expand(&template, &BTreeMap::from([("flags", os_words(flags))]));
         if ask(Command::new(&compiler.path).args(words).current_dir(draft.path()).env("TMPDIR", draft.path())).is_some()
         {
+            files::replace(&draft.path().join("state"), &state_of_headers(draft.path()).into())?;
             self.cache().publish(draft, Section::Toolchains, &name)?;
         }
         Ok(())

@@ -23,6 +23,9 @@ extern pid_t __fork(void);
 static uint64_t microseconds(struct timeval time) { return (uint64_t)time.tv_sec * 1000000 + time.tv_usec; }
 
 static void serve(void) {
+    /* Once it has greeted, the server is tied to one processor. Each fork takes all of them back. */
+    uint64_t processors[16] = {0};
+    syscall(SYS_sched_getaffinity, 0, sizeof processors, processors);
     if (syscall(SYS_write, CONTROL, "", 1) != 1) {
         errno = 0;
         return;
@@ -31,6 +34,7 @@ static void serve(void) {
     while (syscall(SYS_read, CONTROL, &request, sizeof request) == sizeof request) {
         pid_t child = fork();
         if (child == 0) {
+            syscall(SYS_sched_setaffinity, 0, sizeof processors, processors);
             syscall(SYS_close, CONTROL);
             return;
         }

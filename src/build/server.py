@@ -65,6 +65,8 @@ def serve(script: str, modules: "list[str]") -> None:
     gc.collect()
     if hasattr(gc, "freeze"):
         gc.freeze()
+    # Once it has greeted, the server is tied to one processor. Each fork takes all of them back.
+    processors = os.sched_getaffinity(0)
     os.write(CONTROL, b"\0")
     while header := os.read(CONTROL, 4):
         length = int.from_bytes(header, sys.byteorder)
@@ -73,6 +75,7 @@ def serve(script: str, modules: "list[str]") -> None:
         if child == 0:
             status = 1
             try:
+                os.sched_setaffinity(0, processors)
                 os.close(CONTROL)
                 sys.argv = [script, *map(os.fsdecode, arguments.split(b"\0")[:-1])]
                 status = run(code, script)

@@ -1,6 +1,7 @@
 //! A plain folder of cases: finding the files, and pairing them.
 
 use std::cmp::Ordering;
+use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -12,9 +13,12 @@ use crate::base::files::{self, shown};
 use crate::base::units::{counted, thousands};
 use crate::base::{notice, text};
 use crate::problem::{Case, CaseSettings, Data, Problem};
+use crate::run::signals;
 
 /// Each case costs a few hundred bytes for as long as the command runs.
 const MOST_FILES: usize = 2_000_000;
+/// Folders that link to each other can be reached in more ways than could ever be walked.
+const MOST_REVISITS: usize = 2_000;
 const NOT_DATA: [&str; 6] = ["solutions", "submissions", "__pycache__", "node_modules", "target", "CMakeFiles"];
 
 struct Found {
@@ -73,19 +77,29 @@ pub fn find_some_cases(root: &Path, wanted: &dyn Fn(&DirEntry) -> bool) -> Resul
         }
     };
     let (mut found, mut has_links) = (Vec::new(), false);
+    let (mut broken, mut linked, mut revisits) = (Vec::new(), HashSet::new(), 0);
     for entry in WalkDir::new(root).follow_links(true).into_iter().filter_entry(keep) {
+        signals::check()?;
         let entry = match entry {
             Ok(entry) => entry,
             Err(fault) => {
                 let path = fault.path().unwrap_or(root).to_owned();
                 match path.is_symlink() && (fault.loop_ancestor().is_some() || layout::read(&inner(&path)).is_none()) {
-                    true => notice::warn(format!("the link {} loops or leads nowhere, and is ignored", shown(&path))),
+                    // Editors mark an open file with a hidden link that leads nowhere.
+                    _ if path != root && files::name_of(&path).starts_with('.') => {}
+                    true => broken.push(inner(&path)),
                     false => Err(fault).at("read", &path)?,
                 }
                 continue;
             }
         };
         has_links |= entry.path_is_symlink();
+        if entry.path_is_symlink() && entry.file_type().is_dir() && !linked.insert(entry.path().canonicalize().ok()) {
+            revisits += 1;
+            if revisits > MOST_REVISITS {
+                bail!("the links in {} lead to the same folders over and over; remove some", shown(root));
+            }
+        }
         let Some(reading) = layout::read(&inner(entry.path())).filter(|_| !entry.file_type().is_dir()) else {
             continue;
         };
@@ -101,9 +115,11 @@ pub fn find_some_cases(root: &Path, wanted: &dyn Fn(&DirEntry) -> bool) -> Resul
             bail!("{} has more than {} case files; split it into several problems", shown(root), thousands(MOST_FILES));
         }
     }
-    for (paths, why) in
-        [(litter, "left by an editor or an archiver"), (nested, "problems of their own; name one with -p")]
-    {
+    for (paths, why) in [
+        (litter, "left by an editor or an archiver"),
+        (nested, "problems of their own; name one with -p"),
+        (broken, "each a link that loops or leads nowhere"),
+    ] {
         if !paths.is_empty() {
             notice::warn(format!("ignored in {}: {} ({why})", shown(root), text::some_of(&paths, 4)));
         }

@@ -15,6 +15,7 @@ fn blemish(data: &Blob, every_line: bool) -> io::Result<Option<&'static str>> {
         [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => return Ok(Some("is UTF-16")),
         [0xef, 0xbb, 0xbf, ..] => return Ok(Some("has a byte-order mark")),
         _ if head.is_empty() || memchr::memchr(0, head).is_some() => return Ok(None),
+        _ if head.contains(&b'\r') && !head.contains(&b'\n') => return Ok(Some("has CR line ends")),
         _ if !every_line && data.len() > SMALL => return Ok(None),
         _ => {}
     }
