@@ -1,0 +1,21 @@
+//! Verdicts that can be trusted: programs that misbehave, systems that refuse, and files as people save them.
+
+#![cfg(target_os = "linux")]
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod archives;
+mod bad_input;
+mod building;
+mod comparing;
+mod confinement;
+mod endings;
+mod fallbacks;
+mod kit;
+mod languages;
+mod layouts;
+mod limits;
+mod processes;
+mod saved_files;
+mod streams;
