@@ -1,0 +1,15 @@
+// Mistake: the neighbours of cell i are taken as i - 1 and i + 1, so a move wraps round the end of a row.
+#include <stdio.h>
+
+int main(void) {
+    unsigned short board = 0;
+    for (char piece; scanf(" %c", &piece) == 1;) board = board << 1 | (piece == 'b');
+
+    int fewest = 17;
+    for (unsigned cells = 0; cells < 1 << 16; cells++) {
+        unsigned short end = board ^ cells ^ cells << 4 ^ cells >> 4 ^ cells << 1 ^ cells >> 1;
+        if ((end == 0 || end == 0xffff) && __builtin_popcount(cells) < fewest) fewest = __builtin_popcount(cells);
+    }
+    if (fewest > 16) puts("Impossible");
+    else printf("%d\n", fewest);
+}
