@@ -156,11 +156,14 @@ fn it_refuses_a_solution_that_fails_or_that_it_cannot_parse() {
 fn from_the_white_board_alone_it_makes_cases_that_catch_a_solution_it_never_saw() {
     let site = Site::new();
     site.file("flip/problem.toml", "bundled = \"poj1753\"\n").case("flip/white", ALL_WHITE, "0\n");
-    site.file("a.c", flip(16)).file("unseen.c", flip(16).replace("choice < 32", "choice < 16"));
+    // Only the first variant is harmless, since proving that of one takes every board.
+    site.file("a.c", format!("volatile int spare = 5;\n{}", flip(16)))
+        .file("unseen.c", flip(16).replace("choice < 32", "choice < 16"));
     site.judge("test unseen.c -p flip").exits(0);
     let report = site.report("mutate a.c -p flip --seed 1 --max-variants 10 --out flip", 1);
     assert!((1..=25).contains(&report["written"].as_array().unwrap().len()), "{report:#}");
     assert_eq!(report["searched"], "all 65,536 boards");
+    assert_eq!(with_fate(&report, "equivalent"), [variant(&report, "spare = 6")]);
     site.judge("test a.c -p flip").exits(0);
     site.judge("test unseen.c -p flip --no-explain").exits(1);
 }

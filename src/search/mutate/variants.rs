@@ -161,9 +161,9 @@ fn of_node(node: Node, source: &[u8], dialect: &Dialect) -> Vec<Variant> {
             replace("statement dropped", node, dialect.nothing.into());
         }
         _ if among(BRANCHES, node) => {
-            if let Some(condition) =
-                node.child_by_field_name("condition").filter(|condition| !condition.kind().starts_with("let_"))
-            {
+            // Python's `a if condition else b` has no names for its parts.
+            let condition = node.child_by_field_name("condition").or_else(|| node.named_child(1));
+            if let Some(condition) = condition.filter(|condition| !condition.kind().starts_with("let_")) {
                 dialect.truth.iter().for_each(|truth| replace("condition dropped", condition, format!("({truth})")));
             }
         }
@@ -220,7 +220,7 @@ mod tests {
         for wanted in wanted {
             assert!(texts.iter().any(|text| text.contains(wanted)), "no {wanted:?} in {texts:#?}");
         }
-        assert!(texts.iter().all(|text| text.contains("\"1 < 2\"")), "a string was changed");
+        assert!(texts.iter().all(|text| !text.contains('"') || text.contains("\"1 < 2\"")), "a string was changed");
     }
 
     #[test]
@@ -238,8 +238,11 @@ mod tests {
 
     #[test]
     fn python() {
-        let source =
-            "def f(a):\n    for i in range(a):\n        if i > 1 or not a: break\n    return a // 2, \"1 < 2\"\n";
-        has_variants("python3", source, &["range((a) - 1)", "i >= 1", "1 and not", "or a:", ": pass", "a * 2"]);
+        let source = "def f(a):\n    for i in range(a):\n        if i > 1 or not a: break\n    return a // 2 if a else \"1 < 2\"\n";
+        has_variants(
+            "python3",
+            source,
+            &["range((a) - 1)", "i >= 1", "1 and not", "or a:", ": pass", "a * 2", "(True) else"],
+        );
     }
 }
