@@ -34,14 +34,19 @@ pub fn solve(figure: &Figure) -> Result<Vec<u32>, Obstacle> {
 
 #[cfg(test)]
 mod tests {
+    use std::collections::HashSet;
+
     use proptest::prelude::*;
 
     use super::super::figure::small_figures;
     use super::super::{enumerate, trace};
     use super::*;
 
-    /// Tries every way on from `point`. It knows nothing of degrees, pieces or flow.
-    fn backtrack(lines: &mut [Line], point: usize) -> bool {
+    /// Tries every way on from `point`, once per state. It knows nothing of degrees, pieces or flow.
+    fn backtrack(lines: &mut [Line], point: usize, tried: &mut HashSet<(usize, Vec<usize>)>) -> bool {
+        if !tried.insert((point, lines.iter().map(|line| line.passes).collect())) {
+            return false;
+        }
         lines.iter().all(|line| line.passes == 0)
             || (0..lines.len()).any(|index| {
                 let Line { from, to, passes, arrow } = lines[index];
@@ -49,7 +54,7 @@ mod tests {
                     return false;
                 }
                 lines[index].passes -= 1;
-                let finished = backtrack(lines, from + to - point);
+                let finished = backtrack(lines, from + to - point, tried);
                 lines[index].passes += 1;
                 finished
             })
@@ -57,7 +62,8 @@ mod tests {
 
     /// Returns whether the figure can be drawn.
     fn hold_to_backtracking(figure: &Figure) -> bool {
-        let drawable = (0..figure.points).any(|start| backtrack(&mut figure.lines.clone(), start));
+        let mut tried = HashSet::new();
+        let drawable = (0..figure.points).any(|start| backtrack(&mut figure.lines.clone(), start, &mut tried));
         let solved = solve(figure);
         assert_eq!(solved.is_ok(), drawable, "{figure}");
         if let Ok(stroke) = solved {

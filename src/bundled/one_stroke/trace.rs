@@ -151,15 +151,20 @@ pub fn follow(figure: &Figure, mut output: impl BufRead) -> io::Result<Trace> {
 
 #[cfg(test)]
 mod tests {
+    use std::collections::HashSet;
+
     use proptest::prelude::*;
 
     use super::super::figure::{Line, small_figures};
     use super::super::solve::solve;
     use super::*;
 
-    /// Tries every way to give each step a line of its own.
-    fn is_stroke(lines: &mut [Line], points: &[u32]) -> bool {
+    /// Tries every way to give each step a line of its own. Without `tried`, parallel lines make that exponential.
+    fn is_stroke(lines: &mut [Line], points: &[u32], tried: &mut HashSet<Vec<usize>>) -> bool {
         let [from, to, ..] = points else { return lines.iter().all(|line| line.passes == 0) };
+        if !tried.insert(lines.iter().map(|line| line.passes).collect()) {
+            return false;
+        }
         (0..lines.len()).any(|index| {
             let line = lines[index];
             let ends = (*from as usize, *to as usize);
@@ -167,7 +172,7 @@ mod tests {
                 return false;
             }
             lines[index].passes -= 1;
-            let valid = is_stroke(lines, &points[1..]);
+            let valid = is_stroke(lines, &points[1..], tried);
             lines[index].passes += 1;
             valid
         })
@@ -190,7 +195,7 @@ mod tests {
                 _ => {}
             }
             let trace = follow(&figure, write(&points).as_bytes()).unwrap();
-            prop_assert_eq!(trace.fault.is_none(), is_stroke(&mut figure.lines.clone(), &points));
+            prop_assert_eq!(trace.fault.is_none(), is_stroke(&mut figure.lines.clone(), &points, &mut HashSet::new()));
         }
 
         #[test]
