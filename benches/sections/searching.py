@@ -53,7 +53,7 @@ def python(bench: Workbench) -> Iterator[Row]:
 
 def stress(bench: Workbench) -> Iterator[Row]:
     """Both tools run the same generator, reference and solution."""
-    count, share, generator = bench.size(2000, 60), bench.size(200, 40), PROGRAMS / "random_board.c"
+    count, share, generator = bench.size(2000, 60), bench.size(300, 100), PROGRAMS / "random_board.c"
     reference = shutil.copy(FLIP, bench.scratch / "reference.cpp")
     judge = bench.passing(count, "stress", FLIP, "--generator", generator, "--reference", reference, "--count", count)
     judge()
