@@ -66,6 +66,14 @@ def interleave(trials: Mapping[str, Trial], rounds: int, patience: float) -> dic
     return {name: statistics.median(values) for name, values in samples.items()}
 
 
+def wait_until(what: str, is_so: Callable[[], bool]) -> None:
+    deadline = time.monotonic() + 45
+    while not is_so():
+        if time.monotonic() > deadline:
+            raise Failure(f"timed out waiting until {what}")
+        time.sleep(0.1)
+
+
 class PeakMemory:
     """Observes the summed peak resident memory of a process and of its descendants of the same program."""
 

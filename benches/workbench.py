@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import boards
-from measure import Failure, Run, Trial, Words, interleave, run
+from measure import Run, Trial, Words, interleave, run, wait_until
 
 ROOT = Path(__file__).resolve().parent.parent
 PROGRAMS = ROOT / "benches/programs"
@@ -71,9 +71,5 @@ class Workbench:
 
     def settle(self) -> None:
         """Waits for the header that `judge` may be precompiling in the background, which would disturb a figure."""
-        deadline = time.monotonic() + 120
         time.sleep(0.3)
-        while any(Path(os.environ["JUDGE_CACHE_DIR"]).glob("*/drafts/*")):
-            if time.monotonic() > deadline:
-                raise Failure("the precompiled header was never finished")
-            time.sleep(0.1)
+        wait_until("the cache is at rest", lambda: not any(Path(os.environ["JUDGE_CACHE_DIR"]).glob("*/drafts/*")))

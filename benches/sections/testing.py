@@ -7,9 +7,11 @@ from pathlib import Path
 
 import boards
 import peers
-from measure import Failure, Run, Trial
+from measure import Failure, Run, Trial, wait_until
 from table import Row, at_least, at_most, duration, rate
 from workbench import FLIP, Workbench
+
+HEADER = "*/toolchains/*/bits/stdc++.h.gch"
 
 
 def many_cases(bench: Workbench) -> Iterator[Row]:
@@ -64,9 +66,7 @@ def edit(bench: Workbench) -> Iterator[Row]:
     # The header is made after the second build that could have used it.
     edit_and_test()
     edit_and_test()
-    bench.settle()
-    if not any(Path(os.environ["JUDGE_CACHE_DIR"]).rglob("*.gch")):
-        raise Failure("no header was precompiled")
+    wait_until("the header is precompiled", lambda: any(Path(os.environ["JUDGE_CACHE_DIR"]).glob(HEADER)))
 
     def plain_build() -> float:
         return bench.run("g++", "-O2", source, "-o", "edited").exits(0).seconds
