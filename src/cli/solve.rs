@@ -11,7 +11,7 @@ use crate::base::files::shown;
 use crate::base::units::Size;
 use crate::base::{notice, text};
 use crate::problem::tidy;
-use crate::report::{print, print_with};
+use crate::report::{print, print_with, wrapped};
 use crate::run::Start;
 
 const LARGEST_PIPED: Size = Size::mib(1024);
@@ -64,7 +64,7 @@ pub fn run(args: &Args) -> Result<()> {
         false => print_with(|out| answer.write_to(out))?,
     }
     match args.explain.then(|| oracle.explain(&input)).transpose()? {
-        Some(Some(explanation)) => print(&format!("\n{explanation}"))?,
+        Some(Some(explanation)) => print(&format!("\n{}", wrapped(0, &explanation)))?,
         Some(None) => notice::note("only the bundled problems can explain an answer"),
         None => {}
     }

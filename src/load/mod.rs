@@ -93,6 +93,7 @@ pub fn load(place: Place, options: &Keys, builder: &Arc<Builder>) -> Result<Prob
             None => (files::folder_of(source).to_owned(), None, Some(source)),
         },
         Place::Named(path) if path.is_file() => {
+            builder.hide_container(path);
             (archive::unpack(path, builder.cache())?, Some(files::stem_of(path)), None)
         }
         Place::Named(path) => match path.to_str().and_then(bundled::find) {

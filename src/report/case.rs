@@ -38,7 +38,7 @@ fn excerpt(title: &str, excerpt: &Excerpt, most: usize) -> String {
 fn differences(expected: &Excerpt, got: &Excerpt) -> String {
     let lines = diff::lines(expected, got);
     let digits = lines.iter().map(|line| line.number.to_string().len()).max().unwrap_or(1);
-    let mut out = format!("    {} {} {}\n", "output".dimmed(), "- expected".green(), "+ got".red());
+    let mut out = format!("    {} {}, {}\n", "output:".dimmed(), "- expected".green(), "+ got".red());
     let has_colour = colored::control::SHOULD_COLORIZE.should_colorize();
     for line in lines {
         let (mut room, mut shown, mut carets) = (width() - digits - 7, String::new(), String::new());

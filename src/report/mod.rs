@@ -16,5 +16,5 @@ mod terminal;
 pub use html::{is_page, page};
 pub use junit::junit;
 pub use mutation::mutation;
-pub use screen::{print, print_with};
+pub use screen::{print, print_with, wrapped};
 pub use terminal::Terminal;

@@ -145,12 +145,21 @@ pub fn spread(result: &SolutionResult) -> Vec<String> {
 }
 
 fn search_notes(result: &SolutionResult, search: &Search) -> Vec<String> {
-    let rate = thousands(((result.judged() + result.not_judged) as f64 / search.seconds.max(1e-3)) as u64);
+    let run = result.judged() + result.not_judged;
+    // A handful of inputs says nothing about the rate.
+    let rate = if run < 20 {
+        String::new()
+    } else {
+        format!(" at {} a second", thousands((run as f64 / search.seconds.max(1e-3)) as u64))
+    };
     let seed = search.seed.map_or_else(String::new, |seed| format!(", seed {seed}"));
-    let mut notes = vec![format!("{} at {rate} a second{seed}", show_millis(search.seconds * 1000.0))];
+    let mut notes = vec![format!("took {}{rate}{seed}", show_millis(search.seconds * 1000.0))];
     if let Some(shrinking) = search.shrinking.as_ref().filter(|_| result.cases.len() > 1) {
         let cut_short = if shrinking.finished { "" } else { ", until --shrink-time ran out" };
-        notes.push(format!("shrunk from {} to {}{cut_short}", Size(shrinking.from_bytes), Size(shrinking.to_bytes)));
+        notes.push(match shrinking.to_bytes < shrinking.from_bytes {
+            true => format!("shrunk from {} to {}{cut_short}", Size(shrinking.from_bytes), Size(shrinking.to_bytes)),
+            false => format!("shrunk from a more complex input of the same size{cut_short}"),
+        });
         notes.extend((!shrinking.validated).then(|| "the shrunk input is unvalidated: it keeps to what the generator was seen to make, so check it against the statement".into()));
     }
     notes.extend((!search.saved.is_empty()).then(|| format!("saved {}", text::some_of(&search.saved, 5))));

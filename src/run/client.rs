@@ -61,7 +61,8 @@ impl Worker {
             None => Some(TempDir::with_prefix("judge-").at("make a scratch folder in", &std::env::temp_dir())?),
         };
         let scratch = mount_point.or(owned.as_ref().map(TempDir::path)).unwrap_or(Path::new(""));
-        let setup = Setup { duty, level, scratch: scratch.canonicalize().at("use", scratch)?.into(), scratch_size };
+        let scratch = scratch.canonicalize().at("use", scratch)?.into();
+        let setup = Setup { duty, level, scratch, scratch_size, processors: engine::processors().into() };
         Self::connect(setup, owned).cannot("start a worker process")
     }
 
@@ -191,7 +192,13 @@ impl Worker {
         if self.setup.level == Level::Posix && rustix::fs::fstatvfs(&output).is_ok_and(|disk| disk.f_bavail == 0) {
             bail!("no space left on the disk that holds {}; free some, or set TMPDIR", std::env::temp_dir().display());
         }
-        Ok(Run { output: Blob::from_file(output).cannot("read a program's output")?, ..run })
+        let output = Blob::from_file(output).cannot("read a program's output")?;
+        // A lower limit than the problem's, set by the user's shell, is not the program's fault.
+        let inherited = || rustix::process::getrlimit(rustix::process::Resource::Fsize).maximum;
+        if !output.is_empty() && inherited().is_some_and(|most| most <= job.bounds.output.0 && output.len() >= most) {
+            bail!("a program's output reached this shell's file size limit; raise it with `ulimit -f`");
+        }
+        Ok(Run { output, ..run })
     }
 
     /// Runs the job in a fork of the server that `words` starts. The inner error says why that cannot be done.

@@ -63,6 +63,8 @@ pub trait Engine {
     fn begin(&mut self) {}
     /// Measures everything that `leader` started, and `leader` too unless it is a fork server.
     fn sample(&mut self, leader: Pid, is_server: bool) -> Sample;
+    /// Moves a fork server to where the worker runs.
+    fn keep_near(&mut self, _server: Pid) {}
     /// Whether a process whose parent ends becomes the worker's child. If so, no children means no survivors.
     fn adopts_orphans(&self) -> bool {
         false
@@ -92,6 +94,8 @@ pub fn enter(setup: &Setup) -> io::Result<(Box<dyn Engine>, Protections)> {
 
 #[cfg(target_os = "linux")]
 pub use super::linux::host::{BEST_LEVEL, adopt_orphans, kill_descendants, own_executable, stream_file};
+#[cfg(target_os = "linux")]
+pub use super::linux::processors::{processors, stay_on};
 #[cfg(not(target_os = "linux"))]
 pub use portable::*;
 
@@ -104,6 +108,12 @@ mod portable {
     pub fn own_executable() -> std::io::Result<std::path::PathBuf> {
         std::env::current_exe()
     }
+
+    pub fn processors() -> &'static [usize] {
+        &[]
+    }
+
+    pub fn stay_on(_: &[usize]) {}
 
     pub fn adopt_orphans() {}
 

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, Condvar, Mutex, PoisonError, RwLock};
 
 use super::slot::Shared;
-use super::{Sandbox, Slot, signals};
+use super::{Sandbox, Slot, engine, signals};
 use crate::base::error::{Error, Result};
 use crate::base::lock;
 
@@ -17,6 +17,9 @@ pub struct Pool {
     shared: Arc<Shared>,
     idle: Mutex<Vec<Slot>>,
     jobs: usize,
+    /// The processors that no slot has yet. Slots get one each only when there are as many jobs as processors:
+    /// otherwise the system knows better which are free.
+    unclaimed: Mutex<Vec<usize>>,
 }
 
 /// Results that wait for their turn.
@@ -47,7 +50,12 @@ impl Pool {
     pub fn new(sandbox: Sandbox, jobs: usize) -> Self {
         let shared =
             Shared { sandbox, floor: RwLock::new(()), started: AtomicU64::new(0), finished: AtomicU64::new(0) };
-        Self { shared: Arc::new(shared), idle: Mutex::default(), jobs }
+        let ties = jobs > 1
+            && jobs == engine::processors().len()
+            && shared.sandbox.can_serve()
+            && std::env::var_os("NOPIN").is_none();
+        let unclaimed = Mutex::new(if ties { engine::processors().into() } else { Vec::new() });
+        Self { shared: Arc::new(shared), idle: Mutex::default(), jobs, unclaimed }
     }
 
     pub fn sandbox(&self) -> &Sandbox {
@@ -57,8 +65,10 @@ impl Pool {
     /// Lends a slot, whose workers stay warm for the next borrower.
     pub fn with_slot<T>(&self, work: impl FnOnce(&mut Slot) -> T) -> T {
         let idle = lock(&self.idle).pop();
-        let mut slot = idle.unwrap_or_else(|| Slot::new(self.shared.clone()));
+        let mut slot = idle.unwrap_or_else(|| Slot::new(self.shared.clone(), lock(&self.unclaimed).pop()));
+        slot.processor.inspect(|&processor| engine::stay_on(&[processor]));
         let outcome = work(&mut slot);
+        slot.processor.inspect(|_| engine::stay_on(engine::processors()));
         slot.unwanted = Arc::default();
         lock(&self.idle).push(slot);
         outcome

@@ -36,6 +36,8 @@ pub struct Slot {
     /// Fork servers, with the program and the bounds that each was started for. The last was used last.
     servers: Vec<((u64, Size, Size), Worker)>,
     pub(super) unwanted: Arc<AtomicBool>,
+    /// Where its thread and its workers stay, if anywhere.
+    pub(super) processor: Option<usize>,
     alone: bool,
     crowded: bool,
 }
@@ -54,12 +56,13 @@ fn worker_for<'a>(seat: &'a mut Option<Worker>, sandbox: &Sandbox, job: &Job) ->
 }
 
 impl Slot {
-    pub(super) fn new(shared: Arc<Shared>) -> Self {
+    pub(super) fn new(shared: Arc<Shared>, processor: Option<usize>) -> Self {
         Self {
             shared,
             seats: [None, None],
             servers: Vec::new(),
             unwanted: Arc::default(),
+            processor,
             alone: false,
             crowded: false,
         }

@@ -46,6 +46,8 @@ pub struct Setup {
     /// With namespaces, where to mount the scratch folder; without, a folder that the worker removes at its end.
     pub scratch: OsString,
     pub scratch_size: Size,
+    /// Those that programs may use. The worker itself may be tied to one.
+    pub processors: Vec<usize>,
 }
 
 /// A program as the worker sees it.

@@ -96,8 +96,13 @@ impl Site {
 
 impl Outcome {
     pub fn of(command: Command, input: impl Into<Vec<u8>>) -> Self {
-        let output = assert_cmd::Command::from_std(command).write_stdin(input).timeout(Duration::from_secs(600)).output().unwrap();
-        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).expect("judge prints UTF-8"));
+        let output = assert_cmd::Command::from_std(command)
+            .write_stdin(input)
+            .timeout(Duration::from_secs(600))
+            .output()
+            .unwrap();
+        let [stdout, stderr] =
+            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).expect("judge prints UTF-8"));
         assert!(!stderr.contains("panicked at src"), "{stderr}");
         Self { code: output.status.code(), stdout, stderr }
     }

@@ -2,7 +2,7 @@
 //!
 //! Nearly all of it is code that was used once. Worse, a kernel that caches files in large pages maps megabytes
 //! of this binary for one touch. A fault never maps past the end of its mapping, so the code is split into
-//! small ones, and is dropped and the peak reset whenever a program has been loaded.
+//! small ones, and is dropped and the peak reset before a run that follows other work.
 
 use std::fs::{self, File};
 use std::io::Write;

@@ -5,6 +5,7 @@ mod footprint;
 pub mod host;
 mod landlock;
 mod namespaces;
+pub mod processors;
 mod spawn;
 mod tree;
 
@@ -25,10 +26,13 @@ struct Linux {
     duty: Duty,
     level: Level,
     scratch: PathBuf,
+    processors: Vec<usize>,
     protections: Protections,
     image: Option<Image>,
     tree: Tree,
     footprint: Footprint,
+    /// Whether the last run was long enough to be sampled, which brings in more of the worker's code.
+    has_grown: bool,
     /// The kernel's list of this worker's children, where it keeps one.
     children: Option<File>,
 }
@@ -50,10 +54,12 @@ pub fn enter(setup: &Setup) -> io::Result<(Box<dyn Engine>, Protections)> {
         duty: setup.duty,
         level: setup.level,
         scratch: setup.scratch.clone().into(),
+        processors: setup.processors.clone(),
         protections,
         image: None,
         tree: Tree::new(),
         footprint: Footprint::new(proc),
+        has_grown: false,
         children: File::open("/proc/thread-self/children").ok(),
     };
     Ok((Box::new(engine), protections))
@@ -69,7 +75,7 @@ fn kernel() -> (u32, u32) {
 
 impl Engine for Linux {
     fn load(&mut self, recipe: Recipe) -> io::Result<()> {
-        let mut image = Image::new(&recipe)?;
+        let mut image = Image::new(&recipe, processors::set_of(&self.processors))?;
         if self.protections.landlock.is_some() {
             image.ruleset = landlock::ruleset(&recipe, &self.scratch).map_err(io::Error::other)?;
         }
@@ -79,12 +85,14 @@ impl Engine for Linux {
             image.task_limit = (self.protections.namespaces && kernel() >= (5, 14)).then_some(TASK_CAP as u64);
         }
         self.image = Some(image);
-        drop(recipe);
-        self.footprint.shed();
+        self.has_grown = true;
         Ok(())
     }
 
     fn spawn(&mut self, launch: &Launch) -> io::Result<Pid> {
+        if std::mem::take(&mut self.has_grown) {
+            self.footprint.shed();
+        }
         self.image.as_mut().ok_or_else(|| io::Error::other("no program is loaded"))?.spawn(launch)
     }
 
@@ -93,7 +101,12 @@ impl Engine for Linux {
     }
 
     fn sample(&mut self, leader: Pid, is_server: bool) -> Sample {
+        self.has_grown = true;
         self.tree.sample(is_server.then_some(leader))
+    }
+
+    fn keep_near(&mut self, server: Pid) {
+        processors::bring_along(server);
     }
 
     fn adopts_orphans(&self) -> bool {

@@ -10,7 +10,7 @@ use std::os::fd::{AsRawFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
 
 use rustix::process::{Resource, Rlimit, Signal};
-use rustix::thread::{CapabilitySet, CapabilitySets};
+use rustix::thread::{CapabilitySet, CapabilitySets, CpuSet};
 
 use crate::run::engine::{Launch, Pid, SERVER_DESCRIPTOR};
 use crate::run::wire::Recipe;
@@ -20,6 +20,7 @@ pub struct Image {
     words: Vec<CString>,
     env: Vec<CString>,
     folder: CString,
+    processors: CpuSet,
     stack: Box<[MaybeUninit<u128>]>,
     pub ruleset: Option<OwnedFd>,
     pub drop_capabilities: bool,
@@ -45,11 +46,12 @@ fn pointers<'a>(strings: impl IntoIterator<Item = &'a CString>) -> Vec<*const c_
 }
 
 impl Image {
-    pub fn new(recipe: &Recipe) -> io::Result<Self> {
+    pub fn new(recipe: &Recipe, processors: CpuSet) -> io::Result<Self> {
         Ok(Self {
             words: c_strings(&recipe.words)?,
             env: c_strings(&recipe.env)?,
             folder: CString::new(recipe.folder.as_bytes())?,
+            processors,
             stack: Box::new_uninit_slice(4096),
             ruleset: None,
             drop_capabilities: false,
@@ -113,6 +115,7 @@ impl Child<'_> {
         for &(resource, limit) in &self.limits {
             rustix::process::setrlimit(resource, limit)?;
         }
+        let _ = rustix::thread::sched_setaffinity(None, &self.image.processors);
         if self.image.drop_capabilities {
             let none = CapabilitySet::empty();
             rustix::thread::set_capabilities(

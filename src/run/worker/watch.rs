@@ -204,6 +204,7 @@ impl<'a> Watcher<'a> {
         let [greeted, _] = readable([server.control.as_fd(), self.harness.as_fd()], GREETING_DEADLINE);
         if greeted && server.control.read_exact(&mut [0]).is_ok() {
             server.stderr.take();
+            self.engine.keep_near(server.pid);
             return Ok(server);
         }
         self.sweep(server.pid);
