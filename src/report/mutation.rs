@@ -48,12 +48,12 @@ pub fn mutation(found: &Mutation) -> String {
     out += &wrapped(
         0,
         &format!(
-            "{}: {} against {} of {} (seed {})",
+            "{}: {} against {} of {}{}",
             found.solution,
             counted(found.variants.len(), "variant"),
             counted(found.cases, "case"),
             found.problem,
-            found.seed
+            found.seed.map_or_else(String::new, |seed| format!(" (seed {seed})"))
         ),
     );
     let timeouts = found

@@ -15,6 +15,11 @@ use crate::search::inputs::{enumerate, judge_input, require_valid};
 /// This many generated inputs expose most faults.
 const QUICK_LOOK: u64 = 200;
 
+/// Real mistakes are only like the variants, and the fewest cases that catch those let some through. So a cover
+/// catches each variant this many times, until it has [`ENOUGH`] cases.
+const DEPTH: usize = 4;
+const ENOUGH: usize = 16;
+
 /// Every program gets a quick look before any gets the rest, so that a harmless one cannot use up a time budget.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Round {
@@ -104,16 +109,20 @@ impl<'a> Hunter<'a> {
     }
 }
 
-/// Chooses few inputs that together expose every program. `exposes[input][program]` says which does which.
-/// Returns each chosen input with the programs that it is the first to expose.
+/// Chooses few inputs that together expose every program, [`DEPTH`] times where they can. `exposes[input][program]`
+/// says which does which. Returns each chosen input with the programs that it is the first to expose.
 pub fn greedy_cover(exposes: &[Vec<bool>]) -> Vec<(usize, Vec<usize>)> {
-    let mut left: Vec<usize> = (0..exposes.first().map_or(0, Vec::len)).collect();
-    let mut chosen = Vec::new();
-    let gain = |input: usize, left: &[usize]| left.iter().filter(|&&program| exposes[input][program]).count();
-    while let Some(best) =
-        (0..exposes.len()).rev().max_by_key(|&input| gain(input, &left)).filter(|&best| gain(best, &left) > 0)
-    {
-        chosen.push((best, left.extract_if(.., |program| exposes[best][*program]).collect()));
+    let mut times = vec![0; exposes.first().map_or(0, Vec::len)];
+    let mut chosen: Vec<(usize, Vec<usize>)> = Vec::new();
+    for depth in 1..=DEPTH {
+        while depth == 1 || chosen.len() < ENOUGH {
+            let exposed = |input: usize| (0..exposes[input].len()).filter(move |&program| exposes[input][program]);
+            let gain = |input: usize| exposed(input).filter(|&program| times[program] < depth).count();
+            let unused = (0..exposes.len()).rev().filter(|input| chosen.iter().all(|(used, _)| used != input));
+            let Some(best) = unused.max_by_key(|&input| gain(input)).filter(|&best| gain(best) > 0) else { break };
+            chosen.push((best, exposed(best).filter(|&program| times[program] == 0).collect()));
+            exposed(best).for_each(|program| times[program] += 1);
+        }
     }
     chosen
 }

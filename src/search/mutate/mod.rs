@@ -21,13 +21,16 @@ use crate::base::{files, text};
 use crate::build::{Built, Flavour, Origin, Setting, Source};
 use crate::judging::{CaseResult, FORMAT, Judge, Suite, build_all};
 use crate::load::Store;
-use crate::problem::{Case, Limits, Problem, Verdict};
+use crate::problem::{Case, Limits, Problem, Trial, Verdict};
 use crate::run::{Pool, Slot, Start};
 
 /// On each case a variant gets this many times the original's time, and this much more.
 const SCALE: (u32, Duration) = (5, Duration::from_millis(100));
 /// With this many variants to build, precompiling a header pays for itself.
 const WORTH_PRECOMPILING: usize = 16;
+
+/// A cover may choose among this many generated inputs, besides those that the hunts found.
+const SPARE_INPUTS: u64 = 24;
 
 pub struct Mutate<'a> {
     pub pool: &'a Pool,
@@ -129,11 +132,20 @@ impl Mutate<'_> {
         let exposing = hunt_all(&hunter, &mut survivors, &mut suspects, deadline)?;
         survivors.retain(|survivor| survivor.exposed_by.is_some());
         let longest = cases.iter().map(|(_, limits)| limits.time).max().unwrap_or(problem.limits.time);
-        let cover = self.cover(&survivors, &exposing, Limits { time: longest, ..problem.limits })?;
+        let mut trials: Vec<Trial> = exposing.iter().filter_map(CaseResult::trial).cloned().collect();
+        if let Some(draws) = self.draws.filter(|_| !survivors.is_empty()) {
+            trials.extend(self.pool.map(0..SPARE_INPUTS.min(self.count), |slot, index| {
+                let input = draws.draw(slot, problem, index, Start::Fresh)?;
+                problem.trial_for(slot, &draws.origin(index), &input, Start::Fresh)
+            })?);
+        }
+        let mut seen = HashSet::new();
+        trials.retain(|trial| seen.insert(trial.input.hash().ok()));
+        let cover = self.cover(&survivors, &trials, Limits { time: longest, ..problem.limits })?;
         let mut written = Vec::new();
         if let Some(store) = store {
             for (input, caught) in &cover {
-                let Some(trial) = exposing[*input].trial() else { continue };
+                let trial = &trials[*input];
                 let name = store.add("mutant-", trial, &trial.name)?;
                 caught.iter().for_each(|&number| suspects[survivors[number].place].case = Some(name.clone()));
                 written.push(files::shown(&store.folder().join(format!("{name}.in"))));
@@ -146,7 +158,7 @@ impl Mutate<'_> {
             problem: problem.name.clone(),
             solution: source.name.clone(),
             cases: cases.len(),
-            seed: self.draws.map_or(0, |draws| draws.seed),
+            seed: self.draws.map(|draws| draws.seed),
             searched: hunter.searched(),
             variants: suspects,
             solutions,
@@ -283,10 +295,10 @@ impl Mutate<'_> {
         Ok(survivors)
     }
 
-    /// Tries every exposing input on every missed program, and picks few that catch them all.
-    fn cover(&self, missed: &[Survivor], exposing: &[CaseResult], scaled: Limits) -> Result<Vec<(usize, Vec<usize>)>> {
-        let progress = Progress::new("choosing cases", Some(exposing.len() as u64));
-        let exposes = self.pool.map(exposing.iter().filter_map(CaseResult::trial), |slot, trial| {
+    /// Tries every input on every missed program, and picks few that catch them all.
+    fn cover(&self, missed: &[Survivor], trials: &[Trial], scaled: Limits) -> Result<Vec<(usize, Vec<usize>)>> {
+        let progress = Progress::new("choosing cases", Some(trials.len() as u64));
+        let exposes = self.pool.map(trials.iter(), |slot, trial| {
             progress.advance();
             let exposes = missed.iter().map(|survivor| match &survivor.exposed_by {
                 Some(own) if own.name != trial.name => {

@@ -45,7 +45,8 @@ pub struct Mutation {
     pub problem: String,
     pub solution: String,
     pub cases: usize,
-    pub seed: u64,
+    /// None without a generator.
+    pub seed: Option<u64>,
     /// What the hunts tried, in words.
     pub searched: String,
     pub variants: Vec<Suspect>,
