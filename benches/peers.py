@@ -71,7 +71,9 @@ class Peer:
         answer = last.read_text()
         last.write_text("wrong\n")
         control = run(self.command, many)
-        control.require(control.code != 0 and last.stem in control.stdout + control.stderr, "missed a wrong answer")
+        # problemtools does not name the case, but quotes the planted answer.
+        is_named = any(sign in control.stdout + control.stderr for sign in (last.stem, 'Judge: "wrong"'))
+        control.require(control.code != 0 and is_named, "missed a wrong answer")
         last.write_text(answer)
         self.passes(one)
         return lambda: (self.passes(many).seconds - self.passes(one).seconds) / (count - 1)

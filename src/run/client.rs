@@ -165,11 +165,15 @@ impl Worker {
         Ok(Run::new(measured, output, files?, start))
     }
 
-    /// Starts the job's program afresh between two descriptors. The run's `output` is empty.
-    pub fn run_between(&mut self, job: &Job, streams: [BorrowedFd; 2], cancelled: Cancelled) -> Result<Run> {
+    /// Starts the job's program afresh between two descriptors, which are dropped once it has them. The run's `output` is empty.
+    pub fn run_between(&mut self, job: &Job, streams: [impl AsFd; 2], cancelled: Cancelled) -> Result<Run> {
         self.load(job.program, &job.program.words)?;
         self.scratch.give(job.give).cannot("write to the scratch folder")?;
-        self.send(&Request::Run { arguments: job.arguments.to_vec(), bounds: job.bounds }, &streams)?;
+        self.send(
+            &Request::Run { arguments: job.arguments.to_vec(), bounds: job.bounds },
+            &streams.each_ref().map(AsFd::as_fd),
+        )?;
+        drop(streams);
         match self.reply(job.bounds.deadline(), cancelled)? {
             Reply::Ran(measured) => self.finish(job, measured, Blob::default(), Start::Fresh),
             Reply::Failed(cause) => {

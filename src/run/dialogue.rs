@@ -6,7 +6,7 @@
 
 use std::collections::VecDeque;
 use std::io::{self, PipeReader, PipeWriter, Read, Write};
-use std::os::fd::AsFd;
+use std::os::fd::OwnedFd;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, OnceLock};
 use std::time::{Duration, Instant};
@@ -21,6 +21,8 @@ use crate::base::units::Size;
 
 /// How long an interactor may go on after the solution was stopped.
 const GRACE: Duration = Duration::from_secs(3);
+/// An interactor that is still there this long after its output closed did not close it by exiting.
+const EXIT_FOLLOWS: Duration = Duration::from_millis(500);
 /// How many lines are kept of each end of the exchange, and how many bytes of a line.
 const KEPT_LINES: usize = 12;
 const KEPT_BYTES: usize = 200;
@@ -118,6 +120,10 @@ impl State {
                 }
             }
         }
+        let closed = Instant::now();
+        while self.first_to_end.get().is_none() && closed.elapsed() < EXIT_FOLLOWS {
+            std::thread::sleep(Duration::from_micros(200));
+        }
     }
 }
 
@@ -153,10 +159,13 @@ pub(super) fn hold(
     };
     let [(solution_in, to_solution), (from_solution, solution_out)] = pipes().cannot("make a pipe")?;
     let [(interactor_in, to_interactor), (from_interactor, interactor_out)] = pipes().cannot("make a pipe")?;
-    // Owns the party's ends of its pipes, and so closes them only after its end is on record.
     let take_part = |party: Party, worker: &mut Worker, input: PipeReader, output: PipeWriter| {
         let due = || state.stop_at[party as usize].get().is_some_and(|&when| Instant::now() >= when);
-        let run = worker.run_between(jobs[party as usize], [input.as_fd(), output.as_fd()], &|| due() || cancelled());
+        // These copies keep the pipes open until the party's end is on record. Only an interactor may close its
+        // output sooner, to tell the solution that there is no more input.
+        let held = (input.try_clone(), (party == Party::Solution).then(|| output.try_clone()));
+        let streams: [OwnedFd; 2] = [input.into(), output.into()];
+        let run = worker.run_between(jobs[party as usize], streams, &|| due() || cancelled());
         state.first_to_end.get_or_init(|| party);
         match (party, &run) {
             (Party::Solution, Err(_)) => state.stop(Party::Interactor, Duration::ZERO),
@@ -168,6 +177,7 @@ pub(super) fn hold(
             }
             _ => {}
         }
+        drop(held);
         run
     };
     let (most, started) = (jobs[0].bounds.output, Instant::now());

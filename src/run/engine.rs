@@ -52,6 +52,8 @@ pub struct Sample {
     pub cpu: Duration,
     pub memory: Size,
     pub tasks: usize,
+    /// Whether some thread is running, or waiting for a processor.
+    pub runnable: bool,
 }
 
 /// How a worker starts, measures and kills programs.

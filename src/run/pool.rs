@@ -50,10 +50,7 @@ impl Pool {
     pub fn new(sandbox: Sandbox, jobs: usize) -> Self {
         let shared =
             Shared { sandbox, floor: RwLock::new(()), started: AtomicU64::new(0), finished: AtomicU64::new(0) };
-        let ties = jobs > 1
-            && jobs == engine::processors().len()
-            && shared.sandbox.can_serve()
-            && std::env::var_os("NOPIN").is_none();
+        let ties = jobs > 1 && jobs == engine::processors().len() && shared.sandbox.can_serve();
         let unclaimed = Mutex::new(if ties { engine::processors().into() } else { Vec::new() });
         Self { shared: Arc::new(shared), idle: Mutex::default(), jobs, unclaimed }
     }

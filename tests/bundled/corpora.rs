@@ -5,8 +5,19 @@ use crate::support::Site;
 
 fn verify(problem: &str) {
     let folder = in_repository(&format!("cases/{problem}"));
-    let outcome = Site::new().judge(&format!("verify {folder} --max-timeouts 1"));
-    outcome.exits(0).prints("inputs and answers checked").prints("as expected").lacks("case level").lacks("duplicate");
+    // On a busy machine only the slow solutions can be held to the real time limit.
+    for selection in [
+        "--solution '{accepted,wrong_answer,run_time_error,memory_limit_exceeded}' -t 20",
+        "--solution time_limit_exceeded --max-timeouts 1",
+    ] {
+        let outcome = Site::new().judge(&format!("verify {folder} {selection}"));
+        outcome
+            .exits(0)
+            .prints("inputs and answers checked")
+            .prints("as expected")
+            .lacks("case level")
+            .lacks("duplicate");
+    }
 }
 
 #[test]

@@ -106,3 +106,10 @@ fn an_interactor_is_an_option_and_part_of_a_package() {
         assert_eq!(pairs(&site.report("verify p", 0)["results"], "expected", "verdict"), "AC=AC WA=WA");
     }
 }
+
+#[test]
+fn an_interactor_may_close_its_output_and_wait_for_the_reply() {
+    let site = problem("icpc", "cat $1; exec >&-; read reply; ((reply == 37)) && exit 42; exit 43");
+    first_case(&site, "all=$(cat); echo $all", "", "AC");
+    first_case(&site, "all=$(cat); echo 1", "", "WA");
+}

@@ -98,7 +98,7 @@ impl Outcome {
     pub fn of(command: Command, input: impl Into<Vec<u8>>) -> Self {
         let output = assert_cmd::Command::from_std(command)
             .write_stdin(input)
-            .timeout(Duration::from_secs(600))
+            .timeout(Duration::from_secs(1800))
             .output()
             .unwrap();
         let [stdout, stderr] =

@@ -115,6 +115,10 @@ impl Tree {
             cpu: Duration::from_millis(ticks * 1000 / rustix::param::clock_ticks_per_second()),
             memory: Size(self.peak),
             tasks: processes.iter().map(|(_, stat)| stat.threads).sum(),
+            runnable: processes.iter().any(|(pid, process)| {
+                process.state == 'R'
+                    || (process.threads > 1 && threads(*pid).filter_map(stat).any(|thread| thread.state == 'R'))
+            }),
         }
     }
 

@@ -17,7 +17,7 @@ use crate::run::wire::Duty;
 use crate::run::{Bounds, Ending, Stop, TASK_CAP, signals};
 
 const TICK: Duration = Duration::from_millis(5);
-/// A program that gained less than [`PROGRESS`] of CPU time in this long is idle, not short of a processor.
+/// A program that is not waiting for a processor, and gained less than [`PROGRESS`] of CPU time in this long, is idle.
 const IDLE_AFTER: Duration = Duration::from_millis(1200);
 const PROGRESS: Duration = Duration::from_millis(30);
 const GREETING_DEADLINE: Duration = Duration::from_secs(20);
@@ -139,7 +139,7 @@ impl<'a> Watcher<'a> {
         if meter.cpu >= meter.progress.map_or(Duration::ZERO, |(_, cpu)| cpu) + PROGRESS {
             meter.progress = Some((now, meter.cpu));
         }
-        let idle = meter.progress.is_none_or(|(when, _)| now - when > IDLE_AFTER);
+        let idle = !sample.runnable && meter.progress.is_none_or(|(when, _)| now - when > IDLE_AFTER);
         let wall = now - meter.started;
         [
             (meter.memory > bounds.memory, Stop::Memory),
