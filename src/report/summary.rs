@@ -11,6 +11,7 @@ use crate::judging::{CaseResult, Diagnosis, Score, Search, SolutionResult, group
 use crate::problem::Verdict;
 
 const MOST_GROUPS: usize = 16;
+const LONG_NAME: usize = 24;
 const COMPILER_LINES: usize = 30;
 
 /// A result's cases by group, in their order.
@@ -168,7 +169,10 @@ fn search_notes(result: &SolutionResult, search: &Search) -> Vec<String> {
 
 pub fn summary(result: &SolutionResult) -> String {
     let mut out = quoted(0, &text::first_lines(&result.message, COMPILER_LINES)) + &groups(result);
-    let headline = wrapped(4, &format!("{}: {}", text::escape_line(&result.solution), headline(result)));
+    let (name, outcome) = (text::escape_line(&result.solution), headline(result));
+    // A long path takes a line of its own, and does not break the outcome in two.
+    let is_long = text::width(&name) > LONG_NAME;
+    let headline = wrapped(4, &format!("{name}:{}{outcome}", if is_long { "\n" } else { " " }));
     // A run with part of the points must not look like a pass.
     let badge = if result.verdict == Some(Verdict::Ac) && !result.ok && result.expected.is_none() {
         "PART".yellow().bold()
