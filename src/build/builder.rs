@@ -231,7 +231,6 @@ impl Builder {
                 let modules = os_words(PRELOADED.split_whitespace().filter(is_standard));
                 let start = os_words(["-c".as_ref(), include_str!("server.py").as_ref(), script.as_os_str()]);
                 program.server = Some([interpreter, &start, &modules].concat());
-                program.server_takes_arguments = true;
             }
             _ => {}
         }

@@ -3,7 +3,10 @@
  * It runs from .preinit_array, before any constructor. If the harness has opened descriptor 198, it stays
  * here and forks once per request; each fork returns, and goes on as the program. Otherwise it does nothing.
  *
- * A request is a 32-bit zero. A reply is three 64-bit numbers: wait status, CPU microseconds, peak KiB.
+ * A request is a 32-bit length, then arguments that each end in NUL. `main` is given its count of arguments by
+ * value, so the server is started with as many empty ones, and a fork puts the request's in their places.
+ * A reply is three 64-bit numbers: wait status, CPU microseconds, peak KiB.
+ *
  * System calls go through syscall(), because a solution may well have globals named `read` or `fork`.
  */
 #define _GNU_SOURCE
@@ -13,16 +16,42 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-enum { CONTROL = 198 };
+/* The harness's own source names the same two numbers. */
+enum { CONTROL = 198, LONGEST_ARGUMENTS = 1024 };
 
 #ifdef __GLIBC__
 extern pid_t __fork(void);
 #define fork __fork
 #endif
 
+static struct {
+    uint32_t length;
+    char words[LONGEST_ARGUMENTS];
+} request;
+
 static uint64_t microseconds(struct timeval time) { return (uint64_t)time.tv_sec * 1000000 + time.tv_usec; }
 
-static void serve(void) {
+/* A request is written at once, and so arrives whole. */
+static int receive(void) {
+    long got = syscall(SYS_read, CONTROL, &request, sizeof request);
+    return got >= (long)sizeof request.length && got == (long)(sizeof request.length + request.length);
+}
+
+/* Returns whether each argument found its place. Only glibc tells a constructor where the arguments are. */
+static int place_arguments(int count, char **arguments) {
+    char *word = request.words, *end = word + request.length;
+#ifdef __GLIBC__
+    int empty = count;
+    while (empty > 1 && !*arguments[empty - 1]) empty--;
+    for (; empty < count && word < end; empty++) {
+        arguments[empty] = word;
+        while (*word++) {}
+    }
+#endif
+    return word == end;
+}
+
+static void serve(int count, char **arguments) {
     /* Once it has greeted, the server is tied to one processor. Each fork takes all of them back. */
     uint64_t processors[16] = {0};
     syscall(SYS_sched_getaffinity, 0, sizeof processors, processors);
@@ -30,10 +59,10 @@ static void serve(void) {
         errno = 0;
         return;
     }
-    uint32_t request;
-    while (syscall(SYS_read, CONTROL, &request, sizeof request) == sizeof request) {
+    while (receive()) {
         pid_t child = fork();
         if (child == 0) {
+            if (!place_arguments(count, arguments)) break;
             syscall(SYS_sched_setaffinity, 0, sizeof processors, processors);
             syscall(SYS_close, CONTROL);
             return;
@@ -44,7 +73,7 @@ static void serve(void) {
         uint64_t reply[] = {status, microseconds(usage.ru_utime) + microseconds(usage.ru_stime), usage.ru_maxrss};
         if (syscall(SYS_write, CONTROL, reply, sizeof reply) != sizeof reply) break;
     }
-    _exit(0);
+    _exit(1);
 }
 
-__attribute__((section(".preinit_array"), used)) static void (*const entry)(void) = serve;
+__attribute__((section(".preinit_array"), used)) static void (*const entry)(int, char **) = serve;

@@ -1,4 +1,4 @@
-"""The fork server for Python: `python -c THIS SCRIPT MODULE...`.
+"""The fork server for Python: `python -c THIS SCRIPT MODULE...`, and then an empty word for each argument.
 
 The interpreter starts once and imports the given standard modules. Each request on descriptor 198 (a 32-bit
 length, then arguments that each end in NUL) runs SCRIPT as `__main__` in a new fork. The reply is three
@@ -58,7 +58,7 @@ def run(code: object, script: str) -> int:
 
 def serve(script: str, modules: "list[str]") -> None:
     sys.path[0] = os.path.dirname(script)
-    for name in modules:
+    for name in filter(None, modules):
         __import__(name)
     with open(script, "rb") as source:
         code = compile(source.read(), script, "exec", dont_inherit=True)

@@ -33,15 +33,18 @@ pub struct Args {
     /// Try at most N variants, spread over the source
     #[arg(long, value_name = "N")]
     max_variants: Option<NonZeroUsize>,
-    /// Stop trying and hunting after this long: 30, 5m
+    /// Finish in about this long, and leave the rest untried: 30, 5m
     #[arg(long, value_name = "TIME", value_parser = parse_duration)]
     duration: Option<Duration>,
     /// How many generated inputs to try on each variant that the cases let through
     #[arg(long, value_name = "N", default_value_t = 2000)]
     count: u64,
-    /// The size to enumerate [default: 4]
+    /// The size to enumerate [default: 4] or, with no enumerator, the largest to generate [default: 100]
     #[arg(long, value_name = "N")]
     size: Option<u64>,
+    /// A further word for the generator, such as level=3 or size=5000
+    #[arg(long, value_name = "WORD", allow_hyphen_values = true)]
+    with: Vec<String>,
     /// The first seed [default: a fresh one, printed]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
@@ -64,7 +67,9 @@ pub fn run(args: &Args) -> Result<Status> {
         return Err(load::no_cases(&problem));
     }
     let seed = args.seed.unwrap_or_else(fresh_seed);
-    let draws = problem.roles.generator.as_ref().map(|_| Draws::new(&problem, seed, None, &[])).transpose()?;
+    let largest = args.size.filter(|_| problem.roles.enumerator.is_none());
+    let generates = problem.roles.generator.is_some() || !args.with.is_empty();
+    let draws = generates.then(|| Draws::new(&problem, seed, largest, &args.with)).transpose()?;
     let command = save::command_line(args.seed.is_none().then_some(seed));
     let mut store = args.out.as_ref().map(|folder| Store::open(folder, command, problem.raw)).transpose()?;
     let mutate = Mutate {

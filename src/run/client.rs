@@ -217,7 +217,8 @@ impl Worker {
             None => {
                 self.load(job.program, words)?;
                 let streams = [self.stream(&Blob::default())?, self.stream(&Blob::default())?];
-                self.send(&Request::Serve { bounds: job.bounds }, &streams.each_ref().map(AsFd::as_fd))?;
+                let request = Request::Serve { arguments: job.arguments.len(), bounds: job.bounds };
+                self.send(&request, &streams.each_ref().map(AsFd::as_fd))?;
                 match self.reply(SILENCE, cancelled)? {
                     Reply::Serving => streams,
                     _ if cancelled() => return Err(Error::Cancelled),

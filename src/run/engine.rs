@@ -15,6 +15,8 @@ pub type Pid = libc::pid_t;
 
 /// Where a fork server finds its socket. The server's own source names the same number.
 pub const SERVER_DESCRIPTOR: RawFd = 198;
+/// The bytes that a fork server has for a fork's arguments, with a NUL after each. It names this number too.
+pub const LONGEST_ARGUMENTS: usize = 1024;
 
 pub struct Launch<'a> {
     pub arguments: &'a [String],

@@ -22,8 +22,7 @@ pub struct Program {
     pub words: Vec<OsString>,
     /// The command line that starts it as a fork server, if it can be one.
     pub server: Option<Vec<OsString>>,
-    /// Whether its fork server can give each fork arguments of its own.
-    pub server_takes_arguments: bool,
+
     pub env: Vec<(OsString, OsString)>,
     pub access: Access,
     /// Where it runs, if not in the scratch folder.
@@ -39,7 +38,7 @@ impl Program {
             name: name.into(),
             words,
             server: None,
-            server_takes_arguments: false,
+
             env: Vec::new(),
             access,
             folder: None,

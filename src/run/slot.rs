@@ -4,6 +4,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, PoisonError, RwLock};
 
 use super::client::Worker;
+use super::engine::LONGEST_ARGUMENTS;
 use super::wire::Duty;
 use super::{Bounds, Dialogue, Job, Run, Sandbox, Start, dialogue, signals};
 use crate::base::error::{Error, Result};
@@ -30,11 +31,20 @@ pub(super) struct Shared {
     pub finished: AtomicU64,
 }
 
+/// What is fixed when a fork server starts. The two sizes are resource limits, which it passes on to its forks.
+#[derive(PartialEq)]
+struct Serves {
+    program: u64,
+    arguments: usize,
+    memory: Size,
+    output: Size,
+}
+
 pub struct Slot {
     shared: Arc<Shared>,
     seats: [Option<Worker>; 2],
-    /// Fork servers, with the program and the bounds that each was started for. The last was used last.
-    servers: Vec<((u64, Size, Size), Worker)>,
+    /// Fork servers. The last was used last.
+    servers: Vec<(Serves, Worker)>,
     pub(super) unwanted: Arc<AtomicBool>,
     /// Where its thread and its workers stay, if anywhere.
     pub(super) processor: Option<usize>,
@@ -104,10 +114,7 @@ impl Slot {
 
     pub fn run(&mut self, seat: Seat, job: &Job) -> Result<Run> {
         self.take_turn(|slot, sandbox, cancelled| {
-            if job.start == Start::Forked
-                && job.program.may_fork()
-                && (job.arguments.is_empty() || job.program.server_takes_arguments)
-            {
+            if job.start == Start::Forked && job.program.may_fork() {
                 match slot.fork(sandbox, job, cancelled)? {
                     Ok(run) => return Ok(run),
                     Err(reason) => job.program.stop_forking(&reason),
@@ -128,9 +135,11 @@ impl Slot {
             Some(_) => return Ok(Err("fork servers need Linux".into())),
             None => return Ok(Err("only C, C++, Rust and Python 3 sources have a fork server".into())),
         };
-        // These two bounds are resource limits, which a server passes on to its forks.
+        if job.arguments.iter().map(|word| word.len() + 1).sum::<usize>() > LONGEST_ARGUMENTS {
+            return Ok(Err("its arguments are too long for a fork server".into()));
+        }
         let Bounds { memory, output, .. } = job.bounds;
-        let key = (job.program.id, memory, output);
+        let key = Serves { program: job.program.id, arguments: job.arguments.len(), memory, output };
         let mut seat =
             self.servers.iter().position(|(known, _)| *known == key).map(|place| self.servers.remove(place).1);
         let outcome = worker_for(&mut seat, sandbox, job)?.fork(job, words, cancelled)?;

@@ -68,8 +68,9 @@ pub enum Request {
     Load(Recipe),
     /// Runs it afresh. Standard input and output come with the message.
     Run { arguments: Vec<String>, bounds: Bounds },
-    /// Starts it as a fork server. The standard input and output of every fork come with the message.
-    Serve { bounds: Bounds },
+    /// Starts it as a fork server, for forks with this many arguments. Their standard input and output come with
+    /// the message.
+    Serve { arguments: usize, bounds: Bounds },
     /// Runs a fork.
     Fork { arguments: Vec<String>, bounds: Bounds },
     /// Kills what is running, if anything is. There is no reply.

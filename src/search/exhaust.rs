@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use super::inputs::{enumerate, judge_input, require_valid};
+use super::inputs::{enumerate, enumerated, judge_input};
 use crate::base::error::{Result, bail};
 use crate::base::notice::Progress;
 use crate::judging::{Contender, Judge, Search, Shard, SolutionResult, StopRule, Tally, Terms};
@@ -72,18 +72,10 @@ impl Exhaust<'_> {
             pool.ordered(
                 inputs,
                 |slot, (position, input)| {
-                    let (input, name) = (input?, format!("{noun} {}", position + 1));
-                    require_valid(slot, problem, &input, || format!("the enumerator's {name} is invalid"))?;
+                    let (name, input) = enumerated(slot, problem, noun, (position, input))?;
                     let (result, answer) = judge_input(slot, &judge, &name, &input, position)?;
-                    Ok((
-                        result,
-                        problem
-                            .roles
-                            .enumerator
-                            .as_ref()
-                            .zip(answer)
-                            .and_then(|(enumerator, answer)| enumerator.tally(&answer)),
-                    ))
+                    let enumerator = problem.roles.enumerator.as_ref();
+                    Ok((result, answer.and_then(|answer| enumerator?.tally(&answer))))
                 },
                 |(result, kind)| {
                     progress.advance();

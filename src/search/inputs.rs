@@ -105,8 +105,20 @@ pub fn enumerate(pool: &Pool, problem: &Problem, size: Option<u64>) -> Result<En
     pool.with_slot(|slot| enumerator.enumerate(slot, size))
 }
 
+/// The name and the text of an enumeration's input, which has passed the validator.
+pub fn enumerated(
+    slot: &mut Slot,
+    problem: &Problem,
+    noun: &str,
+    (position, input): (u64, Result<Blob>),
+) -> Result<(String, Blob)> {
+    let (name, input) = (format!("{noun} {}", position + 1), input?);
+    require_valid(slot, problem, &input, || format!("the enumerator's {name} is invalid"))?;
+    Ok((name, input))
+}
+
 /// Adds the input to an error that is about it.
-fn with_input(fault: Error, input: &Blob) -> Error {
+pub fn with_input(fault: Error, input: &Blob) -> Error {
     match fault {
         Error::Message(message) => error!(
             "{message}\nthe input:\n{}",

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
-use super::inputs::{Draws, enumerate, require_valid};
+use super::inputs::{Draws, enumerate, enumerated, require_valid};
 use crate::base::blob::Blob;
 use crate::base::error::{Result, bail, error};
 use crate::base::files::{self, shown};
@@ -105,12 +105,11 @@ impl<'a> Maker<'a> {
         let (pool, problem) = (self.pool, self.problem);
         let enumeration = enumerate(pool, problem, size)?;
         let (progress, noun) = (Progress::new("writing", Some(enumeration.count)), enumeration.noun);
-        let make = |slot: &mut Slot, (number, input): (u64, Result<Blob>)| {
-            let (input, name) = (input?, format!("{noun} {number}"));
-            require_valid(slot, problem, &input, || format!("the enumerator's {name} is invalid"))?;
+        let make = |slot: &mut Slot, item| {
+            let (name, input) = enumerated(slot, problem, noun, item)?;
             answered(slot, problem, &name, &input)
         };
-        pool.ordered((1..).zip(enumeration.inputs), make, |trial| {
+        pool.ordered((0..).zip(enumeration.inputs), make, |trial| {
             progress.advance();
             self.offer(&format!("{noun}-"), &trial).map(|_| ControlFlow::Continue(()))
         })

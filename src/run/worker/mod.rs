@@ -62,10 +62,12 @@ fn serve(socket: &UnixStream, setup: &Setup) -> io::Result<()> {
                 Err(fault) => break Err(fault),
             },
             Request::Run { arguments, bounds } => run(&mut watcher, &arguments, bounds, streams),
-            Request::Serve { bounds } => start_server(&mut watcher, bounds, &streams).map(|started| {
-                server = Some(started);
-                Reply::Serving
-            }),
+            Request::Serve { arguments, bounds } => {
+                start_server(&mut watcher, arguments, bounds, &streams).map(|started| {
+                    server = Some(started);
+                    Reply::Serving
+                })
+            }
             Request::Fork { arguments, bounds } => fork(&mut watcher, &mut server, &arguments, bounds),
         };
         if let Err(fault) = wire::send(socket, &reply.unwrap_or_else(|fault| Reply::Failed(fault.to_string())), &[]) {
@@ -94,11 +96,12 @@ fn run(watcher: &mut Watcher, arguments: &[String], bounds: Bounds, streams: Vec
     Ok(Reply::Ran(watcher.watch_process(pid, started, &mut stderr, bounds)))
 }
 
-fn start_server(watcher: &mut Watcher, bounds: Bounds, streams: &[OwnedFd]) -> io::Result<Server> {
+fn start_server(watcher: &mut Watcher, arguments: usize, bounds: Bounds, streams: &[OwnedFd]) -> io::Result<Server> {
     let stderr = Stderr::new()?;
     let (control, theirs) = UnixStream::pair()?;
+    let places = vec![String::new(); arguments];
     let launch =
-        Launch { arguments: &[], streams: with_stderr(streams, &stderr)?, control: Some(theirs.as_fd()), bounds };
+        Launch { arguments: &places, streams: with_stderr(streams, &stderr)?, control: Some(theirs.as_fd()), bounds };
     let pid = watcher.engine.spawn(&launch)?;
     drop(theirs);
     watcher.await_greeting(Server { pid, control, stderr })

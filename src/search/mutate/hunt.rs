@@ -1,34 +1,29 @@
 //! Looking for an input that exposes a program which the cases let through.
 
-use std::time::Instant;
-
-use super::{Fate, Mutate};
+use super::{Deadline, Fate, Mutate, Survivor, Suspect, require_sound};
 use crate::base::blob::Blob;
-use crate::base::error::Result;
+use crate::base::error::{Result, error};
+use crate::base::notice::Progress;
 use crate::base::units::counted;
 use crate::build::Built;
 use crate::judging::{CaseResult, Judge};
-use crate::problem::Verdict;
+use crate::problem::Trial;
 use crate::run::Slot;
-use crate::search::inputs::{enumerate, judge_input, require_valid};
+use crate::search::inputs::{enumerate, enumerated, judge_input, with_input};
 
 /// This many generated inputs expose most faults.
 const QUICK_LOOK: u64 = 200;
 
-/// Real mistakes are only like the variants, and the fewest cases that catch those let some through. So a cover
-/// catches each variant this many times, until it has [`ENOUGH`] cases.
-const DEPTH: usize = 4;
-const ENOUGH: usize = 16;
-
 /// Every program gets a quick look before any gets the rest, so that a harmless one cannot use up a time budget.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Round {
+enum Round {
     Quick,
     Rest,
 }
 
 pub struct Hunter<'a> {
     mutate: &'a Mutate<'a>,
+    original: &'a Built,
     /// Kept, since every survivor needs all of it.
     enumeration: Vec<Blob>,
     noun: &'static str,
@@ -37,16 +32,14 @@ pub struct Hunter<'a> {
 }
 
 impl<'a> Hunter<'a> {
-    pub fn new(mutate: &'a Mutate<'a>) -> Result<Self> {
+    pub fn new(mutate: &'a Mutate<'a>, original: &'a Built) -> Result<Self> {
         let Mutate { pool, problem, .. } = *mutate;
-        let mut hunter = Self { mutate, enumeration: Vec::new(), noun: "input", complete: false, draws: 0 };
+        let mut hunter = Self { mutate, original, enumeration: Vec::new(), noun: "input", complete: false, draws: 0 };
         if problem.roles.enumerator.is_some() {
             let all = enumerate(pool, problem, mutate.size)?;
             (hunter.noun, hunter.complete) = (all.noun, all.complete);
-            hunter.enumeration = pool.map(all.inputs, |slot, input| {
-                let input = input?;
-                require_valid(slot, problem, &input, || "the enumerator made an invalid input".into()).map(|()| input)
-            })?;
+            hunter.enumeration =
+                pool.map((0..).zip(all.inputs), |slot, item| Ok(enumerated(slot, problem, all.noun, item)?.1))?;
         }
         if let Some(draws) = mutate.draws {
             draws.check_seeding(pool)?;
@@ -64,13 +57,58 @@ impl<'a> Hunter<'a> {
         if tried.is_empty() { "no input, for lack of a generator or an enumerator".into() } else { tried.join(" and ") }
     }
 
+    /// The original's result on a new input. If it fails there too, the input says nothing about a variant.
+    pub fn try_original(&self, slot: &mut Slot, trial: &Trial) -> Result<CaseResult> {
+        let problem = self.mutate.problem;
+        let result = Judge::new(problem, self.original, problem.limits).case(slot, trial, 0)?;
+        require_sound(&result)?;
+        match result.verdict.filter(|_| result.failed()) {
+            None => Ok(result),
+            Some(verdict) => Err(with_input(
+                error!(
+                    "mutate needs a right solution, and {} itself is {verdict} on {}: {}\nmend it first; `judge stress` shrinks such an input",
+                    self.original.program.name, trial.name, result.message
+                ),
+                &trial.input,
+            )),
+        }
+    }
+
+    /// Settles the fate of each survivor. Returns the different inputs that exposed them.
+    pub fn hunt_all(
+        &self,
+        survivors: &mut [Survivor],
+        suspects: &mut [Suspect],
+        deadline: Deadline,
+    ) -> Result<Vec<Trial>> {
+        let mut exposing: Vec<Trial> = Vec::new();
+        for (round, title) in [(Round::Quick, "hunting for inputs"), (Round::Rest, "hunting further")] {
+            let left = Vec::from_iter(survivors.iter_mut().filter(|survivor| survivor.exposed_by.is_none()));
+            let progress = Progress::new(title, Some(left.len() as u64));
+            for survivor in left {
+                let suspect = &mut suspects[survivor.place];
+                (suspect.fate, survivor.exposed_by) = self.hunt(&survivor.built, &exposing, round, deadline)?;
+                if let Some(found) = &survivor.exposed_by {
+                    (suspect.verdict, suspect.input, suspect.message) =
+                        (found.verdict, found.input.clone(), found.message.clone());
+                    if let Some(new) = found.trial().filter(|_| found.position >= exposing.len() as u64) {
+                        self.mutate.pool.with_slot(|slot| self.try_original(slot, new))?;
+                        exposing.push(new.clone());
+                    }
+                }
+                progress.advance();
+            }
+        }
+        Ok(exposing)
+    }
+
     /// Tries the inputs that exposed others, then generated ones, then the enumeration.
-    pub fn hunt(
+    fn hunt(
         &self,
         built: &Built,
-        known: &[CaseResult],
+        known: &[Trial],
         round: Round,
-        deadline: Option<Instant>,
+        deadline: Deadline,
     ) -> Result<(Fate, Option<CaseResult>)> {
         let Mutate { pool, problem, draws, start, .. } = *self.mutate;
         let judge = Judge::new(problem, built, problem.limits).starting(start);
@@ -78,7 +116,7 @@ impl<'a> Hunter<'a> {
         let (looked, total) = (first + self.draws.min(QUICK_LOOK), first + self.draws + self.enumeration.len() as u64);
         let positions = (0..first).chain(if round == Round::Quick { first..looked } else { looked..total });
         let input = |slot: &mut Slot, position: u64| -> Result<(String, Blob)> {
-            if let Some(trial) = known.get(position as usize).and_then(CaseResult::trial) {
+            if let Some(trial) = known.get(position as usize) {
                 return Ok((trial.name.clone(), trial.input.clone()));
             }
             Ok(match (position - first, draws) {
@@ -91,44 +129,20 @@ impl<'a> Hunter<'a> {
                 ),
             })
         };
-        let has_time = || deadline.is_none_or(|deadline| Instant::now() < deadline);
+
         let found = judge.search(|| {
-            pool.find(positions.clone().take_while(|_| has_time()), |slot, position| {
+            pool.find(positions.clone().take_while(|_| !deadline.has_passed()), |slot, position| {
                 let (name, input) = input(slot, position)?;
                 let (result, _) = judge_input(slot, &judge, &name, &input, position)?;
-                super::require_sound(&result).map(|()| Some(result).filter(CaseResult::failed))
+                require_sound(&result).map(|()| Some(result).filter(CaseResult::failed))
             })
         })?;
         let fate = match &found {
             Some(_) => Fate::Missed,
-            None if round == Round::Quick || !has_time() => Fate::Untried,
+            None if round == Round::Quick || deadline.has_passed() => Fate::Untried,
             None if self.complete => Fate::Equivalent,
             None => Fate::NoDifferenceFound,
         };
         Ok((fate, found))
     }
-}
-
-/// Chooses few inputs that together expose every program, [`DEPTH`] times where they can. `exposes[input][program]`
-/// says which does which. Returns each chosen input with the programs that it is the first to expose.
-pub fn greedy_cover(exposes: &[Vec<bool>]) -> Vec<(usize, Vec<usize>)> {
-    let mut times = vec![0; exposes.first().map_or(0, Vec::len)];
-    let mut chosen: Vec<(usize, Vec<usize>)> = Vec::new();
-    for depth in 1..=DEPTH {
-        while depth == 1 || chosen.len() < ENOUGH {
-            let exposed = |input: usize| (0..exposes[input].len()).filter(move |&program| exposes[input][program]);
-            let gain = |input: usize| exposed(input).filter(|&program| times[program] < depth).count();
-            let unused = (0..exposes.len()).rev().filter(|input| chosen.iter().all(|(used, _)| used != input));
-            let Some(best) = unused.max_by_key(|&input| gain(input)).filter(|&best| gain(best) > 0) else { break };
-            chosen.push((best, exposed(best).filter(|&program| times[program] == 0).collect()));
-            exposed(best).for_each(|program| times[program] += 1);
-        }
-    }
-    chosen
-}
-
-/// Whether a failure under a scaled time limit would be one under the real limit too, given how the program
-/// failed there before.
-pub fn carries_over(scaled: &CaseResult, real: &CaseResult) -> bool {
-    scaled.failed() && (scaled.verdict != Some(Verdict::Tle) || real.verdict == Some(Verdict::Tle))
 }

@@ -37,6 +37,13 @@ pub struct Suspect {
     pub message: String,
 }
 
+impl Suspect {
+    pub(super) fn untried(name: String, kind: &'static str) -> Self {
+        let (before, after, message) = Default::default();
+        Self { name, kind, before, after, fate: Fate::Untried, verdict: None, case: None, input: None, message }
+    }
+}
+
 #[derive(Serialize)]
 pub struct Mutation {
     pub format: u32,

@@ -1,0 +1,166 @@
+//! Choosing few inputs that catch every program which the cases miss.
+
+use std::collections::HashSet;
+
+use super::hunt::Hunter;
+use super::{Deadline, Mutate, Survivor, require_sound};
+use crate::base::error::Result;
+use crate::base::notice::Progress;
+use crate::judging::{CaseResult, Judge};
+use crate::problem::{Limits, Trial, Verdict};
+use crate::run::{Slot, Start};
+
+/// Real mistakes are only like the variants, and the fewest cases that catch those let some through. So a cover
+/// catches each variant this many times, until it has [`ENOUGH`] cases.
+const DEPTH: usize = 4;
+const ENOUGH: usize = 16;
+
+/// A cover may choose among this many generated inputs, besides those that the hunts found.
+const SPARE_INPUTS: u64 = 24;
+
+struct Candidate {
+    trial: Trial,
+    hash: blake3::Hash,
+    /// Scaled from the original's time.
+    limits: Limits,
+}
+
+/// What an input does to a program.
+#[derive(Clone, Copy, PartialEq)]
+enum Effect {
+    /// It passes, or was not tried.
+    None,
+    Fails,
+    /// It passed the scaled time limit, and has yet to be held to the real one.
+    Slow,
+}
+
+impl Mutate<'_> {
+    /// Returns each chosen input with the places in `missed` of the programs that it is the first to catch.
+    /// Once the deadline has passed, a program is known to fail only on the input that its hunt found.
+    pub(super) fn cover(
+        &self,
+        hunter: &Hunter,
+        missed: &[Survivor],
+        exposing: &[Trial],
+        deadline: Deadline,
+    ) -> Result<Vec<(Trial, Vec<usize>)>> {
+        if missed.is_empty() {
+            return Ok(Vec::new());
+        }
+        let Self { pool, problem, .. } = *self;
+        let progress = Progress::new("choosing cases", Some(missed.len() as u64));
+        let candidates = self.candidates(hunter, exposing, deadline)?;
+        let mut effects = pool.map(missed.iter(), |slot, program| {
+            self.effects_on(slot, program, &candidates, deadline).inspect(|_| progress.advance())
+        })?;
+        loop {
+            let exposes = |input: usize| Vec::from_iter(effects.iter().map(|row| row[input] != Effect::None));
+            let chosen = greedy_cover(&Vec::from_iter((0..candidates.len()).map(exposes)));
+            let firsts = chosen.iter().flat_map(|(input, programs)| programs.iter().map(|&program| (program, *input)));
+            let doubtful = Vec::from_iter(firsts.filter(|&(program, input)| effects[program][input] == Effect::Slow));
+            if doubtful.is_empty() {
+                return Ok(chosen
+                    .into_iter()
+                    .map(|(input, caught)| (candidates[input].trial.clone(), caught))
+                    .collect());
+            }
+            let fails = pool.map(doubtful.iter(), |slot, &(program, input)| {
+                let judge = Judge::new(problem, &missed[program].built, problem.limits);
+                Ok(!deadline.has_passed() && judge.once(slot, &candidates[input].trial)?.failed())
+            })?;
+            for ((program, input), fails) in doubtful.into_iter().zip(fails) {
+                effects[program][input] = if fails { Effect::Fails } else { Effect::None };
+            }
+        }
+    }
+
+    fn candidates(&self, hunter: &Hunter, exposing: &[Trial], deadline: Deadline) -> Result<Vec<Candidate>> {
+        let Self { pool, problem, .. } = *self;
+        let mut trials = exposing.to_vec();
+        if let Some(draws) = self.draws {
+            let indices = (0..SPARE_INPUTS.min(self.count)).take_while(|_| !deadline.has_passed());
+            trials.extend(pool.map(indices, |slot, index| {
+                let input = draws.draw(slot, problem, index, Start::Fresh)?;
+                problem.trial_for(slot, &draws.origin(index), &input, Start::Fresh)
+            })?);
+        }
+        let mut candidates = pool.map(trials.into_iter(), |slot, trial| {
+            let limits = self.limits_scaled_from(&hunter.try_original(slot, &trial)?);
+            Ok(Candidate { hash: trial.input.hash()?, trial, limits })
+        })?;
+        let mut seen = HashSet::new();
+        candidates.retain(|candidate| seen.insert(candidate.hash));
+        Ok(candidates)
+    }
+
+    /// Tries the candidates on one program, until it has timed out as often as a cover can use.
+    fn effects_on(
+        &self,
+        slot: &mut Slot,
+        program: &Survivor,
+        candidates: &[Candidate],
+        deadline: Deadline,
+    ) -> Result<Vec<Effect>> {
+        let own = program.exposed_by.as_ref().and_then(CaseResult::trial).map(|own| own.input.hash()).transpose()?;
+        let mut timeouts = 0;
+        let mut effect = |Candidate { trial, hash, limits }: &Candidate| {
+            if own == Some(*hash) {
+                return Ok(Effect::Fails);
+            }
+            if timeouts == DEPTH || deadline.has_passed() {
+                return Ok(Effect::None);
+            }
+            let result = Judge::new(self.problem, &program.built, *limits).once(slot, trial)?;
+            require_sound(&result)?;
+            timeouts += usize::from(result.verdict == Some(Verdict::Tle));
+            Ok(match result.verdict {
+                Some(Verdict::Tle) => Effect::Slow,
+                _ if result.failed() => Effect::Fails,
+                _ => Effect::None,
+            })
+        };
+        candidates.iter().map(&mut effect).collect()
+    }
+}
+
+/// Chooses few inputs that together expose every program, [`DEPTH`] times where they can. `exposes[input][program]`
+/// says which does which. Returns each chosen input with the programs that it is the first to expose.
+fn greedy_cover(exposes: &[Vec<bool>]) -> Vec<(usize, Vec<usize>)> {
+    let mut times = vec![0; exposes.first().map_or(0, Vec::len)];
+    let mut chosen: Vec<(usize, Vec<usize>)> = Vec::new();
+    for depth in 1..=DEPTH {
+        while depth == 1 || chosen.len() < ENOUGH {
+            let exposed = |input: usize| (0..exposes[input].len()).filter(move |&program| exposes[input][program]);
+            let gain = |input: usize| exposed(input).filter(|&program| times[program] < depth).count();
+            let unused = (0..exposes.len()).rev().filter(|input| chosen.iter().all(|(used, _)| used != input));
+            let Some(best) = unused.max_by_key(|&input| gain(input)).filter(|&best| gain(best) > 0) else { break };
+            chosen.push((best, exposed(best).filter(|&program| times[program] == 0).collect()));
+            exposed(best).for_each(|program| times[program] += 1);
+        }
+    }
+    chosen
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(crate::base::random::seeded(200))]
+
+        #[test]
+        fn each_program_is_credited_once_and_only_a_needed_input_makes_the_cover_large(
+            exposes in prop::collection::vec(prop::collection::vec(prop::bool::weighted(0.1), 40), 1..60),
+        ) {
+            let chosen = greedy_cover(&exposes);
+            let mut credited = Vec::from_iter(chosen.iter().flat_map(|(_, programs)| programs.clone()));
+            credited.sort();
+            prop_assert_eq!(credited, Vec::from_iter((0..40).filter(|&program| exposes.iter().any(|row| row[program]))));
+            prop_assert!(chosen.iter().all(|(input, programs)| programs.iter().all(|&program| exposes[*input][program])));
+            prop_assert!(chosen.iter().skip(ENOUGH).all(|(_, programs)| !programs.is_empty()));
+        }
+    }
+}

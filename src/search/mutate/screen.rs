@@ -1,0 +1,142 @@
+//! Putting the original, its variants and the problem's wrong solutions to the cases.
+
+use std::collections::HashSet;
+use std::fs;
+use std::ops::ControlFlow;
+use std::path::Path;
+use std::sync::Arc;
+
+use super::variants::Variant;
+use super::{Deadline, Fate, Mutate, Survivor, Suspect, require_sound};
+use crate::base::error::{Context, Result, bail};
+use crate::base::notice::Progress;
+use crate::base::{files, text};
+use crate::build::{Built, Flavour, Origin, Setting, Source};
+use crate::judging::{CaseResult, Judge, Suite, build_all};
+use crate::problem::{Case, Limits, Verdict};
+use crate::run::Slot;
+
+impl Mutate<'_> {
+    /// Builds the original and checks that it is accepted. Also returns the cases with a variant's limits on each,
+    /// quickest first.
+    pub(super) fn time_original(&self, source: &Source) -> Result<(Built, Vec<(&Case, Limits)>)> {
+        let Self { pool, problem, .. } = *self;
+        let original = build_all(pool, problem, std::slice::from_ref(source), Flavour::Release)?.remove(0)?;
+        let result = Suite::new(pool, problem, problem.cases.iter().collect()).run(&original, None, &mut |_| Ok(()))?;
+        let (Some(Verdict::Ac), Ok(built)) = (result.verdict, original.built) else {
+            let why = result.failures().next().map_or_else(
+                || text::first_lines(&result.message, 10),
+                |case| format!("{}: {}", case.name, case.message),
+            );
+            let verdict =
+                result.verdict.map_or("not judged, for lack of answers".into(), |verdict| verdict.to_string());
+            bail!("mutate needs an accepted solution, and {} is {verdict}\n{why}", source.name);
+        };
+        let timed =
+            result.cases.iter().map(|case| (&problem.cases[case.position as usize], self.limits_scaled_from(case)));
+        let mut timed: Vec<_> = timed.collect();
+        // In coarse steps, so that noise does not reorder the small cases from run to run.
+        timed.sort_by_key(|(_, limits)| limits.time.as_millis() / 100);
+        Ok((built, timed))
+    }
+
+    /// Builds a text in a folder where it has the original's name and neighbours.
+    fn build_copy(&self, slot: &mut Slot, original: &Source, text: &[u8]) -> Result<Option<Built>> {
+        let (builder, path) = (&self.problem.builder, original.path().unwrap_or(Path::new("")));
+        let (home, draft) = (files::folder_of(path).canonicalize().at("read", path)?, builder.cache().draft()?);
+        let copy = draft.path().join(files::name_of(path));
+        fs::write(&copy, text).at("write", &copy)?;
+        let is_module = |entry: &&std::path::PathBuf| entry.is_dir() || entry.extension() == path.extension();
+        for neighbour in
+            files::entries(&home)?.iter().filter(is_module).filter(|entry| entry.file_name() != path.file_name())
+        {
+            std::os::unix::fs::symlink(neighbour, draft.path().join(files::name_of(neighbour)))
+                .at("write in", draft.path())?;
+        }
+        let mut setting = Setting::clone(&original.setting);
+        setting.header_folders.push(home);
+        let source = Source {
+            name: format!("a variant of {}", original.name),
+            origin: Origin::Path(copy),
+            setting: Arc::new(setting),
+            ..original.clone()
+        };
+        Ok(builder.build(slot, &source, Flavour::Transient, self.problem.limits.memory)?.ok())
+    }
+
+    /// Builds each variant and runs it up to its first failing case. Returns those that have none.
+    pub(super) fn screen(
+        &self,
+        original: &Source,
+        text: &[u8],
+        variants: &[(usize, &Variant)],
+        cases: &[(&Case, Limits)],
+        suspects: &mut [Suspect],
+        deadline: Deadline,
+    ) -> Result<Vec<Survivor>> {
+        let Self { pool, problem, .. } = *self;
+        let Some(unchanged) = pool.with_slot(|slot| self.build_copy(slot, original, text))? else {
+            bail!("a copy of {} does not build away from its folder; put all its code in one file", original.name);
+        };
+        let own_code = unchanged.machine_code();
+        let (mut programs, mut survivors) = (HashSet::<blake3::Hash>::from_iter(own_code), Vec::new());
+        let progress = Progress::new("trying variants", Some(variants.len() as u64));
+        let work = |slot: &mut Slot, &(place, variant): &(usize, &Variant)| {
+            let Some(built) = self.build_copy(slot, original, &variant.apply(text))? else { return Ok((place, None)) };
+            let (code, mut failure) = (built.machine_code(), None);
+            for (case, limits) in cases.iter().filter(|_| code.is_none() || code != own_code) {
+                let trial = problem.open(slot, case)?;
+                let result = Judge::new(problem, &built, *limits).case(slot, &trial, 0)?;
+                require_sound(&result)?;
+                if result.failed() {
+                    failure = Some(CaseResult { detail: None, ..result });
+                    break;
+                }
+            }
+            Ok((place, Some((built, code, failure))))
+        };
+        pool.ordered(variants.iter().take_while(|_| !deadline.has_passed()), work, |(place, tried)| {
+            let suspect = &mut suspects[place];
+            match tried {
+                None => suspect.fate = Fate::DoesNotBuild,
+                Some((_, Some(code), _)) if !programs.insert(code) => suspect.fate = Fate::SameProgram,
+                Some((_, _, Some(failure))) => {
+                    (suspect.fate, suspect.verdict, suspect.case, suspect.message) =
+                        (Fate::Caught, failure.verdict, Some(failure.name), failure.message);
+                }
+                Some((built, ..)) => survivors.push(Survivor { place, built, exposed_by: None }),
+            }
+            progress.advance();
+            Ok(ControlFlow::Continue(()))
+        })?;
+        Ok(survivors)
+    }
+
+    pub(super) fn wrong_solutions_that_pass(&self, suspects: &mut Vec<Suspect>) -> Result<Vec<Survivor>> {
+        let Self { pool, problem, .. } = *self;
+        let must_fail =
+            |rule: &crate::problem::Rule| !rule.required.is_empty() && !rule.required.contains(&Verdict::Ac);
+        let wrong = problem.solutions.iter().filter(|entry| entry.expectation.rules.iter().any(must_fail));
+        let mut suite = Suite::new(pool, problem, problem.cases.iter().collect());
+        suite.stop.max_failures = 1;
+        let mut survivors = Vec::new();
+        for contender in
+            build_all(pool, problem, &Vec::from_iter(wrong.map(|entry| entry.source.clone())), Flavour::Release)?
+        {
+            let contender = match contender {
+                Ok(contender) => contender,
+                Err(missing) => {
+                    crate::base::notice::warn(format!("skipped {missing}"));
+                    continue;
+                }
+            };
+            if let (Some(Verdict::Ac), Ok(built)) =
+                (suite.run(&contender, None, &mut |_| Ok(()))?.verdict, contender.built)
+            {
+                survivors.push(Survivor { place: suspects.len(), built, exposed_by: None });
+                suspects.push(Suspect::untried(contender.source.name, "declared wrong"));
+            }
+        }
+        Ok(survivors)
+    }
+}
