@@ -4,7 +4,7 @@ PYTHON_SOURCE := benches src/build/server.py solutions
 
 .PHONY: judge build test exhaust bench lint install
 
-# The main job. A too-slow solution leaves each group after its first time-out, which is most of the wait.
+# The main job. A too-slow solution stops at its first time-out.
 judge: build
 	$(JUDGE) verify --max-timeouts 1
 	$(JUDGE) exhaust solutions/poj1753/accepted/gauss.rs -p poj1753

@@ -218,7 +218,7 @@ pub struct SuiteArgs {
     /// Stop a solution after N failed cases; 0 = never
     #[arg(long, value_name = "N", default_value_t = 0)]
     max_failures: usize,
-    /// Skip the rest of a group after N time-outs in it; 0 = never
+    /// Stop a solution after N time-outs, or only their group if groups have points or expectations; 0 = never
     #[arg(long, value_name = "N", default_value_t = 0, conflicts_with = "shard")]
     max_timeouts: usize,
     /// Run each case N times, to see the spread of times and any verdict that varies

@@ -56,7 +56,7 @@ pub fn run(args: &Args) -> Result<Status> {
         .collect::<Result<Vec<_>>>()?;
     let mut report = Report::new("exhaust", args.shard.clone());
     if let Some(shard) = &mut report.shard {
-        test::describe_work(shard, &problem, &session, contenders.iter())?;
+        test::describe_work(shard, &session.pool, &problem, &contenders)?;
         shard.depends_on(&exhaust.fingerprint()?);
     }
     for contender in &contenders {

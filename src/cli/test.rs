@@ -8,6 +8,7 @@ use crate::base::error::{Result, bail};
 use crate::judging::{Contender, Report, Shard, Status, Suite, build_all, digests};
 use crate::problem::Problem;
 use crate::report::Terminal;
+use crate::run::Pool;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -33,15 +34,19 @@ pub fn suite<'a>(session: &'a Session, problem: &'a Problem, args: &SuiteArgs) -
 }
 
 /// Ties a shard to what decides verdicts, in terms that are the same on every machine.
-pub fn describe_work<'a>(
-    shard: &mut Shard,
-    problem: &Problem,
-    session: &Session,
-    contenders: impl Iterator<Item = &'a Contender>,
-) -> Result<()> {
+pub fn describe_work(shard: &mut Shard, pool: &Pool, problem: &Problem, contenders: &[Contender]) -> Result<()> {
     shard.depends_on(&(problem.limits, problem.comparison, &problem.named_files, problem.passes));
-    shard.depends_on(&session.pool.with_slot(|slot| problem.jury_sources(slot))?);
-    contenders.for_each(|contender| shard.depends_on(&contender.built.as_ref().ok().map(|built| built.source_hash())));
+    shard.depends_on(&pool.with_slot(|slot| problem.jury_sources(slot))?);
+    for contender in contenders {
+        shard.depends_on(&contender.built.as_ref().ok().map(|built| built.source_hash()));
+    }
+    Ok(())
+}
+
+/// As [`describe_work`], with the suite's cases too.
+pub fn describe_suite(shard: &mut Shard, suite: &Suite, digests: &[String], contenders: &[Contender]) -> Result<()> {
+    describe_work(shard, suite.pool, suite.problem, contenders)?;
+    shard.depends_on(&(digests, Vec::from_iter(suite.cases.iter().map(|case| &case.name)), suite.repeat));
     Ok(())
 }
 
@@ -68,12 +73,7 @@ fn round(args: &Args, session: &Session, output: &Output, watch: &mut Watch) -> 
 
     let mut report = Report::new("test", args.suite.shard.clone());
     if let Some(shard) = &mut report.shard {
-        describe_work(shard, &problem, session, contenders.iter())?;
-        shard.depends_on(&(
-            digests(&session.pool, &problem, &suite.cases)?,
-            Vec::from_iter(suite.cases.iter().map(|case| &case.name)),
-            suite.repeat,
-        ));
+        describe_suite(shard, &suite, &digests(&session.pool, &problem, &suite.cases)?, &contenders)?;
     }
     let (mut terminal, is_lone) = (Terminal::default(), output.is_live() && contenders.len() == 1);
     for contender in &contenders {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::args::{OutputArgs, ProblemArgs, RunArgs, SuiteArgs, chosen};
 use super::output::Output;
 use super::session::Session;
-use super::test::{describe_work, suite};
+use super::test::{describe_suite, suite};
 use super::watch::{self, Watch};
 use crate::base::error::{Result, bail};
 use crate::base::files::shown;
@@ -119,8 +119,7 @@ fn verify(
     }
     watch.last_failures_first(&suite, &contenders, is_live)?;
     if let Some(shard) = &mut report.shard {
-        describe_work(shard, problem, session, contenders.iter())?;
-        shard.depends_on(&(&digests, Vec::from_iter(suite.cases.iter().map(|case| &case.name)), suite.repeat));
+        describe_suite(shard, &suite, &digests, &contenders)?;
     }
     for (contender, expectation) in contenders.iter().zip(expectations) {
         match suite.run(contender, Some(expectation), &mut |_| Ok(())) {

@@ -51,6 +51,11 @@ impl<'a> Judge<'a> {
         Self { slack: slack.unwrap_or(SLACK), ..self }
     }
 
+    /// Takes a run that had to be killed for a time-out, even if it shared the machine.
+    pub fn believing_kills(self) -> Self {
+        Self { first_timeout: AtomicU64::new(0), ..self }
+    }
+
     /// Lets [`Judge::input`] use fork servers.
     pub fn starting(self, start: Start) -> Self {
         Self { forks: AtomicBool::new(start == Start::Forked && !self.examiner.problem.is_conversation()), ..self }

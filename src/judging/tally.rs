@@ -18,7 +18,7 @@ const REPLAYABLE: usize = 8;
 #[serde(default)]
 pub struct StopRule {
     pub max_failures: usize,
-    /// After this many time-outs in a group, its other cases are skipped.
+    /// After this many time-outs the other cases are skipped: only those of their group, if groups matter.
     pub max_timeouts: usize,
 }
 
@@ -35,13 +35,20 @@ impl Tally {
         Self { result, terms, failures: 0, timeouts: HashMap::new() }
     }
 
-    /// Whether this case's group has had its fill of time-outs.
+    /// What a case's time-out counts against: its group if that has points or expectations, or else the solution.
+    fn account<'a>(&self, case: &'a str) -> &'a str {
+        let mut rules = self.terms.expectation.iter().flat_map(|expectation| &expectation.rules);
+        if self.terms.scoring.is_some() || rules.any(|rule| rule.cases.is_some()) { group_of(case) } else { "" }
+    }
+
+    /// Whether there have been too many time-outs to run this case.
     pub fn skips(&self, case: &str) -> bool {
         let most = self.terms.stop.max_timeouts;
-        most > 0 && self.timeouts.get(group_of(case)).is_some_and(|&count| count >= most)
+        most > 0 && self.timeouts.get(self.account(case)).is_some_and(|&count| count >= most)
     }
 
     pub fn add(&mut self, mut case: CaseResult) -> ControlFlow<()> {
+        let account = self.account(&case.name).to_owned();
         let result = &mut self.result;
         if case.cpu_ms > result.max_cpu_ms || result.slowest_case.is_empty() {
             (result.max_cpu_ms, result.slowest_case) = (case.cpu_ms, case.name.clone());
@@ -52,7 +59,7 @@ impl Tally {
             None => result.not_judged += 1,
         }
         if case.verdict == Some(Verdict::Tle) {
-            *self.timeouts.entry(group_of(&case.name).into()).or_default() += 1;
+            *self.timeouts.entry(account).or_default() += 1;
         }
         self.failures += usize::from(case.failed());
         let rank = if case.failed() { self.failures } else { result.unjudged.len() + 1 };

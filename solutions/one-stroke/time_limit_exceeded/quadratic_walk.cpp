@@ -2,17 +2,14 @@
 #include "../parts.h"
 
 Stroke walk_and_rescan(Ways ways, int start) {
-    const int used = 0;
     Stroke open{start}, backwards;
     while (!open.empty()) {
-        std::vector<int> &onward = ways[open.back()];
-        auto way = onward.begin();
-        while (way != onward.end() && *way == used) way++;
-        if (way == onward.end()) {
+        int top = ways.first[open.back()];
+        if (int onward = take_pass(ways, open.back(), top)) {
+            open.push_back(onward);
+        } else {
             backwards.push_back(open.back());
             open.pop_back();
-        } else {
-            open.push_back(std::exchange(*way, used));
         }
     }
     return {backwards.rbegin(), backwards.rend()};

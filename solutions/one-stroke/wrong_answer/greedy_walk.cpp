@@ -2,12 +2,9 @@
 #include "../parts.h"
 
 Stroke walk_until_stuck(Ways ways, int start) {
+    std::vector<int> next = ways.first;
     Stroke stroke{start};
-    while (!ways[stroke.back()].empty()) {
-        std::vector<int> &onward = ways[stroke.back()];
-        stroke.push_back(onward.back());
-        onward.pop_back();
-    }
+    while (int onward = take_pass(ways, stroke.back(), next[stroke.back()])) stroke.push_back(onward);
     return stroke;
 }
 

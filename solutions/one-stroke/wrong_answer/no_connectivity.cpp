@@ -5,8 +5,8 @@ int main() {
     Figure figure = read_figure();
     Stroke stroke;
     for (Ends ends : possible_ends(figure)) {
-        std::vector<Pass> passes = direct(figure, ends);
-        if (!passes.empty()) stroke = walk(ways_of(figure, passes), ends.first);
+        Ways ways = direct(figure, ends);
+        if (!ways.arcs.empty()) stroke = walk(ways, ends.first);
     }
     print(stroke);
 }

@@ -1,8 +1,8 @@
 //! The oracle's reasons, for a player.
 
 use super::figure::{Figure, Line};
+use super::pairs::times;
 use super::solve::{Obstacle, solve};
-use super::trace::times;
 use crate::base::text::some_of;
 
 const LISTED: usize = 10;

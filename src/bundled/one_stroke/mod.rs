@@ -5,6 +5,7 @@ mod explain;
 mod figure;
 mod generate;
 mod network;
+mod pairs;
 mod picture;
 mod shrink;
 mod solve;

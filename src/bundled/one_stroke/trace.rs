@@ -1,13 +1,10 @@
 //! Following an output over a figure, step by step.
-//!
-//! Which of several parallel lines a step uses does not matter. Between two points, the steps each way must
-//! not outnumber the arrows that way plus the plain passes, and together they must use every pass.
 
-use std::collections::HashMap;
 use std::fmt::Write;
 use std::io::{self, BufRead};
 
 use super::figure::Figure;
+use super::pairs::Pairs;
 use crate::base::text::quote;
 use crate::check::is_space;
 
@@ -25,35 +22,6 @@ pub struct Trace {
     pub fault: Option<String>,
 }
 
-/// All the lines between two points. Index 0 is from the lower point to the higher.
-#[derive(Default)]
-struct Pair {
-    plain: usize,
-    arrows: [usize; 2],
-    traced: [usize; 2],
-}
-
-impl Pair {
-    fn shortfall(&self) -> isize {
-        (self.plain + self.arrows[0] + self.arrows[1]) as isize - (self.traced[0] + self.traced[1]) as isize
-    }
-
-    fn account(&self, (low, high): (usize, usize)) -> String {
-        let traced = self.traced[0] + self.traced[1];
-        let needed = self.plain + self.arrows[0] + self.arrows[1];
-        let done = if traced == 0 { "never traced".into() } else { format!("traced {}", times(traced)) };
-        format!("line {}–{} {done}, needs {}", low + 1, high + 1, times(needed))
-    }
-}
-
-pub fn times(count: usize) -> String {
-    match count {
-        1 => "once".into(),
-        2 => "twice".into(),
-        _ => format!("{count} times"),
-    }
-}
-
 /// A stroke as the line that a solution prints.
 pub fn write(stroke: &[u32]) -> String {
     let mut text = String::with_capacity(7 * stroke.len());
@@ -67,82 +35,71 @@ pub fn write(stroke: &[u32]) -> String {
 /// Reads the next token, or the start of a very long one. It is empty at the end.
 fn next_token(output: &mut impl BufRead, token: &mut Vec<u8>) -> io::Result<()> {
     token.clear();
-    while let Some(&byte) = output.fill_buf()?.first() {
-        output.consume(1);
-        if !is_space(byte) {
-            token.push(byte);
-        }
-        if (is_space(byte) && !token.is_empty()) || token.len() == LONGEST_TOKEN {
-            break;
+    loop {
+        let buffer = output.fill_buf()?;
+        let ends = |&byte: &u8| {
+            if !is_space(byte) {
+                token.push(byte);
+            }
+            (is_space(byte) && !token.is_empty()) || token.len() == LONGEST_TOKEN
+        };
+        let (end, len) = (buffer.iter().position(ends), buffer.len());
+        output.consume(end.map_or(len, |end| end + 1));
+        if end.is_some() || len == 0 {
+            return Ok(());
         }
     }
-    Ok(())
 }
 
-fn key(from: usize, to: usize) -> (usize, usize) {
-    (from.min(to), from.max(to))
+/// The point that a token names in plain decimal, counted from 0.
+fn point_named(token: &[u8], points: usize) -> Option<u32> {
+    let digit = |number: u32, &byte: &u8| number.checked_mul(10)?.checked_add(char::from(byte).to_digit(10)?);
+    let number = token.iter().try_fold(0, digit).filter(|&number| token[0] != b'0' && number as usize <= points)?;
+    Some(number - 1)
 }
 
-/// Takes one step, or says why it cannot be taken.
-fn step(pairs: &mut HashMap<(usize, usize), Pair>, from: usize, to: usize) -> Result<(), String> {
-    let pair = pairs.get_mut(&key(from, to)).ok_or(", where there is no line")?;
-    let way = usize::from(from > to);
-    pair.traced[way] += 1;
-    let against = pair.traced[way] > pair.plain + pair.arrows[way];
-    match pair.shortfall() {
-        ..0 if pair.plain + pair.arrows[way] > 0 => Err(format!(" once too often: {}", pair.account(key(from, to)))),
-        _ if against => Err(", against the arrow".into()),
-        _ => Ok(()),
+/// Reads points up to the end, or up to a token that cannot be the stroke's next. `token` holds the first.
+fn read_points(figure: &Figure, output: &mut impl BufRead, token: &mut Vec<u8>) -> io::Result<Trace> {
+    let (mut points, steps, mut fault) = (Vec::new(), figure.passes(), None);
+    while !token.is_empty() && fault.is_none() {
+        match point_named(token, figure.points) {
+            _ if points.len() > steps => fault = Some(format!("extra token {} after the whole stroke", quote(&token))),
+            None => {
+                let (place, or) = (points.len() + 1, if points.is_empty() { " or \"Impossible\"" } else { "" });
+                fault =
+                    Some(format!("token {place} is {}, not a point from 1 to {}{or}", quote(&token), figure.points));
+            }
+            Some(point) => points.push(point),
+        }
+        next_token(output, token)?;
     }
+    Ok(Trace { points, stumbled: false, fault })
 }
 
 pub fn follow(figure: &Figure, mut output: impl BufRead) -> io::Result<Trace> {
-    let mut trace = Trace { points: Vec::new(), stumbled: false, fault: None };
     let mut token = Vec::new();
     next_token(&mut output, &mut token)?;
     if token == IMPOSSIBLE.as_bytes() {
         next_token(&mut output, &mut token)?;
-        trace.fault = (!token.is_empty()).then(|| format!("extra token {} after \"{IMPOSSIBLE}\"", quote(&token)));
-        return Ok(trace);
+        let fault = (!token.is_empty()).then(|| format!("extra token {} after \"{IMPOSSIBLE}\"", quote(&token)));
+        return Ok(Trace { points: Vec::new(), stumbled: false, fault });
     }
-    let mut pairs: HashMap<(usize, usize), Pair> = HashMap::with_capacity(figure.lines.len());
-    for line in &figure.lines {
-        let pair = pairs.entry(key(line.from, line.to)).or_default();
-        *(if line.arrow { &mut pair.arrows[usize::from(line.from > line.to)] } else { &mut pair.plain }) += line.passes;
+    // With the reading done first, the processor can look up the lines of many steps at once.
+    let mut trace = read_points(figure, &mut output, &mut token)?;
+    let mut pairs = Pairs::of(figure);
+    for count in 1..trace.points.len() {
+        let (from, to) = (trace.points[count - 1], trace.points[count]);
+        if let Err(why) = pairs.step(from, to) {
+            trace.points.truncate(count + 1);
+            let fault = Some(format!("step {count} goes {} → {}{why}", from + 1, to + 1));
+            return Ok(Trace { stumbled: true, fault, ..trace });
+        }
     }
     let steps = figure.passes();
-    while !token.is_empty() && trace.fault.is_none() {
-        let count = trace.points.len();
-        let digits = std::str::from_utf8(&token).ok().filter(|text| !text.starts_with(['0', '+']));
-        match digits.and_then(|text| text.parse::<usize>().ok()).filter(|&point| point <= figure.points) {
-            _ if count > steps => trace.fault = Some(format!("extra token {} after the whole stroke", quote(&token))),
-            None => {
-                let or = if count == 0 { " or \"Impossible\"" } else { "" };
-                trace.fault = Some(format!(
-                    "token {} is {}, not a point from 1 to {}{or}",
-                    count + 1,
-                    quote(&token),
-                    figure.points
-                ));
-            }
-            Some(point) => {
-                if let Some(&last) = trace.points.last()
-                    && let Err(why) = step(&mut pairs, last as usize, point - 1)
-                {
-                    (trace.fault, trace.stumbled) =
-                        (Some(format!("step {count} goes {} → {point}{why}", last + 1)), true);
-                }
-                trace.points.push(point as u32 - 1);
-            }
-        }
-        next_token(&mut output, &mut token)?;
-    }
     if trace.fault.is_none() && trace.points.len() <= steps {
-        let unfinished = figure.lines.iter().map(|line| key(line.from, line.to)).find(|key| pairs[key].shortfall() > 0);
+        let unfinished = figure.lines.iter().find_map(|line| pairs.unfinished(line));
         trace.fault = Some(match (trace.points.len(), unfinished) {
-            (count @ 1.., Some(key)) => {
-                format!("the stroke ends after {} of {steps} steps: {}", count - 1, pairs[&key].account(key))
-            }
+            (count @ 1.., Some(account)) => format!("the stroke ends after {} of {steps} steps: {account}", count - 1),
             _ => "no output".into(),
         });
     }

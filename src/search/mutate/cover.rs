@@ -25,16 +25,6 @@ struct Candidate {
     limits: Limits,
 }
 
-/// What an input does to a program.
-#[derive(Clone, Copy, PartialEq)]
-enum Effect {
-    /// It passes, or was not tried.
-    None,
-    Fails,
-    /// It passed the scaled time limit, and has yet to be held to the real one.
-    Slow,
-}
-
 impl Mutate<'_> {
     /// Returns each chosen input with the places in `missed` of the programs that it is the first to catch.
     /// Once the deadline has passed, a program is known to fail only on the input that its hunt found.
@@ -48,31 +38,14 @@ impl Mutate<'_> {
         if missed.is_empty() {
             return Ok(Vec::new());
         }
-        let Self { pool, problem, .. } = *self;
         let progress = Progress::new("choosing cases", Some(missed.len() as u64));
         let candidates = self.candidates(hunter, exposing, deadline)?;
-        let mut effects = pool.map(missed.iter(), |slot, program| {
-            self.effects_on(slot, program, &candidates, deadline).inspect(|_| progress.advance())
+        let fails = self.pool.map(missed.iter(), |slot, program| {
+            self.failures_of(slot, program, &candidates, deadline).inspect(|_| progress.advance())
         })?;
-        loop {
-            let exposes = |input: usize| Vec::from_iter(effects.iter().map(|row| row[input] != Effect::None));
-            let chosen = greedy_cover(&Vec::from_iter((0..candidates.len()).map(exposes)));
-            let firsts = chosen.iter().flat_map(|(input, programs)| programs.iter().map(|&program| (program, *input)));
-            let doubtful = Vec::from_iter(firsts.filter(|&(program, input)| effects[program][input] == Effect::Slow));
-            if doubtful.is_empty() {
-                return Ok(chosen
-                    .into_iter()
-                    .map(|(input, caught)| (candidates[input].trial.clone(), caught))
-                    .collect());
-            }
-            let fails = pool.map(doubtful.iter(), |slot, &(program, input)| {
-                let judge = Judge::new(problem, &missed[program].built, problem.limits);
-                Ok(!deadline.has_passed() && judge.once(slot, &candidates[input].trial)?.failed())
-            })?;
-            for ((program, input), fails) in doubtful.into_iter().zip(fails) {
-                effects[program][input] = if fails { Effect::Fails } else { Effect::None };
-            }
-        }
+        let exposes = |input: usize| Vec::from_iter(fails.iter().map(|row| row[input]));
+        let chosen = greedy_cover(&Vec::from_iter((0..candidates.len()).map(exposes)));
+        Ok(chosen.into_iter().map(|(input, caught)| (candidates[input].trial.clone(), caught)).collect())
     }
 
     fn candidates(&self, hunter: &Hunter, exposing: &[Trial], deadline: Deadline) -> Result<Vec<Candidate>> {
@@ -94,33 +67,27 @@ impl Mutate<'_> {
         Ok(candidates)
     }
 
-    /// Tries the candidates on one program, until it has timed out as often as a cover can use.
-    fn effects_on(
+    /// Which candidates a program fails on. A time-out under a scaled limit need not be one under the real limit,
+    /// and is slow to come by, so it does not count and ends the trying.
+    fn failures_of(
         &self,
         slot: &mut Slot,
         program: &Survivor,
         candidates: &[Candidate],
         deadline: Deadline,
-    ) -> Result<Vec<Effect>> {
-        let own = program.exposed_by.as_ref().and_then(CaseResult::trial).map(|own| own.input.hash()).transpose()?;
-        let mut timeouts = 0;
-        let mut effect = |Candidate { trial, hash, limits }: &Candidate| {
-            if own == Some(*hash) {
-                return Ok(Effect::Fails);
-            }
-            if timeouts == DEPTH || deadline.has_passed() {
-                return Ok(Effect::None);
+    ) -> Result<Vec<bool>> {
+        let found = program.exposed_by.as_ref();
+        let own = found.and_then(CaseResult::trial).map(|own| own.input.hash()).transpose()?;
+        let mut hangs = found.is_some_and(|found| found.verdict == Some(Verdict::Tle));
+        let fails = |Candidate { trial, hash, limits }: &Candidate| {
+            if own == Some(*hash) || hangs || deadline.has_passed() {
+                return Ok(own == Some(*hash));
             }
             let result = Judge::new(self.problem, &program.built, *limits).once(slot, trial)?;
-            require_sound(&result)?;
-            timeouts += usize::from(result.verdict == Some(Verdict::Tle));
-            Ok(match result.verdict {
-                Some(Verdict::Tle) => Effect::Slow,
-                _ if result.failed() => Effect::Fails,
-                _ => Effect::None,
-            })
+            hangs = result.verdict == Some(Verdict::Tle);
+            require_sound(&result).map(|()| result.failed() && !hangs)
         };
-        candidates.iter().map(&mut effect).collect()
+        candidates.iter().map(fails).collect()
     }
 }
 

@@ -8,19 +8,13 @@ use crate::base::units::counted;
 use crate::build::Built;
 use crate::judging::{CaseResult, Judge};
 use crate::problem::Trial;
-use crate::run::Slot;
+use crate::run::{Slot, Start};
 use crate::search::inputs::{enumerate, enumerated, judge_input, with_input};
 
-/// This many generated inputs expose most faults.
+/// The first so many inputs expose most faults.
 const QUICK_LOOK: u64 = 200;
 
-/// Every program gets a quick look before any gets the rest, so that a harmless one cannot use up a time budget.
-#[derive(Clone, Copy, PartialEq)]
-enum Round {
-    Quick,
-    Rest,
-}
-
+/// The inputs of a hunt are numbered: the generated ones, then the enumeration.
 pub struct Hunter<'a> {
     mutate: &'a Mutate<'a>,
     original: &'a Built,
@@ -75,74 +69,113 @@ impl<'a> Hunter<'a> {
     }
 
     /// Settles the fate of each survivor. Returns the different inputs that exposed them.
+    ///
+    /// Every program gets a quick look before any gets the rest, so that a harmless one cannot use up a time budget.
     pub fn hunt_all(
         &self,
         survivors: &mut [Survivor],
         suspects: &mut [Suspect],
         deadline: Deadline,
     ) -> Result<Vec<Trial>> {
-        let mut exposing: Vec<Trial> = Vec::new();
-        for (round, title) in [(Round::Quick, "hunting for inputs"), (Round::Rest, "hunting further")] {
-            let left = Vec::from_iter(survivors.iter_mut().filter(|survivor| survivor.exposed_by.is_none()));
-            let progress = Progress::new(title, Some(left.len() as u64));
-            for survivor in left {
-                let suspect = &mut suspects[survivor.place];
-                (suspect.fate, survivor.exposed_by) = self.hunt(&survivor.built, &exposing, round, deadline)?;
-                if let Some(found) = &survivor.exposed_by {
-                    (suspect.verdict, suspect.input, suspect.message) =
-                        (found.verdict, found.input.clone(), found.message.clone());
-                    if let Some(new) = found.trial().filter(|_| found.position >= exposing.len() as u64) {
-                        self.mutate.pool.with_slot(|slot| self.try_original(slot, new))?;
-                        exposing.push(new.clone());
-                    }
-                }
-                progress.advance();
+        let mut exposing = Vec::new();
+        let first_finds = self.quick_look(survivors, deadline)?;
+        for (survivor, found) in survivors.iter_mut().zip(first_finds) {
+            self.record(found, survivor, &mut suspects[survivor.place], &mut exposing)?;
+        }
+        let (seen_by_all, left) =
+            (exposing.len(), survivors.iter_mut().filter(|survivor| survivor.exposed_by.is_none()));
+        let left = Vec::from_iter(left);
+        let progress = Progress::new("hunting further", Some(left.len() as u64));
+        for survivor in left {
+            let suspect = &mut suspects[survivor.place];
+            let found = self.long_look(&survivor.built, &exposing[seen_by_all..], deadline)?;
+            if !deadline.has_passed() {
+                suspect.fate = if self.complete { Fate::Equivalent } else { Fate::NoDifferenceFound };
             }
+            self.record(found, survivor, suspect, &mut exposing)?;
+            progress.advance();
         }
         Ok(exposing)
     }
 
-    /// Tries the inputs that exposed others, then generated ones, then the enumeration.
-    fn hunt(
+    fn record(
         &self,
-        built: &Built,
-        known: &[Trial],
-        round: Round,
-        deadline: Deadline,
-    ) -> Result<(Fate, Option<CaseResult>)> {
-        let Mutate { pool, problem, draws, start, .. } = *self.mutate;
-        let judge = Judge::new(problem, built, problem.limits).starting(start);
-        let first = known.len() as u64;
-        let (looked, total) = (first + self.draws.min(QUICK_LOOK), first + self.draws + self.enumeration.len() as u64);
-        let positions = (0..first).chain(if round == Round::Quick { first..looked } else { looked..total });
-        let input = |slot: &mut Slot, position: u64| -> Result<(String, Blob)> {
-            if let Some(trial) = known.get(position as usize) {
-                return Ok((trial.name.clone(), trial.input.clone()));
-            }
-            Ok(match (position - first, draws) {
-                (index, Some(draws)) if index < self.draws => {
-                    (draws.origin(index), draws.draw(slot, problem, index, judge.start())?)
-                }
-                (index, _) => (
-                    format!("{} {}", self.noun, index - self.draws + 1),
-                    self.enumeration[(index - self.draws) as usize].clone(),
-                ),
-            })
-        };
-
-        let found = judge.search(|| {
-            pool.find(positions.clone().take_while(|_| !deadline.has_passed()), |slot, position| {
-                let (name, input) = input(slot, position)?;
-                let (result, _) = judge_input(slot, &judge, &name, &input, position)?;
-                require_sound(&result).map(|()| Some(result).filter(CaseResult::failed))
-            })
-        })?;
-        let fate = match &found {
-            Some(_) => Fate::Missed,
-            None if round == Round::Quick || deadline.has_passed() => Fate::Untried,
-            None if self.complete => Fate::Equivalent,
-            None => Fate::NoDifferenceFound,
-        };
-        Ok((fate, found))
+        found: Option<CaseResult>,
+        survivor: &mut Survivor,
+        suspect: &mut Suspect,
+        exposing: &mut Vec<Trial>,
+    ) -> Result<()> {
+        let Some(found) = found else { return Ok(()) };
+        if let Some(new) = found.trial().filter(|trial| exposing.iter().all(|known| known.name != trial.name)) {
+            self.mutate.pool.with_slot(|slot| self.try_original(slot, new))?;
+            exposing.push(new.clone());
+        }
+        (suspect.fate, suspect.verdict) = (Fate::Missed, found.verdict);
+        (suspect.input, suspect.message) = (found.input.clone(), found.message.clone());
+        survivor.exposed_by = Some(found);
+        Ok(())
     }
+
+    fn total(&self) -> u64 {
+        self.draws + self.enumeration.len() as u64
+    }
+
+    fn input(&self, slot: &mut Slot, number: u64, start: Start) -> Result<(String, Blob)> {
+        match self.mutate.draws.filter(|_| number < self.draws) {
+            Some(draws) => Ok((draws.origin(number), draws.draw(slot, self.mutate.problem, number, start)?)),
+            None => {
+                let place = (number - self.draws) as usize;
+                Ok((format!("{} {}", self.noun, place + 1), self.enumeration[place].clone()))
+            }
+        }
+    }
+
+    /// The original passes each input that is reported, so no crowding explains a variant that had to be killed.
+    fn judge_for<'b>(&'b self, built: &'b Built) -> Judge<'b> {
+        let Mutate { problem, start, .. } = *self.mutate;
+        Judge::new(problem, built, problem.limits).starting(start).believing_kills()
+    }
+
+    /// Tries the first inputs on each program. Most end within a few, so it is the programs that run in parallel.
+    fn quick_look(&self, survivors: &[Survivor], deadline: Deadline) -> Result<Vec<Option<CaseResult>>> {
+        let Mutate { pool, start, .. } = *self.mutate;
+        let progress = Progress::new("hunting for inputs", Some(survivors.len() as u64));
+        let is_wanted = |_: &u64| !survivors.is_empty() && !deadline.has_passed();
+        let numbers = (0..self.total().min(QUICK_LOOK)).take_while(is_wanted);
+        let inputs = pool.map(numbers, |slot, number| self.input(slot, number, start))?;
+        pool.map(survivors.iter(), |slot, survivor| {
+            let judge = self.judge_for(&survivor.built);
+            let found = judge.search(|| {
+                let mut numbered = (0..).zip(&inputs).take_while(|_| !deadline.has_passed());
+                numbered.find_map(|(position, input)| failure(slot, &judge, input, position).transpose()).transpose()
+            });
+            progress.advance();
+            found
+        })
+    }
+
+    /// Tries the inputs that exposed others after the quick look, and then all the rest.
+    fn long_look(&self, built: &Built, known: &[Trial], deadline: Deadline) -> Result<Option<CaseResult>> {
+        let (judge, first) = (self.judge_for(built), known.len() as u64);
+        let positions = 0..first + self.total().saturating_sub(QUICK_LOOK);
+        judge.search(|| {
+            self.mutate.pool.find(positions.clone().take_while(|_| !deadline.has_passed()), |slot, position| {
+                let input = match known.get(position as usize) {
+                    Some(trial) => (trial.name.clone(), trial.input.clone()),
+                    None => self.input(slot, position - first + QUICK_LOOK, judge.start())?,
+                };
+                failure(slot, &judge, &input, position)
+            })
+        })
+    }
+}
+
+fn failure(
+    slot: &mut Slot,
+    judge: &Judge,
+    (name, input): &(String, Blob),
+    position: u64,
+) -> Result<Option<CaseResult>> {
+    let (result, _) = judge_input(slot, judge, name, input, position)?;
+    require_sound(&result).map(|()| Some(result).filter(CaseResult::failed))
 }
