@@ -2,7 +2,7 @@ JUDGE := target/release/judge
 TOOLS := target/lint-tools
 PYTHON_SOURCE := benches src/build/server.py solutions
 
-.PHONY: judge build test exhaust bench lint install
+.PHONY: judge build test exhaust mutate bench lint install
 
 # The main job. A too-slow solution stops at its first time-out.
 judge: build
@@ -18,6 +18,12 @@ test:
 # Every accepted solution of POJ 1753 on all boards. Java has no fork server, and takes most of an hour.
 exhaust: build
 	$(JUDGE) exhaust $(wildcard solutions/poj1753/accepted/*.*) -p poj1753
+
+# Fails if a corpus misses a variant of an accepted C++ or Rust solution. It takes about twenty minutes.
+mutate: build
+	for solution in $(wildcard solutions/*/accepted/*.cpp solutions/*/accepted/*.rs); do \
+		$(JUDGE) mutate $$solution -p cases/$$(echo $$solution | cut -d/ -f2) --seed 1 --count 50000 || exit; \
+	done
 
 bench: build
 	python3 benches/bench.py --judge $(JUDGE) $(BENCH_FLAGS)

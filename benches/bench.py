@@ -13,7 +13,7 @@ import traceback
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from sections import bundled, scale, searching, testing, trust
+from sections import bundled, scale, searching, strength, testing, trust
 from table import HEADER, Row
 from workbench import Workbench
 
@@ -30,6 +30,7 @@ SECTIONS: dict[str, Callable[[Workbench], Iterator[Row]]] = {
     "steadiness": trust.steadiness,
     "oracle": scale.oracle,
     "make": bundled.make,
+    "mutate": strength.from_the_white_board,
     "files": scale.many_files,
 }
 

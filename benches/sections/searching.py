@@ -53,7 +53,7 @@ def python(bench: Workbench) -> Iterator[Row]:
 
 def stress(bench: Workbench) -> Iterator[Row]:
     """Both tools run the same generator, reference and solution."""
-    count, share, generator = bench.size(2000, 60), bench.size(300, 100), PROGRAMS / "random_board.c"
+    count, share, generator = bench.size(6000, 60), bench.size(600, 100), PROGRAMS / "random_board.c"
     reference = shutil.copy(FLIP, bench.scratch / "reference.cpp")
     judge = bench.passing(count, "stress", FLIP, "--generator", generator, "--reference", reference, "--count", count)
     judge()
@@ -68,7 +68,7 @@ def stress(bench: Workbench) -> Iterator[Row]:
         done = bench.run(peers.oj(bench), "g/i", "-d", "hacked", "-j", 2, *programs, bench.built(generator), 1).exits(0)
         return done.require(tally.stat().st_size >= inputs, f"did not try {inputs} inputs").seconds
 
-    time = bench.medians({"judge": judge, "oj": lambda: (oj_seconds(share) - oj_seconds(1)) / (share - 1)}, patience=10)
+    time = bench.medians({"judge": judge, "oj": lambda: (oj_seconds(share) - oj_seconds(1)) / (share - 1)}, patience=20)
     if time["oj"] <= 0:
         raise Failure(f"the machine is too unsteady to tell {share} inputs from one")
     figure = f"{rate(time['judge'])}; oj {rate(time['oj'])}"

@@ -111,3 +111,19 @@ fn repeat_exposes_a_verdict_that_varies() {
         .exits(1)
         .prints("verdict on small/one varies from run to run");
 }
+
+#[test]
+fn time_outs_stop_a_solution_or_only_their_group_if_groups_matter() {
+    let site = sums::with(&[]);
+    site.file(
+        "sums/solutions/time_limit_exceeded/a.c",
+        "int main(void) { for (volatile long i = 0; i < 9e10; i++) {} }",
+    );
+    let counts = || {
+        let report = site.report("verify sums --solution a.c -t 200ms --max-timeouts 1", 0);
+        report["results"][0]["counts"].to_string()
+    };
+    assert_eq!(counts(), r#"{"TLE":1}"#);
+    site.file("sums/problem.toml", "[expect.'time_limit_exceeded/*']\nlarge = 'TLE'");
+    assert_eq!(counts(), r#"{"TLE":2}"#);
+}

@@ -112,6 +112,39 @@ fn without_an_enumerator_the_generator_hunts() {
 }
 
 #[test]
+fn the_generator_takes_a_size_and_words() {
+    let site = larger();
+    let body = "print(r(1, 9) * size * int(sys.argv[3]), 1)";
+    site.file("larger/problem.toml", "generator = \"gen.py {seed} {size}\"\nreference = \"right.c\"\n")
+        .file("larger/gen.py", crate::fixtures::generator(body))
+        .file("a.c", IN_C.replace("a + 1", "(long long)(a + 1)"));
+    let narrowed = |size: u32| {
+        let report = site.report(&format!("mutate a.c {MUTATE} --count 120 --size {size} --with 200000000"), 1);
+        text(&variant(&report, "(int)(a + 1)")["fate"]).to_owned()
+    };
+    assert_eq!([narrowed(1), narrowed(3)], ["no_difference_found", "missed"]);
+}
+
+#[test]
+fn a_variant_that_hangs_on_a_new_input_gets_a_case_that_it_hangs_on() {
+    let site = larger();
+    let waits = "import time\nend = time.time() + 50\nwhile a == b and a < 0 and time.time() < end: pass\n";
+    site.file("a.py", format!("{IN_PYTHON}{waits}"));
+    let report = site.report(&format!("mutate a.py {MUTATE} -t 1 --out larger"), 1);
+    let hangs = variant(&report, "a <= 0");
+    assert_eq!([&hangs["fate"], &hangs["verdict"]], ["missed", "TLE"]);
+    assert_eq!(site.read(&format!("larger/{}.in", text(&hangs["case"]))), "0 0\n");
+}
+
+#[test]
+fn an_original_that_is_wrong_beyond_the_cases_is_blamed_and_its_variants_are_not() {
+    let site = larger();
+    site.file("a.py", IN_PYTHON.replace("a + 1", "a"));
+    site.judge(&format!("mutate a.py {MUTATE} --out larger")).exits(2).says("a.py itself is WA on input 3").says("5 2");
+    assert_eq!(names(&site, "larger", ".in"), ["1.in"]);
+}
+
+#[test]
 fn an_endless_variant_is_caught_by_a_scaled_time_limit() {
     let site = larger();
     site.file("a.py", "import time\nready = True\nend = time.time() + 50\nwhile not ready and time.time() < end: pass\nprint(input()[-1])\n");
@@ -133,7 +166,7 @@ fn budgets_leave_variants_untried() {
 #[test]
 fn a_wrong_solution_that_passes_gets_a_case_too() {
     let site = larger();
-    site.file("a.py", "print({'1 7': '7'}[input()])\n")
+    site.file("a.py", "a, b = map(int, input().split())\nprint(max(b, a + bool(a.__gt__(b))))\n")
         .file("larger/solutions/wrong_answer/narrow.c", IN_C.replace("a + 1", "(int)a + 1"));
     site.judge("verify larger").exits(1);
     let report = site.report(&format!("mutate a.py {MUTATE} --out larger"), 1);
