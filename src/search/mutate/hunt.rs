@@ -7,7 +7,7 @@ use crate::base::notice::Progress;
 use crate::base::units::counted;
 use crate::build::Built;
 use crate::judging::{CaseResult, Judge};
-use crate::problem::Trial;
+use crate::problem::{Trial, Verdict};
 use crate::run::{Slot, Start};
 use crate::search::inputs::{enumerate, enumerated, judge_input, with_input};
 
@@ -88,7 +88,7 @@ impl<'a> Hunter<'a> {
         let progress = Progress::new("hunting further", Some(left.len() as u64));
         for survivor in left {
             let suspect = &mut suspects[survivor.place];
-            let found = self.long_look(&survivor.built, &exposing[seen_by_all..], deadline)?;
+            let found = self.long_look(survivor, &exposing[seen_by_all..], deadline)?;
             if !deadline.has_passed() {
                 suspect.fate = if self.complete { Fate::Equivalent } else { Fate::NoDifferenceFound };
             }
@@ -130,10 +130,33 @@ impl<'a> Hunter<'a> {
         }
     }
 
-    /// The original passes each input that is reported, so no crowding explains a variant that had to be killed.
+    /// Many variants hang, so [`Hunter::failure`] decides which time-outs are worth running again alone.
     fn judge_for<'b>(&'b self, built: &'b Built) -> Judge<'b> {
         let Mutate { problem, start, .. } = *self.mutate;
         Judge::new(problem, built, problem.limits).starting(start).believing_kills()
+    }
+
+    /// The program's result on an input, if it fails there.
+    fn failure(
+        &self,
+        slot: &mut Slot,
+        judge: &Judge,
+        program: &Survivor,
+        (name, input): &(String, Blob),
+        position: u64,
+    ) -> Result<Option<CaseResult>> {
+        let problem = self.mutate.problem;
+        let (result, _) = judge_input(slot, judge, name, input, position)?;
+        require_sound(&result)?;
+        if let Some(trial) = result.trial().filter(|_| result.verdict == Some(Verdict::Tle)) {
+            // A busy machine does not make a variant several times slower than the original.
+            let scaled = self.mutate.limits_scaled_from(&self.try_original(slot, trial)?);
+            let is_plain = program.is_variant && scaled.time < problem.limits.time;
+            if !is_plain && !Judge::new(problem, &program.built, problem.limits).case(slot, trial, 0)?.failed() {
+                return Ok(None);
+            }
+        }
+        Ok(Some(result).filter(CaseResult::failed))
     }
 
     /// Tries the first inputs on each program. Most end within a few, so it is the programs that run in parallel.
@@ -147,7 +170,9 @@ impl<'a> Hunter<'a> {
             let judge = self.judge_for(&survivor.built);
             let found = judge.search(|| {
                 let mut numbered = (0..).zip(&inputs).take_while(|_| !deadline.has_passed());
-                numbered.find_map(|(position, input)| failure(slot, &judge, input, position).transpose()).transpose()
+                numbered
+                    .find_map(|(position, input)| self.failure(slot, &judge, survivor, input, position).transpose())
+                    .transpose()
             });
             progress.advance();
             found
@@ -155,8 +180,8 @@ impl<'a> Hunter<'a> {
     }
 
     /// Tries the inputs that exposed others after the quick look, and then all the rest.
-    fn long_look(&self, built: &Built, known: &[Trial], deadline: Deadline) -> Result<Option<CaseResult>> {
-        let (judge, first) = (self.judge_for(built), known.len() as u64);
+    fn long_look(&self, program: &Survivor, known: &[Trial], deadline: Deadline) -> Result<Option<CaseResult>> {
+        let (judge, first) = (self.judge_for(&program.built), known.len() as u64);
         let positions = 0..first + self.total().saturating_sub(QUICK_LOOK);
         judge.search(|| {
             self.mutate.pool.find(positions.clone().take_while(|_| !deadline.has_passed()), |slot, position| {
@@ -164,18 +189,8 @@ impl<'a> Hunter<'a> {
                     Some(trial) => (trial.name.clone(), trial.input.clone()),
                     None => self.input(slot, position - first + QUICK_LOOK, judge.start())?,
                 };
-                failure(slot, &judge, &input, position)
+                self.failure(slot, &judge, program, &input, position)
             })
         })
     }
-}
-
-fn failure(
-    slot: &mut Slot,
-    judge: &Judge,
-    (name, input): &(String, Blob),
-    position: u64,
-) -> Result<Option<CaseResult>> {
-    let (result, _) = judge_input(slot, judge, name, input, position)?;
-    require_sound(&result).map(|()| Some(result).filter(CaseResult::failed))
 }

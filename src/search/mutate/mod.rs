@@ -59,6 +59,8 @@ struct Survivor {
     /// Its place among the suspects.
     place: usize,
     built: Built,
+    /// Else it is a solution that the problem declares wrong.
+    is_variant: bool,
     exposed_by: Option<CaseResult>,
 }
 

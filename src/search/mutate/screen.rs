@@ -104,7 +104,7 @@ impl Mutate<'_> {
                     (suspect.fate, suspect.verdict, suspect.case, suspect.message) =
                         (Fate::Caught, failure.verdict, Some(failure.name), failure.message);
                 }
-                Some((built, ..)) => survivors.push(Survivor { place, built, exposed_by: None }),
+                Some((built, ..)) => survivors.push(Survivor { place, built, is_variant: true, exposed_by: None }),
             }
             progress.advance();
             Ok(ControlFlow::Continue(()))
@@ -133,7 +133,7 @@ impl Mutate<'_> {
             if let (Some(Verdict::Ac), Ok(built)) =
                 (suite.run(&contender, None, &mut |_| Ok(()))?.verdict, contender.built)
             {
-                survivors.push(Survivor { place: suspects.len(), built, exposed_by: None });
+                survivors.push(Survivor { place: suspects.len(), built, is_variant: false, exposed_by: None });
                 suspects.push(Suspect::untried(contender.source.name, "declared wrong"));
             }
         }
