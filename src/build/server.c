@@ -11,13 +11,21 @@
  */
 #define _GNU_SOURCE
 #include <errno.h>
+#include <link.h>
 #include <stdint.h>
+#include <sys/auxv.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
 /* The harness's own source names the same two numbers. */
 enum { CONTROL = 198, LONGEST_ARGUMENTS = 1024 };
+
+/* MADV_POPULATE_READ is from Linux 5.14. A segment larger than this holds tables that a run may never touch. */
+enum { POPULATE_READ = 22, LARGEST_MAPPED = 4 << 20 };
+
+extern const ElfW(Ehdr) __ehdr_start;
 
 #ifdef __GLIBC__
 extern pid_t __fork(void);
@@ -30,6 +38,26 @@ static struct {
 } request;
 
 static uint64_t microseconds(struct timeval time) { return (uint64_t)time.tv_sec * 1000000 + time.tv_usec; }
+
+/* Spares each fork the page faults of its code and constants, which are a tenth of a short run.
+ *
+ * The kernel gives a fork the pages of a file's mapping only if the mapping has been written to, so one byte of each
+ * is written back as it is. Returns whether they are all read-only again. */
+static int map_code(void) {
+    const ElfW(Phdr) *segment = (const void *)((const char *)&__ehdr_start + __ehdr_start.e_phoff);
+    for (int left = __ehdr_start.e_type == ET_EXEC ? __ehdr_start.e_phnum : 0; left--; segment++) {
+        if (segment->p_type != PT_LOAD || segment->p_flags & PF_W || segment->p_filesz > LARGEST_MAPPED) continue;
+        volatile char *start = (char *)(segment->p_vaddr & -getauxval(AT_PAGESZ));
+        size_t length = segment->p_vaddr + segment->p_filesz - (size_t)start;
+        int rights = PROT_READ | (segment->p_flags & PF_X ? PROT_EXEC : 0);
+        if (length == 0 || syscall(SYS_mprotect, start, length, rights | PROT_WRITE) != 0) continue;
+        *start = *start;
+        if (syscall(SYS_mprotect, start, length, rights) != 0) return 0;
+        syscall(SYS_madvise, start, length, POPULATE_READ);
+    }
+    errno = 0;
+    return 1;
+}
 
 /* A request is written at once, and so arrives whole. */
 static int receive(void) {
@@ -59,6 +87,7 @@ static void serve(int count, char **arguments) {
         errno = 0;
         return;
     }
+    if (!map_code()) _exit(1);
     while (receive()) {
         pid_t child = fork();
         if (child == 0) {

@@ -60,8 +60,10 @@ fn exit_codes_and_crashes() {
         if (n == 6) abort();
         if (n == 7) *(volatile int *)(n - 7) = 1;
         if (n == 8) _Exit(0);
-        if (n == 9) exit(256);";
-    agree("a.c", &c(body), "", &["5 RE", "6 RE", "7 RE", "8 WA"]);
+        if (n == 9) exit(256);
+        if (n == 10) *(volatile char *)\"a constant\" = 1;
+        if (n == 11) *(volatile char *)get = 1;";
+    agree("a.c", &c(body), "", &["5 RE", "6 RE", "7 RE", "8 WA", "10 RE", "11 RE"]);
 }
 
 #[test]
