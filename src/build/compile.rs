@@ -15,7 +15,7 @@ use tempfile::TempDir;
 
 use super::stage::Bundle;
 use super::toolchain::{Toolchain, expand, os_words};
-use super::{Builder, CompileError, Flavour, Language, Source, dependencies, precompiled};
+use super::{Builder, CompileError, Flavour, Language, Source, dependencies, executable, precompiled};
 use crate::base::blob::Blob;
 use crate::base::cache::{Key, Section, size_of_tree};
 use crate::base::error::{Context, Result, bail};
@@ -180,7 +180,10 @@ impl Builder {
         }
         let log = said(&run)?;
         let cause = match run.ending {
-            Ending::Exited(0) => return Ok(Ok(log)),
+            Ending::Exited(0) => {
+                executable::write_again(&out.join("program"));
+                return Ok(Ok(log));
+            }
             Ending::Exited(_) if !log.is_empty() => String::new(),
             Ending::Stopped(Stop::Cpu | Stop::Wall) => {
                 format!("the compiler was stopped after {}\n", show_time(bounds.cpu))

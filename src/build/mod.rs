@@ -8,6 +8,7 @@ mod built;
 mod compile;
 mod config;
 mod dependencies;
+mod executable;
 mod java;
 mod language;
 mod precompiled;

@@ -2,12 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
-use std::os::unix::fs::PermissionsExt;
+
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::language::{Language, Languages, Stage};
-use super::{Source, java, substitute};
+use super::{Source, executable, java, substitute};
 use crate::base::error::{Context, Error, Result, bail};
 use crate::base::files::{self, folder_of, name_of, shown, stem_of};
 use crate::base::units::Size;
@@ -51,10 +51,7 @@ impl Bundle {
     pub fn write_to(&self, folder: &Path) -> Result<()> {
         self.files.iter().try_for_each(|(inner, content)| {
             let path = folder.join(inner);
-            fs::create_dir_all(folder_of(&path))
-                .and_then(|()| fs::write(&path, content))
-                .and_then(|()| fs::set_permissions(&path, fs::Permissions::from_mode(0o755)))
-                .at("write", &path)
+            fs::create_dir_all(folder_of(&path)).and_then(|()| executable::write(&path, content)).at("write", &path)
         })
     }
 
