@@ -70,6 +70,7 @@ pub fn run(args: &Args) -> Result<Status> {
     let largest = args.size.filter(|_| problem.roles.enumerator.is_none());
     let generates = problem.roles.generator.is_some() || !args.with.is_empty();
     let draws = generates.then(|| Draws::new(&problem, seed, largest, &args.with)).transpose()?;
+    let draws = draws.map(|draws| draws.spread_over(args.count));
     let command = save::command_line(args.seed.is_none().then_some(seed));
     let mut store = args.out.as_ref().map(|folder| Store::open(folder, command, problem.raw)).transpose()?;
     let mutate = Mutate {

@@ -10,7 +10,7 @@ use crate::judging::{CaseResult, Judge};
 use crate::problem::{Enumeration, Generator, Problem, Request};
 use crate::run::{Pool, Slot, Start};
 
-/// How many inputs are drawn at each of the small sizes.
+/// How many inputs are drawn at each size, unless there are too few to go round.
 const PER_SIZE: u64 = 40;
 /// How many seeds must give one and the same input for a generator to be called constant.
 const SEEDS_COMPARED: u64 = 24;
@@ -25,6 +25,7 @@ pub struct Draws {
     words: Vec<String>,
     /// Whether sizes rise from 1, or are all the largest.
     rising: bool,
+    per_size: u64,
 }
 
 impl Draws {
@@ -32,21 +33,31 @@ impl Draws {
         let generator = problem.roles.generator.clone().ok_or_else(|| {
             error!("{} has no generator; pass --generator gen.py, a program that prints an input for the seed that it is given", problem.name)
         })?;
-        Ok(Self { seed, largest: size.unwrap_or(generator.usual_size()), words: words.into(), rising: true, generator })
+        let largest = size.unwrap_or(generator.usual_size());
+        Ok(Self { seed, largest, words: words.into(), rising: true, per_size: PER_SIZE, generator })
     }
 
     pub fn at_full_size(self) -> Self {
         Self { rising: false, ..self }
     }
 
-    /// Sizes rise by one up to 10 and then by a quarter, and start again from 1 once they have been the largest.
-    fn size(&self, index: u64) -> u64 {
+    /// Has the sizes rise fast enough for `count` inputs to reach the largest, if one input at each size does.
+    pub fn spread_over(self, count: u64) -> Self {
+        Self { per_size: (count / self.sizes().count() as u64).clamp(1, PER_SIZE), ..self }
+    }
+
+    /// They rise by one up to 10, and then by a quarter.
+    fn sizes(&self) -> impl Iterator<Item = u64> {
         let next = |&size: &u64| {
             (size < self.largest).then(|| size.saturating_add(if size < 10 { 1 } else { size / 4 }).min(self.largest))
         };
-        let mut sizes = std::iter::successors(Some(1), next);
-        let step = index / PER_SIZE % sizes.clone().count() as u64;
-        sizes.nth(step as usize).filter(|_| self.rising).unwrap_or(self.largest)
+        std::iter::successors(Some(1), next)
+    }
+
+    /// After the largest, sizes start again from 1.
+    fn size(&self, index: u64) -> u64 {
+        let step = index / self.per_size % self.sizes().count() as u64;
+        self.sizes().nth(step as usize).filter(|_| self.rising).unwrap_or(self.largest)
     }
 
     pub fn request(&self, index: u64) -> Request {

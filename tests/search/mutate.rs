@@ -119,10 +119,10 @@ fn the_generator_takes_a_size_and_words() {
         .file("larger/gen.py", crate::fixtures::generator(body))
         .file("a.c", IN_C.replace("a + 1", "(long long)(a + 1)"));
     let narrowed = |size: u32| {
-        let report = site.report(&format!("mutate a.c {MUTATE} --count 120 --size {size} --with 200000000"), 1);
+        let report = site.report(&format!("mutate a.c {MUTATE} --count 60 --size {size} --with 30000"), 1);
         text(&variant(&report, "(int)(a + 1)")["fate"]).to_owned()
     };
-    assert_eq!([narrowed(1), narrowed(3)], ["no_difference_found", "missed"]);
+    assert_eq!([narrowed(100), narrowed(100_000)], ["no_difference_found", "missed"]);
 }
 
 #[test]
