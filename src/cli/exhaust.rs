@@ -8,7 +8,6 @@ use super::session::Session;
 use super::{save, test};
 use crate::base::error::Result;
 use crate::judging::{Report, Shard, Status, StopRule, build_all};
-use crate::report::Terminal;
 use crate::search::Exhaust;
 
 #[derive(clap::Args)]
@@ -71,12 +70,7 @@ pub fn run(args: &Args) -> Result<Status> {
                 save::command_line(None),
             )?;
         }
-        if output.is_live() {
-            Terminal::search(&result)?;
-        }
-        if !args.solutions.no_explain {
-            output.explain(&session.pool, &problem, contender, &mut result)?;
-        }
+        output.search(&session.pool, &problem, contender, &mut result, !args.solutions.no_explain)?;
         report.results.push(result);
     }
     output.finish(&mut report)

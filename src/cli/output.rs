@@ -62,6 +62,21 @@ impl<'a> Output<'a> {
         self.args.format == Format::Text && self.baseline.is_none()
     }
 
+    /// Shows one solution's `exhaust` or `stress`, and then, if it `explains`, the cause of a failure.
+    pub fn search(
+        &self,
+        pool: &Pool,
+        problem: &Problem,
+        contender: &Contender,
+        result: &mut SolutionResult,
+        explains: bool,
+    ) -> Result<()> {
+        if self.is_live() {
+            Terminal::search(result)?;
+        }
+        if explains { self.explain(pool, problem, contender, result) } else { Ok(()) }
+    }
+
     /// Looks for the cause of a failure whose verdict has been shown.
     pub fn explain(
         &self,

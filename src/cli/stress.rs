@@ -12,7 +12,6 @@ use crate::base::notice;
 use crate::base::random::fresh_seed;
 use crate::base::units::parse_duration;
 use crate::judging::{Report, Status, build_all};
-use crate::report::Terminal;
 use crate::search::{Draws, Stress};
 
 const USUAL_DURATION: Duration = Duration::from_secs(10);
@@ -88,11 +87,6 @@ pub fn run(args: &Args) -> Result<Status> {
     if let Some(folder) = &args.out {
         save::counterexamples(folder, &problem, &args.problem, &args.solutions, &mut result, command)?;
     }
-    if output.is_live() {
-        Terminal::search(&result)?;
-    }
-    if !args.solutions.no_explain {
-        output.explain(&session.pool, &problem, &contender, &mut result)?;
-    }
+    output.search(&session.pool, &problem, &contender, &mut result, !args.solutions.no_explain)?;
     output.finish(&mut Report { results: vec![result], ..Report::new("stress", None) })
 }

@@ -18,7 +18,7 @@ use crate::base::{lock, notice};
 use crate::build::Builder;
 use crate::judging::{Contender, Report, Status, Suite};
 use crate::load;
-use crate::problem::{Data, Problem};
+use crate::problem::Problem;
 use crate::report::Terminal;
 use crate::run::signals;
 
@@ -96,8 +96,7 @@ impl Watch {
             return;
         }
         lock(&self.interests).roots.insert(problem.root.clone());
-        let data = problem.cases.iter().flat_map(|case| [Some(&case.input), case.answer.as_ref()]).flatten();
-        let stored = data.filter_map(|data| if let Data::File(path) = data { Some(folder_of(path)) } else { None });
+        let stored = problem.case_files().map(|path| folder_of(path));
         let homes = problem
             .solutions
             .iter()

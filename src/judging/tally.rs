@@ -48,7 +48,9 @@ impl Tally {
     }
 
     pub fn add(&mut self, mut case: CaseResult) -> ControlFlow<()> {
-        let account = self.account(&case.name).to_owned();
+        if case.verdict == Some(Verdict::Tle) {
+            *self.timeouts.entry(self.account(&case.name).into()).or_default() += 1;
+        }
         let result = &mut self.result;
         if case.cpu_ms > result.max_cpu_ms || result.slowest_case.is_empty() {
             (result.max_cpu_ms, result.slowest_case) = (case.cpu_ms, case.name.clone());
@@ -57,9 +59,6 @@ impl Tally {
         match case.verdict {
             Some(verdict) => *result.counts.entry(verdict).or_default() += 1,
             None => result.not_judged += 1,
-        }
-        if case.verdict == Some(Verdict::Tle) {
-            *self.timeouts.entry(account).or_default() += 1;
         }
         self.failures += usize::from(case.failed());
         let rank = if case.failed() { self.failures } else { result.unjudged.len() + 1 };

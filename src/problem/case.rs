@@ -160,11 +160,15 @@ impl Problem {
         Ok(data)
     }
 
+    /// The inputs and answers that are files.
+    pub fn case_files(&self) -> impl Iterator<Item = &Arc<Path>> {
+        let data = self.cases.iter().flat_map(|case| [Some(&case.input), case.answer.as_ref()]).flatten();
+        data.filter_map(|data| if let Data::File(path) = data { Some(path) } else { None })
+    }
+
     /// Keeps this problem's test data from every solution that is built from now on.
     pub fn hide_data(&self) {
-        let data = self.cases.iter().flat_map(|case| [Some(&case.input), case.answer.as_ref()]).flatten();
-        let paths = data.filter_map(|data| if let Data::File(path) = data { Some(path.clone()) } else { None });
         let made = [Section::Data, Section::Results].map(|section| self.builder.cache().path(section, "").into());
-        self.builder.hide(Arc::new(paths.chain(made).collect()));
+        self.builder.hide(Arc::new(self.case_files().cloned().chain(made).collect()));
     }
 }

@@ -23,9 +23,8 @@ pub struct Draws {
     pub seed: u64,
     largest: u64,
     words: Vec<String>,
-    /// Whether sizes rise from 1, or are all the largest.
-    rising: bool,
-    per_size: u64,
+    /// How many inputs each size gets as sizes rise from 1. With none, all are of the largest.
+    per_size: Option<u64>,
 }
 
 impl Draws {
@@ -34,16 +33,16 @@ impl Draws {
             error!("{} has no generator; pass --generator gen.py, a program that prints an input for the seed that it is given", problem.name)
         })?;
         let largest = size.unwrap_or(generator.usual_size());
-        Ok(Self { seed, largest, words: words.into(), rising: true, per_size: PER_SIZE, generator })
+        Ok(Self { seed, largest, words: words.into(), per_size: Some(PER_SIZE), generator })
     }
 
     pub fn at_full_size(self) -> Self {
-        Self { rising: false, ..self }
+        Self { per_size: None, ..self }
     }
 
     /// Has the sizes rise fast enough for `count` inputs to reach the largest, if one input at each size does.
     pub fn spread_over(self, count: u64) -> Self {
-        Self { per_size: (count / self.sizes().count() as u64).clamp(1, PER_SIZE), ..self }
+        Self { per_size: Some((count / self.sizes().count() as u64).clamp(1, PER_SIZE)), ..self }
     }
 
     /// They rise by one up to 10, and then by a quarter.
@@ -56,8 +55,8 @@ impl Draws {
 
     /// After the largest, sizes start again from 1.
     fn size(&self, index: u64) -> u64 {
-        let step = index / self.per_size % self.sizes().count() as u64;
-        self.sizes().nth(step as usize).filter(|_| self.rising).unwrap_or(self.largest)
+        let step = self.per_size.map(|per_size| index / per_size % self.sizes().count() as u64);
+        step.and_then(|step| self.sizes().nth(step as usize)).unwrap_or(self.largest)
     }
 
     pub fn request(&self, index: u64) -> Request {
