@@ -1,0 +1,8 @@
+/* Adds in 32 bits. */
+#include <stdio.h>
+
+int main(void) {
+    long long a, b;
+    if (scanf("%lld %lld", &a, &b) != 2) return 1;
+    printf("%lld\n", (long long)((int)(a + b)));
+}
