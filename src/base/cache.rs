@@ -5,6 +5,7 @@
 //! only by a command that can get the lock to itself.
 
 use std::fs::{self, File};
+use std::hash::{BuildHasher, RandomState};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -63,6 +64,18 @@ impl Key {
 
     pub fn with_debug(self, part: &impl std::fmt::Debug) -> Self {
         self.with(format!("{part:?}"))
+    }
+
+    /// Adds a value by its encoding. One that cannot be encoded makes a key that no entry will ever have.
+    pub fn with_value(self, part: &impl serde::Serialize) -> Self {
+        match postcard::to_stdvec(part) {
+            Ok(encoded) => self.with(encoded),
+            Err(_) => self.with(RandomState::new().hash_one(()).to_le_bytes()),
+        }
+    }
+
+    pub fn with_path(self, path: &Path) -> Self {
+        self.with(path.as_os_str().as_encoded_bytes())
     }
 
     pub fn hex(&self) -> String {
@@ -135,6 +148,29 @@ impl Cache {
         let path = self.path(section, name);
         let _ = File::open(&path).ok()?.set_modified(SystemTime::now());
         Some(path)
+    }
+
+    /// What `read` makes of an entry that is a folder. If that is missing, or `read` finds it damaged, `make` first
+    /// fills a new one.
+    pub fn get_or_make<T>(
+        &self,
+        section: Section,
+        name: &str,
+        read: impl Fn(&Path) -> Option<T>,
+        make: impl FnOnce(&Path) -> Result<()>,
+    ) -> Result<T> {
+        if let Some(value) = self.find(section, name).and_then(|entry| read(&entry)) {
+            tracing::debug!("cache hit: {}/{name}", section.name());
+            return Ok(value);
+        }
+        tracing::debug!("cache miss: {}/{name}", section.name());
+        let draft = self.draft()?;
+        make(draft.path())?;
+        self.evict_unless(section, name, |entry| read(entry).is_some());
+        let entry = self.publish(draft, section, name)?;
+        read(&entry).ok_or_else(|| {
+            error!(System, "the cache entry {} was damaged as it was made; run the command again", entry.display())
+        })
     }
 
     /// A folder to make an entry in, removed unless it is published.

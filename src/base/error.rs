@@ -1,4 +1,7 @@
 //! Why work could not be judged. A solution's faults are verdicts, and never travel as an [`Error`].
+//!
+//! The variant says whose fault it is, so that a caller catches only the kind that it can deal with. Each message
+//! says what happened, to which file, and what to do next.
 
 use std::io;
 use std::path::Path;
@@ -7,11 +10,17 @@ use super::files::shown;
 
 pub type Result<T> = std::result::Result<T, Error>;
 
-#[derive(Clone, Debug, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum Error {
-    /// What happened, to which file, and what to do next.
+    /// The user's options or files ask for something that cannot be done.
     #[error("{0}")]
-    Message(String),
+    BadInput(String),
+    /// One of the problem's own programs does not compile, failed on an input, or cannot be trusted.
+    #[error("{0}")]
+    Role(String),
+    /// The machine refused: a file cannot be read, the disk is full, a worker died.
+    #[error("{0}")]
+    System(String),
     /// A language or its toolchain is missing. `verify` skips such a solution.
     #[error("{0}")]
     NotInstalled(String),
@@ -24,29 +33,37 @@ pub enum Error {
 }
 
 impl Error {
+    /// The same kind of error in other words.
+    pub fn reworded(self, reword: impl FnOnce(String) -> String) -> Self {
+        match self {
+            Self::BadInput(message) => Self::BadInput(reword(message)),
+            Self::Role(message) => Self::Role(reword(message)),
+            Self::System(message) => Self::System(reword(message)),
+            Self::NotInstalled(message) => Self::NotInstalled(reword(message)),
+            Self::Cancelled | Self::OutputClosed => self,
+        }
+    }
+
     /// Puts `context` before the message.
     pub fn within(self, context: impl std::fmt::Display) -> Self {
-        match self {
-            Self::Message(message) => Self::Message(format!("{context}: {message}")),
-            Self::NotInstalled(message) => Self::NotInstalled(format!("{context}: {message}")),
-            other => other,
-        }
+        self.reworded(|message| format!("{context}: {message}"))
     }
 }
 
-/// Makes an [`Error::Message`] from format arguments.
+/// Makes an error from format arguments: `error!(System, "…")`, or with no variant an [`Error::BadInput`].
 macro_rules! error {
-    ($($words:tt)*) => { $crate::base::error::Error::Message(format!($($words)*)) };
+    ($variant:ident, $($words:tt)*) => { $crate::base::error::Error::$variant(format!($($words)*)) };
+    ($($words:tt)*) => { $crate::base::error::Error::BadInput(format!($($words)*)) };
 }
 
-/// Returns an [`Error::Message`] from format arguments.
+/// Returns an [`error!`].
 macro_rules! bail {
     ($($words:tt)*) => { return Err($crate::base::error::error!($($words)*)) };
 }
 
 pub(crate) use {bail, error};
 
-/// Turns a system error into a message that says what was being done.
+/// Turns a system error into an [`Error::System`] that says what was being done.
 pub trait Context<T> {
     /// "cannot `action`: cause"
     fn cannot(self, action: &str) -> Result<T>;
@@ -56,11 +73,11 @@ pub trait Context<T> {
 
 impl<T, E: Into<io::Error>> Context<T> for std::result::Result<T, E> {
     fn cannot(self, action: &str) -> Result<T> {
-        self.map_err(|cause| error!("cannot {action}: {}", describe(&cause.into())))
+        self.map_err(|cause| error!(System, "cannot {action}: {}", describe(&cause.into())))
     }
 
     fn at(self, verb: &str, path: &Path) -> Result<T> {
-        self.map_err(|cause| error!("cannot {verb} {}: {}", shown(path), describe(&cause.into())))
+        self.map_err(|cause| error!(System, "cannot {verb} {}: {}", shown(path), describe(&cause.into())))
     }
 }
 

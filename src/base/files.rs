@@ -10,7 +10,7 @@ use tempfile::NamedTempFile;
 use walkdir::WalkDir;
 
 use super::blob::Blob;
-use super::error::{Context, Result, error};
+use super::error::{Context, Result};
 
 /// A path as the user would type it from the current folder.
 pub fn shown(path: &Path) -> String {
@@ -45,31 +45,6 @@ pub fn read_text(path: &Path) -> Result<String> {
     fs::File::open(path).and_then(|file| decoded(file).read_to_end(&mut bytes)).at("read", path)?;
     let text = String::from_utf8(bytes).unwrap_or_else(|bad| String::from_utf8_lossy(bad.as_bytes()).into_owned());
     Ok(if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text })
-}
-
-/// Reads a TOML file. An unknown key is answered with the nearest known one.
-pub fn read_toml<T: serde::de::DeserializeOwned>(path: &Path) -> Result<T> {
-    let text = read_text(path)?;
-    toml::from_str(&text).map_err(|fault| {
-        let line =
-            fault.span().map_or(1, |span| text.bytes().take(span.start).filter(|&byte| byte == b'\n').count() + 1);
-        // Text pasted from a page brings characters that look right and are not.
-        let pasted = text.lines().nth(line - 1).is_some_and(|line| line.contains(['\u{a0}', '\u{200b}', '“', '”']));
-        let hint = if pasted { " (the line has an unusual space or a curly quote; type it again)" } else { "" };
-        error!("{}, line {line}: {}{hint}", shown(path), with_suggestion(fault.message()))
-    })
-}
-
-/// Rewrites serde's "unknown field `x`, expected one of `a`, `b`".
-pub fn with_suggestion(message: &str) -> String {
-    let mut names = message.split('`').skip(1).step_by(2);
-    match names.next().filter(|_| message.starts_with("unknown field")) {
-        Some(unknown) => match super::text::nearest(unknown, names) {
-            Some(known) => format!("unknown key `{unknown}`; the nearest known one is `{known}`"),
-            None => format!("unknown key `{unknown}`"),
-        },
-        None => message.trim_end().into(),
-    }
 }
 
 /// What a folder holds, in natural order, without hidden names.

@@ -4,8 +4,10 @@ pub mod blob;
 pub mod cache;
 pub mod error;
 pub mod files;
+pub mod log;
 pub mod notice;
 pub mod random;
+pub mod settings;
 pub mod text;
 pub mod units;
 

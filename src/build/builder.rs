@@ -35,31 +35,29 @@ pub enum Flavour {
     Transient,
 }
 
+/// What the problem at hand asks of one build.
+#[derive(Clone)]
+pub struct Policy {
+    pub flavour: Flavour,
+    /// The limit that it will run under.
+    pub memory: Size,
+    /// What it must not read.
+    pub hidden: Hidden,
+}
+
 type Found = Arc<OnceLock<Result<Arc<Toolchain>>>>;
 
 pub struct Builder {
     cache: Cache,
     languages: Languages,
     toolchains: Mutex<HashMap<String, Found>>,
-    /// The test data of the problem at hand, which no compiler or solution may read.
-    hidden: Mutex<Hidden>,
-    /// Files that hold test data in another form, such as an archive.
-    containers: Mutex<Vec<Arc<Path>>>,
     pub(super) confined: bool,
     pub(super) headers_wanted: Mutex<BTreeSet<String>>,
 }
 
 impl Builder {
     pub fn new(cache: Cache, languages: Languages, confined: bool) -> Self {
-        Self {
-            cache,
-            languages,
-            confined,
-            toolchains: Mutex::default(),
-            hidden: Mutex::default(),
-            containers: Mutex::default(),
-            headers_wanted: Mutex::default(),
-        }
+        Self { cache, languages, confined, toolchains: Mutex::default(), headers_wanted: Mutex::default() }
     }
 
     pub fn cache(&self) -> &Cache {
@@ -68,22 +66,6 @@ impl Builder {
 
     pub fn languages(&self) -> &Languages {
         &self.languages
-    }
-
-    /// Keeps these files from every program that is built from now on.
-    pub fn hide(&self, mut hidden: Hidden) {
-        Arc::make_mut(&mut hidden).extend(lock(&self.containers).iter().cloned());
-        *lock(&self.hidden) = hidden;
-    }
-
-    /// Has [`Builder::hide`] also cover a file or folder that cases were read out of.
-    pub fn hide_container(&self, path: &Path) {
-        lock(&self.containers).extend(path.canonicalize().ok().map(Into::into));
-    }
-
-    /// What a source's compiler or program must not read. The problem's own programs are trusted.
-    pub(super) fn hidden_from(&self, source: &Source) -> Hidden {
-        if source.setting.trusted_with.is_some() { Hidden::default() } else { lock(&self.hidden).clone() }
     }
 
     pub(super) fn toolchain(&self, language: &Language) -> Result<Arc<Toolchain>> {
@@ -114,21 +96,21 @@ impl Builder {
         &self,
         slot: &mut Slot,
         source: &Source,
-        flavour: Flavour,
-        memory: Size,
+        policy: &Policy,
     ) -> Result<std::result::Result<Built, CompileError>> {
+        let Policy { flavour, memory, ref hidden } = *policy;
         let path = match &source.origin {
-            Origin::Command(words) => return self.command(source, words).map(Ok),
+            Origin::Command(words) => return self.command(source, words, hidden).map(Ok),
             Origin::Path(path) => path,
         };
         std::fs::metadata(path).at("read", path)?;
         let within = |fault: Error| fault.within(&source.name);
         if source.setting.trusted_with.is_some() && ["build", "run"].iter().any(|script| path.join(script).is_file()) {
-            return self.build_scripted(slot, source, path);
+            return self.build_scripted(slot, source, path, hidden);
         }
         let Some(language) = stage::language_of(source, path, &self.languages).map_err(within)? else {
             return if ready_made::is_runnable(path) {
-                self.executable(source, path).map(Ok)
+                self.executable(source, path, hidden).map(Ok)
             } else {
                 Err(self.unknown_language(source, path))
             };
@@ -143,7 +125,7 @@ impl Builder {
         } else {
             flavour
         };
-        let plan = Plan { source, bundle: &bundle, language: Some((&language, &toolchain)), flavour };
+        let plan = Plan { source, bundle: &bundle, language: Some((&language, &toolchain)), flavour, hidden };
         Ok(self.obtain(slot, &plan)?.map(|artifact| {
             let program = self.runnable(&plan, &language, &toolchain, &artifact.folder, memory);
             finished(program, artifact, Some(language.clone()), &bundle)
@@ -155,9 +137,10 @@ impl Builder {
         slot: &mut Slot,
         source: &Source,
         folder: &Path,
+        hidden: &Hidden,
     ) -> Result<std::result::Result<Built, CompileError>> {
         let bundle = stage::gather_scripted(source, folder)?;
-        let plan = Plan { source, bundle: &bundle, language: None, flavour: Flavour::Release };
+        let plan = Plan { source, bundle: &bundle, language: None, flavour: Flavour::Release, hidden };
         Ok(self.obtain(slot, &plan)?.and_then(|artifact| {
             let run = artifact.folder.join("source/run");
             if !run.is_file() {
@@ -167,7 +150,7 @@ impl Builder {
             let python = self.languages.by_code("python3").and_then(|python| self.toolchain(python).ok());
             let runtime = python.as_ref().and_then(|python| python.runtime.as_ref());
             Ok(finished(
-                self.program(source, vec![run.into()], runtime, vec![artifact.folder.clone()]),
+                self.program(source, vec![run.into()], runtime, vec![artifact.folder.clone()], hidden),
                 artifact,
                 None,
                 &bundle,
@@ -181,7 +164,7 @@ impl Builder {
         let cause = match path.extension() {
             _ if path.is_dir() => "the folder holds no source in a known language".into(),
             _ if files::is_binary(path) => {
-                return Error::Message(format!("{} is not executable; run `chmod +x` on it", source.name));
+                return Error::BadInput(format!("{} is not executable; run `chmod +x` on it", source.name));
             }
             Some(extension) => format!("unknown extension .{}", extension.display()),
             None => "it has no extension and is not an executable".into(),
@@ -215,7 +198,8 @@ impl Builder {
         if let Some(runtime) = &toolchain.runtime {
             words[0] = runtime.path.clone().into();
         }
-        let mut program = self.program(plan.source, words, toolchain.runtime.as_ref(), vec![folder.into()]);
+        let mut program =
+            self.program(plan.source, words, toolchain.runtime.as_ref(), vec![folder.into()], plan.hidden);
         let checks = language.sanitize_env.iter().filter(|_| plan.flavour == Flavour::Sanitized);
         for (name, value) in language.env.iter().chain(checks) {
             program.env.retain(|(set, _)| set != name.as_str());
@@ -244,13 +228,20 @@ impl Builder {
         words: Vec<OsString>,
         runtime: Option<&Executable>,
         own: Vec<PathBuf>,
+        hidden: &Hidden,
     ) -> Program {
         let trusted = source.setting.trusted_with.iter().cloned();
         let beside = trusted.clone().filter_map(|_| Some(files::folder_of(source.path()?).to_owned()));
-        let read = runtime.into_iter().flat_map(|runtime| runtime.read.clone()).chain(own).chain(trusted).chain(beside);
+        let read = runtime
+            .into_iter()
+            .flat_map(|runtime| runtime.read.clone())
+            .chain(own)
+            .chain(trusted)
+            .chain(beside)
+            .chain(source.data.clone());
         let libraries = std::env::var_os("LD_LIBRARY_PATH");
         let read = read.chain(libraries.iter().flat_map(std::env::split_paths).filter(|path| path.is_absolute()));
-        let mut program = Program::new(&source.name, words, Access::system_and(read, &self.hidden_from(source)));
+        let mut program = Program::new(&source.name, words, Access::system_and(read, hidden));
         let is_passed = |name: &OsString| !self.confined || name == "LD_LIBRARY_PATH" || name == "PYTHONPATH";
         let mut env: BTreeMap<OsString, OsString> = std::env::vars_os().filter(|(name, _)| is_passed(name)).collect();
         env.entry("PATH".into())

@@ -59,6 +59,16 @@ impl Built {
         self.mentions(stderr, |language| &language.crashes)
     }
 
+    /// Whether its runtime reports a thread that died of an uncaught error, which leaves the exit code at 0.
+    pub fn lost_a_thread(&self, stderr: &[u8]) -> bool {
+        self.mentions(stderr, |language| &language.thread_crashes)
+    }
+
+    /// Changes whenever the program, or anything that it may read, does. Without one its results are not cached.
+    pub fn fingerprint(&self) -> Option<&str> {
+        self.is_self_contained().then_some(&self.identity)
+    }
+
     /// What it wrote to standard error, with the user's file names in place of their copies'.
     pub fn readable(&self, stderr: &[u8]) -> String {
         let text = text::prose(stderr);

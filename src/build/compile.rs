@@ -21,7 +21,7 @@ use crate::base::cache::{Key, Section, size_of_tree};
 use crate::base::error::{Context, Result, bail};
 use crate::base::text;
 use crate::base::units::{Size, show_time};
-use crate::run::{Access, Bounds, Ending, Job, Program, Run, Slot, Stop};
+use crate::run::{Access, Bounds, Ending, Hidden, Job, Program, Run, Slot, Stop};
 
 const COMPILE_TIME: Duration = Duration::from_secs(60);
 const COMPILE_MEMORY: Size = Size::mib(2048);
@@ -36,6 +36,7 @@ pub struct Plan<'a> {
     /// None for a folder with its own scripts.
     pub language: Option<(&'a Language, &'a Toolchain)>,
     pub flavour: Flavour,
+    pub hidden: &'a Hidden,
 }
 
 pub struct Artifact {
@@ -70,7 +71,7 @@ pub fn require_space(folder: &Path) -> Result<()> {
 }
 
 fn out_of_space(folder: &Path) -> Result<()> {
-    bail!("no space left on the disk that holds {}; free some, or set JUDGE_CACHE_DIR", folder.display())
+    bail!(System, "no space left on the disk that holds {}; free some, or set JUDGE_CACHE_DIR", folder.display())
 }
 
 impl Plan<'_> {
@@ -217,7 +218,7 @@ impl Builder {
             read: vec!["/".into()],
             list: vec!["/".into()],
             write: vec![out.into(), temporary.path().into()],
-            hidden: self.hidden_from(source),
+            hidden: plan.hidden.clone(),
         };
         let mut env: BTreeMap<OsString, OsString> = std::env::vars_os().collect();
         // The messages are read by this program too, and ccache would want to write to its own folder.

@@ -2,14 +2,15 @@
 
 use std::path::PathBuf;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::language::Languages;
 use crate::base::error::Result;
 use crate::base::files;
+use crate::base::settings::SettingsFile;
 
-#[derive(Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
 struct Keys {
     template: Option<PathBuf>,
     languages: toml::Table,
@@ -34,8 +35,11 @@ impl Config {
 
     pub fn load() -> Result<Self> {
         let path = Self::location();
-        let keys: Keys =
-            if Self::chosen().is_some() || path.exists() { files::read_toml(&path)? } else { Keys::default() };
+        let keys: Keys = if Self::chosen().is_some() || path.exists() {
+            SettingsFile::read(&path)?.whole()?
+        } else {
+            Keys::default()
+        };
         let template = keys.template.map(|template| match (template.strip_prefix("~"), dirs::home_dir()) {
             (Ok(inside), Some(home)) => home.join(inside),
             _ => files::folder_of(&path).join(template),

@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::base::error::{Result, bail, error};
-use crate::base::files;
+use crate::base::{files, settings};
 
 /// Where the compiler finds the source.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Stage {
     /// Where it is. The compiler lists what else it read in `{out}/program.d`.
@@ -23,7 +23,7 @@ pub enum Stage {
 }
 
 /// How a program becomes a fork server.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Server {
     /// `compiler` makes an object file of `server.c`, and `flag` links it in.
@@ -33,8 +33,8 @@ pub enum Server {
 }
 
 /// One row. docs/languages.md describes each key.
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Language {
     #[serde(skip)]
     pub code: String,
@@ -60,6 +60,7 @@ pub struct Language {
     pub warnings: Vec<String>,
     pub out_of_memory: Vec<String>,
     pub crashes: Vec<String>,
+    pub thread_crashes: Vec<String>,
     pub precompiled_header: Option<String>,
     pub server: Option<Server>,
 }
@@ -97,9 +98,14 @@ impl Languages {
                 }
                 keys = model.into_iter().chain(keys).collect();
             }
-            let language: Language = keys
-                .try_into()
-                .map_err(|fault| error!("[languages.{code}]: {}", files::with_suggestion(fault.message())))?;
+            let (language, unused): (Language, _) = settings::with_unused(toml::Value::Table(keys))
+                .map_err(|fault| error!("[languages.{code}]: {}", fault.message().trim_end()))?;
+            if let Some(key) = unused.first() {
+                bail!(
+                    "[languages.{code}]: {}",
+                    settings::unknown_key(&key.join("."), &settings::keys_of::<Language>())
+                );
+            }
             if language.run.is_empty() || language.extensions.is_empty() {
                 bail!("[languages.{code}] needs `extensions` and `run`");
             }

@@ -17,7 +17,7 @@ mod source;
 mod stage;
 mod toolchain;
 
-pub use builder::{Builder, CompileError, Flavour};
+pub use builder::{Builder, CompileError, Flavour, Policy};
 pub use built::Built;
 pub use config::Config;
 pub use language::Language;

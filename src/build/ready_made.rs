@@ -10,6 +10,7 @@ use crate::base::blob::Blob;
 use crate::base::cache::Key;
 use crate::base::error::{Context, Error, Result};
 use crate::base::files::{self, name_of};
+use crate::run::Hidden;
 
 /// The interpreter and arguments on a script's `#!` line.
 fn shebang(script: &Path) -> Option<Vec<String>> {
@@ -35,13 +36,13 @@ impl Builder {
             .or_else(|| all.iter().rfind(|language| family(&language.run[0]) == family(name)))
     }
 
-    pub(super) fn executable(&self, source: &Source, path: &Path) -> Result<Built> {
+    pub(super) fn executable(&self, source: &Source, path: &Path, hidden: &Hidden) -> Result<Built> {
         let path = std::path::absolute(path).at("read", path)?.to_string_lossy().into_owned();
-        self.command(source, &[path])
+        self.command(source, &[path], hidden)
     }
 
     /// The program runs in its scratch folder, so each word that names a file is made absolute, and readable.
-    pub(super) fn command(&self, source: &Source, words: &[String]) -> Result<Built> {
+    pub(super) fn command(&self, source: &Source, words: &[String], hidden: &Hidden) -> Result<Built> {
         let interpreter = Some(Path::new(&words[0])).filter(|_| words[0].contains('/')).and_then(shebang);
         let words: Vec<String> = interpreter.into_iter().flatten().chain(words.iter().cloned()).collect();
         let language = self.language_run_by(&name_of(Path::new(&words[0])));
@@ -69,7 +70,7 @@ impl Builder {
         for file in named.iter().filter(|path| path.is_file()) {
             key = key.with(Blob::open(file)?.hash()?.as_bytes());
         }
-        let mut program = self.program(source, line, Some(&executable), named.clone());
+        let mut program = self.program(source, line, Some(&executable), named.clone(), hidden);
         // An interpreter lists a folder to find the modules in it.
         program.access.list = named.iter().map(|file| files::folder_of(file).to_owned()).collect();
         named.push(executable.path);

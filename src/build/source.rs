@@ -45,13 +45,22 @@ pub struct Source {
     pub language: Option<String>,
     /// The main file or class of a folder.
     pub entry: Option<String>,
+    /// Files and folders that its arguments name, which it may read.
+    pub data: Vec<PathBuf>,
     pub setting: Arc<Setting>,
 }
 
 impl Source {
     pub fn new(path: &Path, setting: &Arc<Setting>) -> Self {
         let origin = Origin::Path(path.into());
-        Self { name: files::shown(path), origin, language: None, entry: None, setting: setting.clone() }
+        Self {
+            name: files::shown(path),
+            origin,
+            language: None,
+            entry: None,
+            data: Vec::new(),
+            setting: setting.clone(),
+        }
     }
 
     pub fn command(line: &str, setting: &Arc<Setting>) -> Result<Self> {

@@ -171,7 +171,7 @@ fn main_file(source: &Source, sources: &[PathBuf], single: Option<&PathBuf>) -> 
         Some(entry) => Some(entry),
         None => named("__main__").or_else(|| named("main")).or(single).or(sources.first()),
     };
-    chosen.cloned().ok_or_else(|| Error::Message("it holds no source file of its language".into()))
+    chosen.cloned().ok_or_else(|| Error::BadInput("it holds no source file of its language".into()))
 }
 
 /// Judges rename a submission, so its own name must not matter: `heapq.py` still imports the real `heapq`.

@@ -105,6 +105,7 @@ fn choose_colour(choice: ColorChoice) {
 pub fn run() -> Result<Status> {
     let cli = Cli::parse();
     choose_colour(cli.color);
+    crate::base::log::start()?;
     let done = |()| Status::AsExpected;
     match cli.command {
         Command::Test(args) => test::run(&args),

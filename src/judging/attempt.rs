@@ -10,7 +10,7 @@ use crate::base::{files, text};
 use crate::build::Built;
 use crate::check::{self, Difference, Excerpt};
 use crate::problem::{Award, Limits, Problem, Ruling, Trial, Verdict};
-use crate::run::{Bounds, Ending, Job, Party, Run, Seat, Slot, Start, Transcript};
+use crate::run::{Bounds, Ending, Job, Owner, Party, Run, Slot, Start, Transcript};
 
 pub struct Attempt {
     pub result: CaseResult,
@@ -130,7 +130,7 @@ impl Examiner<'_> {
             return Ok(Pass { run: dialogue.solution, crowded, outcome, transcript: Some(dialogue.transcript) });
         }
 
-        let mut run = slot.run(Seat::Solution, &job)?;
+        let mut run = slot.run(Owner::Solution, &job)?;
         let crowded = slot.was_crowded();
         let written = run.files.iter().map(|(_, data)| data.len()).fold(run.output.len(), u64::max);
         let missing = named.output.as_ref().filter(|name| run.file(name).is_none());

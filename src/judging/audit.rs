@@ -31,7 +31,7 @@ pub fn digests(pool: &Pool, problem: &Problem, cases: &[&Case]) -> Result<Vec<St
     pool.map(cases.iter(), |slot, case| {
         progress.advance();
         match problem.open(slot, case) {
-            Err(Error::Message(_)) => digest(&Trial { input: problem.input_of(slot, case)?, ..Trial::default() }),
+            Err(Error::Role(_)) => digest(&Trial { input: problem.input_of(slot, case)?, ..Trial::default() }),
             trial => digest(&trial?),
         }
     })

@@ -26,7 +26,12 @@ pub fn diagnose(pool: &Pool, problem: &Problem, contender: &Contender, result: &
     let _progress = Progress::new("looking for the cause", None);
     let limits = problem.limits.sanitized();
     let finding = pool.with_slot(|slot| {
-        let Ok(checked) = problem.builder.build(slot, &contender.source, Flavour::Sanitized, limits.memory)? else {
+        let Ok(checked) = problem.builder.build(
+            slot,
+            &contender.source,
+            &crate::build::Policy { memory: limits.memory, ..problem.policy(Flavour::Sanitized) },
+        )?
+        else {
             return Ok(None);
         };
         // A bug that makes a solution hang has usually struck long before the time limit.

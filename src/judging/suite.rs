@@ -28,7 +28,7 @@ pub fn build_all(
 ) -> Result<Vec<Result<Contender>>> {
     let progress = Progress::new("building", Some(sources.len() as u64));
     pool.map(sources.iter(), |slot, source| {
-        let built = problem.builder.build(slot, source, flavour, problem.limits.memory);
+        let built = problem.builder.build(slot, source, &problem.policy(flavour));
         progress.advance();
         match built {
             Err(missing @ Error::NotInstalled(_)) => Ok(Err(missing)),
@@ -46,7 +46,7 @@ impl Contender {
         result: &mut SolutionResult,
     ) -> Result<Option<(&Built, String)>> {
         let (verdict, message) = match (&self.built, pool.with_slot(|slot| prepare_jury(slot, problem))) {
-            (_, Err(Error::Message(fault))) => (Verdict::Je, fault),
+            (_, Err(Error::Role(fault))) => (Verdict::Je, fault),
             (_, Err(other)) => return Err(other),
             (Err(refusal), _) => (Verdict::Ce, refusal.0.clone()),
             (Ok(built), Ok(jury)) => return Ok(Some((built, jury))),

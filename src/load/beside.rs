@@ -107,7 +107,7 @@ fn from_cph(problem: &mut Problem, source: &Path, keys: &mut Keys) -> Result<()>
     else {
         return Ok(());
     };
-    problem.builder.hide_container(folder_of(&path));
+    problem.containers.push(folder_of(&path).into());
     let cph: Cph = serde_json::from_str(&files::read_text(&path)?)
         .map_err(|fault| error!("{} is not a CPH problem file ({fault}); save it again, or delete it", shown(&path)))?;
     if cph.custom_checker_path.is_some_and(|checker| !checker.is_empty()) {

@@ -8,7 +8,6 @@ use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 
 use crate::base::error::Result;
-use crate::base::files;
 use crate::base::units::{Size, parse_duration, parse_size};
 use crate::check::Mode;
 use crate::problem::{Aggregate, Protocol, Verdict};
@@ -120,6 +119,7 @@ pub struct Keys {
 
 impl Keys {
     pub fn read(path: &Path) -> Result<Self> {
-        files::read_toml(path)
+        let file = crate::base::settings::SettingsFile::read(path)?;
+        Ok(file.part()?.0)
     }
 }

@@ -93,7 +93,6 @@ pub fn load(place: Place, options: &Keys, builder: &Arc<Builder>) -> Result<Prob
             None => (files::folder_of(source).to_owned(), None, Some(source)),
         },
         Place::Named(path) if path.is_file() => {
-            builder.hide_container(path);
             (archive::unpack(path, builder.cache())?, Some(files::stem_of(path)), None)
         }
         Place::Named(path) => match path.to_str().and_then(bundled::find) {
@@ -130,7 +129,11 @@ pub fn load(place: Place, options: &Keys, builder: &Arc<Builder>) -> Result<Prob
         let worth = last.settings.worth.map(|worth| Worth { awards: Awards::Ignored, ..worth });
         problem.usual_settings = Arc::new(CaseSettings { files: None, worth, ..CaseSettings::clone(&last.settings) });
     }
-    problem.hide_data();
+    if let Place::Named(path) = place
+        && path.is_file()
+    {
+        problem.containers.extend(path.canonicalize().ok().map(Into::into));
+    }
     Ok(problem)
 }
 

@@ -166,9 +166,10 @@ impl Problem {
         data.filter_map(|data| if let Data::File(path) = data { Some(path) } else { None })
     }
 
-    /// Keeps this problem's test data from every solution that is built from now on.
-    pub fn hide_data(&self) {
+    /// How a solution is built for it: kept from its test data.
+    pub fn policy(&self, flavour: crate::build::Flavour) -> crate::build::Policy {
         let made = [Section::Data, Section::Results].map(|section| self.builder.cache().path(section, "").into());
-        self.builder.hide(Arc::new(self.case_files().cloned().chain(made).collect()));
+        let hidden = self.case_files().chain(&self.containers).cloned().chain(made).collect();
+        crate::build::Policy { flavour, memory: self.limits.memory, hidden: Arc::new(hidden) }
     }
 }

@@ -110,6 +110,8 @@ pub struct Problem {
     pub solutions: Vec<Entry>,
     /// How solutions are built for it.
     pub setting: Arc<Setting>,
+    /// Files that hold test data in another form, such as an archive.
+    pub containers: Vec<Arc<std::path::Path>>,
     pub builder: Arc<Builder>,
 }
 
@@ -130,6 +132,7 @@ impl Problem {
             scoring: None,
             solutions: Vec::new(),
             setting: Arc::default(),
+            containers: Vec::new(),
             builder: builder.clone(),
         }
     }

@@ -61,7 +61,7 @@ impl Validator for ValidatorProgram {
             .run(slot, Job { arguments: &arguments, ..Job::new(&built.program, input, self.tool.bounds()) })?;
         match run.ending {
             Ending::Exited(code) if code == self.valid => Ok(None),
-            Ending::Stopped(_) => Err(Error::Message(self.tool.failure(&built, &run))),
+            Ending::Stopped(_) => Err(Error::Role(self.tool.failure(&built, &run))),
             Ending::Exited(42) => {
                 bail!("{} exited with code 42, as in the ICPC protocol; pass --protocol icpc", self.tool.title())
             }

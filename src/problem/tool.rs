@@ -6,7 +6,7 @@ use super::Limits;
 use crate::base::error::{Error, Result, error};
 use crate::base::{lock, text};
 use crate::build::{Builder, Built, Flavour, Source};
-use crate::run::{Bounds, Job, Run, Seat, Slot};
+use crate::run::{Bounds, Job, Owner, Run, Slot};
 
 pub struct Tool {
     /// Its role, such as "checker".
@@ -32,10 +32,14 @@ impl Tool {
         if let Some(built) = &*built {
             return built.clone();
         }
-        let outcome = match self.builder.build(slot, &self.source, Flavour::Release, self.limits.memory) {
+        let outcome = match self.builder.build(
+            slot,
+            &self.source,
+            &crate::build::Policy { flavour: Flavour::Release, memory: self.limits.memory, hidden: Default::default() },
+        ) {
             Ok(Ok(program)) => Ok(Arc::new(program)),
             Ok(Err(refusal)) => {
-                Err(error!("{} does not compile (JE):\n{}", self.title(), text::first_lines(&refusal.0, 20)))
+                Err(error!(Role, "{} does not compile (JE):\n{}", self.title(), text::first_lines(&refusal.0, 20)))
             }
             Err(Error::Cancelled) => return Err(Error::Cancelled),
             Err(fault) => Err(fault.within(format!("the {}", self.role))),
@@ -53,11 +57,11 @@ impl Tool {
 
     /// Runs a job whose program is this tool's. A fork that fails is not believed until a fresh start fails too.
     pub fn run(&self, slot: &mut Slot, job: Job) -> Result<Run> {
-        let run = slot.run(Seat::Jury, &job)?;
+        let run = slot.run(Owner::Jury, &job)?;
         if run.succeeded() || run.start == crate::run::Start::Fresh {
             return Ok(run);
         }
-        let fresh = slot.run(Seat::Jury, &Job { start: crate::run::Start::Fresh, ..job })?;
+        let fresh = slot.run(Owner::Jury, &Job { start: crate::run::Start::Fresh, ..job })?;
         if fresh.succeeded() {
             job.program.stop_forking("a fork of it failed where a fresh start did not");
         }
@@ -81,7 +85,7 @@ impl Tool {
         if run.succeeded() && run.output.len() <= self.limits.output.0 {
             Ok(run)
         } else {
-            Err(Error::Message(self.failure(built, &run)))
+            Err(Error::Role(self.failure(built, &run)))
         }
     }
 }

@@ -15,14 +15,14 @@ use tempfile::TempDir;
 
 use super::job::Measured;
 use super::scratch::Scratch;
-use super::wire::{self, Duty, Level, Recipe, Reply, Request, Setup};
+use super::wire::{self, Invocation, Level, Purpose, Reply, Request, Setup};
 use super::{Ending, Job, Program, Protections, Run, Start, Stop, WORKER_ARGUMENT, engine};
 use crate::base::blob::Blob;
 use crate::base::error::{Context, Error, Result, bail, error};
 use crate::base::units::Size;
 
 /// How often a thread that waits for a worker asks whether the result is still wanted.
-const PATIENCE: Timespec = Timespec { tv_sec: 0, tv_nsec: 20_000_000 };
+const CANCEL_CHECK_PERIOD: Timespec = Timespec { tv_sec: 0, tv_nsec: 20_000_000 };
 /// How long past a run's own deadline a worker may stay silent.
 const SILENCE: Duration = Duration::from_secs(60);
 
@@ -55,14 +55,14 @@ pub struct Worker {
 }
 
 impl Worker {
-    pub fn start(duty: Duty, level: Level, mount_point: Option<&Path>, scratch_size: Size) -> Result<Self> {
+    pub fn start(purpose: Purpose, level: Level, mount_point: Option<&Path>, scratch_size: Size) -> Result<Self> {
         let owned = match mount_point {
             Some(_) => None,
             None => Some(TempDir::with_prefix("judge-").at("make a scratch folder in", &std::env::temp_dir())?),
         };
         let scratch = mount_point.or(owned.as_ref().map(TempDir::path)).unwrap_or(Path::new(""));
         let scratch = scratch.canonicalize().at("use", scratch)?.into();
-        let setup = Setup { duty, level, scratch, scratch_size, processors: engine::processors().into() };
+        let setup = Setup { purpose, level, scratch, scratch_size, processors: engine::processors().into() };
         Self::connect(setup, owned).cannot("start a worker process")
     }
 
@@ -101,6 +101,7 @@ impl Worker {
         let _ = self.process.child.kill();
         engine::kill_descendants();
         error!(
+            System,
             "a worker process died, so nothing is known about the run; was it killed, or is the machine out of memory?"
         )
     }
@@ -113,7 +114,7 @@ impl Worker {
         let (mut waited, mut told) = (Duration::ZERO, false);
         loop {
             let asked = Instant::now();
-            if let Ok(1..) = poll(&mut [PollFd::new(&self.process.socket, PollFlags::IN)], Some(&PATIENCE)) {
+            if let Ok(1..) = poll(&mut [PollFd::new(&self.process.socket, PollFlags::IN)], Some(&CANCEL_CHECK_PERIOD)) {
                 return wire::receive(&self.process.socket).map(|(reply, _)| reply).map_err(|_| self.lost());
             }
             if !told && cancelled() {
@@ -136,7 +137,7 @@ impl Worker {
         let defaults = ["HOME", "TMPDIR"].into_iter().filter(|name| program.env.iter().all(|(set, _)| set != name));
         let env = program.env.iter().cloned().chain(defaults.map(|name| (name.into(), scratch.clone())));
         let paths = |paths: Vec<PathBuf>| paths.into_iter().map(Into::into).collect();
-        let recipe = Recipe {
+        let invocation = Invocation {
             words: words.to_vec(),
             env: env.map(|(name, value)| [name, value].join("=".as_ref())).collect(),
             folder: program.folder.clone().map_or_else(|| scratch.clone(), Into::into),
@@ -144,7 +145,7 @@ impl Worker {
             list: paths(program.access.list.clone()),
             write: paths(program.access.write.clone()),
         };
-        self.send(&Request::Load(recipe), &[])
+        self.send(&Request::Load(invocation), &[])
     }
 
     fn stream(&self, data: &Blob) -> Result<File> {
@@ -157,7 +158,7 @@ impl Worker {
 
     /// Takes the job's files from the scratch folder, and empties it.
     fn finish(&mut self, job: &Job, measured: Measured, output: Blob, start: Start) -> Result<Run> {
-        if self.setup.duty == Duty::Compilers {
+        if self.setup.purpose == Purpose::Compilers {
             return Ok(Run::new(measured, output, Vec::new(), start));
         }
         let files = self.scratch.take(job.take).cannot("read what a program wrote");
@@ -179,6 +180,7 @@ impl Worker {
             Reply::Failed(cause) => {
                 self.spoilt = true;
                 bail!(
+                    System,
                     "cannot start {}: {cause}; `judge doctor` lists the toolchains, and --no-sandbox lifts confinement",
                     job.program.name
                 )
@@ -194,13 +196,17 @@ impl Worker {
             return Err(Error::Cancelled);
         }
         if self.setup.level == Level::Posix && rustix::fs::fstatvfs(&output).is_ok_and(|disk| disk.f_bavail == 0) {
-            bail!("no space left on the disk that holds {}; free some, or set TMPDIR", std::env::temp_dir().display());
+            bail!(
+                System,
+                "no space left on the disk that holds {}; free some, or set TMPDIR",
+                std::env::temp_dir().display()
+            );
         }
         let output = Blob::from_file(output).cannot("read a program's output")?;
         // A lower limit than the problem's, set by the user's shell, is not the program's fault.
         let inherited = || rustix::process::getrlimit(rustix::process::Resource::Fsize).maximum;
         if !output.is_empty() && inherited().is_some_and(|most| most <= job.bounds.output.0 && output.len() >= most) {
-            bail!("a program's output reached this shell's file size limit; raise it with `ulimit -f`");
+            bail!(System, "a program's output reached this shell's file size limit; raise it with `ulimit -f`");
         }
         Ok(Run { output, ..run })
     }

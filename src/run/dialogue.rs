@@ -186,7 +186,7 @@ pub(super) fn hold(
         scope.spawn(|| state.relay(Party::Interactor, from_interactor, to_solution, most));
         let interactor = scope.spawn(|| take_part(Party::Interactor, interactor_worker, interactor_in, interactor_out));
         let solution = take_part(Party::Solution, solution_worker, solution_in, solution_out);
-        let interactor = interactor.join().unwrap_or_else(|_| Err(error!("the interactor's thread failed")));
+        let interactor = interactor.join().unwrap_or_else(|_| Err(error!(System, "the interactor's thread failed")));
         state.over.store(true, Ordering::Relaxed);
         (solution, interactor)
     });

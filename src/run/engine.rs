@@ -7,7 +7,7 @@ use std::os::fd::{BorrowedFd, RawFd};
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::wire::{Level, Recipe, Setup};
+use super::wire::{Invocation, Level, Setup};
 use super::{Bounds, Protections};
 use crate::base::units::Size;
 
@@ -60,7 +60,7 @@ pub struct Sample {
 
 /// How a worker starts, measures and kills programs.
 pub trait Engine {
-    fn load(&mut self, recipe: Recipe) -> io::Result<()>;
+    fn load(&mut self, invocation: Invocation) -> io::Result<()>;
     /// Starts the loaded program as the leader of a new process group.
     fn spawn(&mut self, launch: &Launch) -> io::Result<Pid>;
     /// Forgets the samples of the last run.
@@ -79,9 +79,9 @@ pub trait Engine {
     fn kill_all(&mut self, leader: Pid);
 }
 
-pub fn recipe_env(recipe: &Recipe) -> impl Iterator<Item = (OsString, OsString)> {
+pub fn environment_of(invocation: &Invocation) -> impl Iterator<Item = (OsString, OsString)> {
     use std::os::unix::ffi::{OsStrExt, OsStringExt};
-    recipe.env.iter().filter_map(|pair| {
+    invocation.env.iter().filter_map(|pair| {
         let (name, value) = pair.as_bytes().split_at(memchr::memchr(b'=', pair.as_bytes())?);
         Some((OsString::from_vec(name.into()), OsString::from_vec(value[1..].into())))
     })

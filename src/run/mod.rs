@@ -32,5 +32,5 @@ pub use dialogue::{Dialogue, Party, Transcript};
 pub use job::{Bounds, Ending, Job, Program, Run, Start, Stop};
 pub use pool::Pool;
 pub use sandbox::{Protections, Sandbox, TASK_CAP};
-pub use slot::{Seat, Slot};
+pub use slot::{Owner, Slot};
 pub use worker::{WORKER_ARGUMENT, worker_main};

@@ -5,8 +5,8 @@ use std::os::unix::process::CommandExt;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
-use super::engine::{Engine, Launch, Pid, Sample, recipe_env};
-use super::wire::Recipe;
+use super::engine::{Engine, Launch, Pid, Sample, environment_of};
+use super::wire::Invocation;
 use crate::base::units::Size;
 
 /// `ps` costs milliseconds, so it is asked seldom.
@@ -14,22 +14,22 @@ const SAMPLE_PERIOD: Duration = Duration::from_millis(100);
 
 #[derive(Default)]
 pub struct Posix {
-    recipe: Option<Recipe>,
+    invocation: Option<Invocation>,
     sampled: Option<Instant>,
 }
 
 impl Engine for Posix {
-    fn load(&mut self, recipe: Recipe) -> io::Result<()> {
-        self.recipe = Some(recipe);
+    fn load(&mut self, invocation: Invocation) -> io::Result<()> {
+        self.invocation = Some(invocation);
         Ok(())
     }
 
     fn spawn(&mut self, launch: &Launch) -> io::Result<Pid> {
-        let recipe = self.recipe.as_ref().ok_or_else(|| io::Error::other("no program is loaded"))?;
+        let invocation = self.invocation.as_ref().ok_or_else(|| io::Error::other("no program is loaded"))?;
         let [input, output, errors] = launch.streams.map(|stream| stream.try_clone_to_owned());
-        let mut command = Command::new(&recipe.words[0]);
-        command.args(&recipe.words[1..]).args(launch.arguments).env_clear().envs(recipe_env(recipe));
-        command.current_dir(&recipe.folder).process_group(0).stdin(input?).stdout(output?).stderr(errors?);
+        let mut command = Command::new(&invocation.words[0]);
+        command.args(&invocation.words[1..]).args(launch.arguments).env_clear().envs(environment_of(invocation));
+        command.current_dir(&invocation.folder).process_group(0).stdin(input?).stdout(output?).stderr(errors?);
         let limits = launch.resource_limits();
         let apply_limits = move || {
             super::signals::block_only(&[]);

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::client::Worker;
 use super::engine;
-use super::wire::{Duty, Level};
+use super::wire::{Level, Purpose};
 use crate::base::error::{Result, bail};
 use crate::base::units::Size;
 use crate::base::{lock, notice};
@@ -81,30 +81,30 @@ impl Sandbox {
 
     /// Starts a worker to see what it gets.
     pub fn probe(&self) -> Result<Protections> {
-        Ok(self.start(Duty::Programs, Size::mib(1))?.protections)
+        Ok(self.start(Purpose::Programs, Size::mib(1))?.protections)
     }
 
-    fn start(&self, duty: Duty, scratch_size: Size) -> Result<Worker> {
+    fn start(&self, purpose: Purpose, scratch_size: Size) -> Result<Worker> {
         let level = *lock(&self.level);
         if let (Level::Namespaces, Some(mount_point)) = (level, &self.mount_point) {
             // Some systems grant the namespaces and then refuse their use, which spoils that process.
-            match Worker::start(duty, level, Some(mount_point), scratch_size) {
+            match Worker::start(purpose, level, Some(mount_point), scratch_size) {
                 Ok(worker) => return Ok(worker),
                 Err(_) => super::signals::check()?,
             }
-            if duty == Duty::Programs {
+            if purpose == Purpose::Programs {
                 *lock(&self.level) = Level::Filters;
             }
-            return Worker::start(duty, Level::Filters, None, scratch_size);
+            return Worker::start(purpose, Level::Filters, None, scratch_size);
         }
-        Worker::start(duty, level, None, scratch_size)
+        Worker::start(purpose, level, None, scratch_size)
     }
 
-    pub(super) fn worker(&self, duty: Duty, scratch_size: Size) -> Result<Worker> {
-        let worker = self.start(duty, scratch_size)?;
+    pub(super) fn worker(&self, purpose: Purpose, scratch_size: Size) -> Result<Worker> {
+        let worker = self.start(purpose, scratch_size)?;
         let missing = worker.protections.layers().into_iter().filter(|(_, active, _)| !active);
         let missing: Vec<_> = missing.map(|(layer, _, loss)| format!("no {layer} ({loss})")).collect();
-        if self.confine && duty == Duty::Programs && !missing.is_empty() {
+        if self.confine && purpose == Purpose::Programs && !missing.is_empty() {
             notice::warn(format!("confinement is partial on this system: {}; see `judge doctor`", missing.join(", ")));
         }
         Ok(worker)

@@ -5,7 +5,7 @@ use std::sync::{Arc, PoisonError, RwLock};
 
 use super::client::Worker;
 use super::engine::LONGEST_ARGUMENTS;
-use super::wire::Duty;
+use super::wire::Purpose;
 use super::{Bounds, Dialogue, Job, Run, Sandbox, Start, dialogue, signals};
 use crate::base::error::{Error, Result};
 use crate::base::units::Size;
@@ -17,7 +17,7 @@ const SERVERS: usize = 3;
 
 /// Solutions and the problem's own programs never share a worker, and so never a scratch folder.
 #[derive(Clone, Copy)]
-pub enum Seat {
+pub enum Owner {
     Solution,
     Jury,
 }
@@ -61,7 +61,7 @@ fn scratch_for(job: &Job) -> Size {
 fn worker_for<'a>(seat: &'a mut Option<Worker>, sandbox: &Sandbox, job: &Job) -> Result<&'a mut Worker> {
     let size = scratch_for(job);
     let worker =
-        seat.take().filter(|worker| worker.fits(size)).map_or_else(|| sandbox.worker(Duty::Programs, size), Ok)?;
+        seat.take().filter(|worker| worker.fits(size)).map_or_else(|| sandbox.worker(Purpose::Programs, size), Ok)?;
     Ok(seat.insert(worker))
 }
 
@@ -112,7 +112,7 @@ impl Slot {
         outcome
     }
 
-    pub fn run(&mut self, seat: Seat, job: &Job) -> Result<Run> {
+    pub fn run(&mut self, seat: Owner, job: &Job) -> Result<Run> {
         self.take_turn(|slot, sandbox, cancelled| {
             if job.start == Start::Forked && job.program.may_fork() {
                 match slot.fork(sandbox, job, cancelled)? {
@@ -152,7 +152,7 @@ impl Slot {
 
     /// Runs a compiler, in a worker of its own.
     pub fn compile(&mut self, job: &Job) -> Result<Run> {
-        self.take_turn(|_, sandbox, cancelled| sandbox.worker(Duty::Compilers, SCRATCH)?.run(job, cancelled))
+        self.take_turn(|_, sandbox, cancelled| sandbox.worker(Purpose::Compilers, SCRATCH)?.run(job, cancelled))
     }
 
     /// Runs a solution and an interactor, each reading what the other writes. `rejects` says, of an interactor

@@ -19,7 +19,7 @@ use crate::base::units::Size;
 
 /// What a worker is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Duty {
+pub enum Purpose {
     Programs,
     /// Compilers write to the cache, so the file system is not made read-only for them.
     Compilers,
@@ -41,7 +41,7 @@ pub enum Level {
 /// The first message to a worker.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Setup {
-    pub duty: Duty,
+    pub purpose: Purpose,
     pub level: Level,
     /// With namespaces, where to mount the scratch folder; without, a folder that the worker removes at its end.
     pub scratch: OsString,
@@ -52,7 +52,7 @@ pub struct Setup {
 
 /// A program as the worker sees it.
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Recipe {
+pub struct Invocation {
     pub words: Vec<OsString>,
     /// `NAME=value`.
     pub env: Vec<OsString>,
@@ -65,7 +65,7 @@ pub struct Recipe {
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Request {
     /// Makes this the program that later requests are about. There is no reply.
-    Load(Recipe),
+    Load(Invocation),
     /// Runs it afresh. Standard input and output come with the message.
     Run { arguments: Vec<String>, bounds: Bounds },
     /// Starts it as a fork server, for forks with this many arguments. Their standard input and output come with

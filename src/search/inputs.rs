@@ -129,17 +129,14 @@ pub fn enumerated(
 
 /// Adds the input to an error that is about it.
 pub fn with_input(fault: Error, input: &Blob) -> Error {
-    match fault {
-        Error::Message(message) => error!(
-            "{message}\nthe input:\n{}",
-            text::first_lines(&text::escape(input.slice(0, 4096).unwrap_or_default()), 10)
-        ),
-        other => other,
-    }
+    let start = text::escape(input.slice(0, 4096).unwrap_or_default());
+    fault.reworded(|message| format!("{message}\nthe input:\n{}", text::first_lines(&start, 10)))
 }
 
 pub fn require_valid(slot: &mut Slot, problem: &Problem, input: &Blob, blame: impl Fn() -> String) -> Result<()> {
-    problem.validate_new(slot, input)?.map_or(Ok(()), |fault| Err(with_input(error!("{}: {fault}", blame()), input)))
+    problem
+        .validate_new(slot, input)?
+        .map_or(Ok(()), |fault| Err(with_input(error!(Role, "{}: {fault}", blame()), input)))
 }
 
 /// Judges an input, and puts its text in the result if it fails. Also returns the answer.

@@ -13,7 +13,7 @@ use seccompiler::{
 };
 
 use crate::run::Protections;
-use crate::run::wire::Duty;
+use crate::run::wire::Purpose;
 
 /// Networks, other processes, the machine, and state that outlives a process.
 #[rustfmt::skip]
@@ -62,11 +62,11 @@ fn when(argument: u8, test: SeccompCmpOp, value: i32) -> Result<SeccompRule, sec
     SeccompRule::new(vec![SeccompCondition::new(argument, SeccompCmpArgLen::Dword, test, u64::from(value as u32))?])
 }
 
-pub fn install(duty: Duty, active: &Protections, harness: Option<Pid>) -> Result<(), seccompiler::Error> {
+pub fn install(purpose: Purpose, active: &Protections, harness: Option<Pid>) -> Result<(), seccompiler::Error> {
     let mut rules: BTreeMap<i64, Vec<SeccompRule>> = BTreeMap::new();
     let mut refuse = |calls: &[c_long]| rules.extend(calls.iter().map(|&call| (call, Vec::new())));
     refuse(ALWAYS);
-    if duty == Duty::Programs {
+    if purpose == Purpose::Programs {
         refuse(STORAGE);
         if !active.read_only {
             refuse(METADATA);

@@ -8,7 +8,7 @@ use landlock::{
     ABI, Access, AccessFs, AccessNet, Ruleset, RulesetAttr, RulesetCreatedAttr, RulesetError, Scope, path_beneath_rules,
 };
 
-use crate::run::wire::Recipe;
+use crate::run::wire::Invocation;
 
 /// The newest set of rights that the rules were written for. Older kernels enforce what they know of it.
 const RIGHTS: ABI = ABI::V6;
@@ -29,7 +29,7 @@ fn runtime_settings() -> impl Iterator<Item = PathBuf> {
     listed.filter(move |entry| is_runtime(entry.file_name().as_encoded_bytes())).map(|entry| entry.path())
 }
 
-pub fn ruleset(recipe: &Recipe, scratch: &Path) -> Result<Option<OwnedFd>, RulesetError> {
+pub fn ruleset(invocation: &Invocation, scratch: &Path) -> Result<Option<OwnedFd>, RulesetError> {
     let (read, all) = (AccessFs::from_read(RIGHTS), AccessFs::from_all(RIGHTS));
     let write = all & !(AccessFs::MakeChar | AccessFs::MakeBlock);
     let ruleset = Ruleset::default()
@@ -37,11 +37,11 @@ pub fn ruleset(recipe: &Recipe, scratch: &Path) -> Result<Option<OwnedFd>, Rules
         .handle_access(AccessNet::from_all(RIGHTS))?
         .scope(Scope::from_all(RIGHTS))?
         .create()?
-        .add_rules(path_beneath_rules(&recipe.read, read))?
-        .add_rules(path_beneath_rules(&recipe.list, AccessFs::ReadDir))?
+        .add_rules(path_beneath_rules(&invocation.read, read))?
+        .add_rules(path_beneath_rules(&invocation.list, AccessFs::ReadDir))?
         .add_rules(path_beneath_rules(runtime_settings(), read))?
         .add_rules(path_beneath_rules(["/proc", "/dev/zero", "/dev/random", "/dev/urandom"], read))?
-        .add_rules(path_beneath_rules(&recipe.write, write))?
+        .add_rules(path_beneath_rules(&invocation.write, write))?
         .add_rules(path_beneath_rules([scratch, Path::new("/dev/null")], write))?;
     Ok(ruleset.into())
 }

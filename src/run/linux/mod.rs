@@ -19,11 +19,11 @@ use self::spawn::Image;
 use self::tree::Tree;
 use super::engine::{Engine, Launch, Pid, Sample};
 use super::posix::kill;
-use super::wire::{Duty, Level, Recipe, Setup};
+use super::wire::{Invocation, Level, Purpose, Setup};
 use super::{Protections, TASK_CAP};
 
 struct Linux {
-    duty: Duty,
+    purpose: Purpose,
     level: Level,
     scratch: PathBuf,
     processors: Vec<usize>,
@@ -48,10 +48,10 @@ pub fn enter(setup: &Setup) -> io::Result<(Box<dyn Engine>, Protections)> {
     if setup.level != Level::Unconfined {
         rustix::thread::set_no_new_privs(true)?;
         protections.landlock = landlock::version();
-        protections.seccomp = filter::install(setup.duty, &protections, harness).is_ok();
+        protections.seccomp = filter::install(setup.purpose, &protections, harness).is_ok();
     }
     let engine = Linux {
-        duty: setup.duty,
+        purpose: setup.purpose,
         level: setup.level,
         scratch: setup.scratch.clone().into(),
         processors: setup.processors.clone(),
@@ -74,12 +74,12 @@ fn kernel() -> (u32, u32) {
 }
 
 impl Engine for Linux {
-    fn load(&mut self, recipe: Recipe) -> io::Result<()> {
-        let mut image = Image::new(&recipe, processors::set_of(&self.processors))?;
+    fn load(&mut self, invocation: Invocation) -> io::Result<()> {
+        let mut image = Image::new(&invocation, processors::set_of(&self.processors))?;
         if self.protections.landlock.is_some() {
-            image.ruleset = landlock::ruleset(&recipe, &self.scratch).map_err(io::Error::other)?;
+            image.ruleset = landlock::ruleset(&invocation, &self.scratch).map_err(io::Error::other)?;
         }
-        if self.duty == Duty::Programs {
+        if self.purpose == Purpose::Programs {
             image.drop_capabilities = self.level != Level::Unconfined;
             // Before 5.14, or outside a user namespace, the count would include all the user's other processes.
             image.task_limit = (self.protections.namespaces && kernel() >= (5, 14)).then_some(TASK_CAP as u64);

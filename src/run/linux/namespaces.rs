@@ -11,7 +11,7 @@ use rustix::process::{Signal, getegid, geteuid, set_parent_process_death_signal}
 use rustix::thread::{UnshareFlags, unshare_unsafe};
 
 use crate::run::TASK_CAP;
-use crate::run::wire::{Duty, Setup};
+use crate::run::wire::{Purpose, Setup};
 
 /// Once process ids wrap round, the kernel hands out none below this.
 const RESERVED_PIDS: usize = 300;
@@ -22,7 +22,7 @@ pub fn enter(setup: &Setup) -> io::Result<bool> {
     let (user, group) = (geteuid(), getegid());
     let mut kinds = UnshareFlags::NEWPID | UnshareFlags::NEWNS | UnshareFlags::NEWNET | UnshareFlags::NEWIPC;
     // In a user namespace, root's compiler could no longer read other users' sources.
-    let as_itself = user.is_root() && setup.duty == Duty::Compilers;
+    let as_itself = user.is_root() && setup.purpose == Purpose::Compilers;
     kinds.set(UnshareFlags::NEWUSER, !as_itself);
     // SAFETY: the danger of unshare is a descriptor table split between threads, and FILES is not asked for.
     unsafe { unshare_unsafe(kinds)? };
@@ -34,15 +34,15 @@ pub fn enter(setup: &Setup) -> io::Result<bool> {
     become_first_process()?;
 
     mount_change("/", MountPropagationFlags::PRIVATE | MountPropagationFlags::REC)?;
-    let read_only = setup.duty == Duty::Programs && make_read_only().is_ok();
+    let read_only = setup.purpose == Purpose::Programs && make_read_only().is_ok();
     let inert = MountFlags::NOSUID | MountFlags::NODEV;
     mount("proc", "/proc", "proc", inert | MountFlags::NOEXEC, None)?;
     // Root is exempt from RLIMIT_NPROC. Before 6.14 this setting is the whole machine's, and must be left alone.
-    if setup.duty == Duty::Programs && user.is_root() && super::kernel() >= (6, 14) {
+    if setup.purpose == Purpose::Programs && user.is_root() && super::kernel() >= (6, 14) {
         let _ = fs::write("/proc/sys/kernel/pid_max", (RESERVED_PIDS + TASK_CAP).to_string());
     }
     let _ = mount_remount("/proc", inert | MountFlags::NOEXEC | MountFlags::BIND | MountFlags::RDONLY, "");
-    if setup.duty == Duty::Programs {
+    if setup.purpose == Purpose::Programs {
         let options = CString::new(format!("size={},nr_inodes={SCRATCH_FILES},mode=700", setup.scratch_size.0))?;
         mount("scratch", &*setup.scratch, "tmpfs", inert, Some(&*options))?;
     }

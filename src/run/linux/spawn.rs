@@ -13,7 +13,7 @@ use rustix::process::{Resource, Rlimit, Signal};
 use rustix::thread::{CapabilitySet, CapabilitySets, CpuSet};
 
 use crate::run::engine::{Launch, Pid, SERVER_DESCRIPTOR};
-use crate::run::wire::Recipe;
+use crate::run::wire::Invocation;
 
 /// A program in the form that `execve` takes.
 pub struct Image {
@@ -46,11 +46,11 @@ fn pointers<'a>(strings: impl IntoIterator<Item = &'a CString>) -> Vec<*const c_
 }
 
 impl Image {
-    pub fn new(recipe: &Recipe, processors: CpuSet) -> io::Result<Self> {
+    pub fn new(invocation: &Invocation, processors: CpuSet) -> io::Result<Self> {
         Ok(Self {
-            words: c_strings(&recipe.words)?,
-            env: c_strings(&recipe.env)?,
-            folder: CString::new(recipe.folder.as_bytes())?,
+            words: c_strings(&invocation.words)?,
+            env: c_strings(&invocation.env)?,
+            folder: CString::new(invocation.folder.as_bytes())?,
             processors,
             stack: Box::new_uninit_slice(4096),
             ruleset: None,

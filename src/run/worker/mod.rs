@@ -47,7 +47,7 @@ fn close_inherited_descriptors() {
 
 fn serve(socket: &UnixStream, setup: &Setup) -> io::Result<()> {
     let (engine, protections) = engine::enter(setup)?;
-    let mut watcher = Watcher::new(engine, socket, setup.duty)?;
+    let mut watcher = Watcher::new(engine, socket, setup.purpose)?;
     wire::send(socket, &Reply::Ready(protections), &[File::open(&setup.scratch)?.as_fd()])?;
     let mut server = None;
     let outcome = loop {
@@ -57,7 +57,7 @@ fn serve(socket: &UnixStream, setup: &Setup) -> io::Result<()> {
         };
         let reply = match request {
             Request::Cancel => continue,
-            Request::Load(recipe) => match watcher.engine.load(recipe) {
+            Request::Load(invocation) => match watcher.engine.load(invocation) {
                 Ok(()) => continue,
                 Err(fault) => break Err(fault),
             },

@@ -13,7 +13,7 @@ use crate::base::units::Size;
 use crate::run::engine::{Engine, Pid};
 use crate::run::job::Measured;
 use crate::run::posix::{Children, reap};
-use crate::run::wire::Duty;
+use crate::run::wire::Purpose;
 use crate::run::{Bounds, Ending, Stop, TASK_CAP, signals};
 
 const TICK: Duration = Duration::from_millis(5);
@@ -84,13 +84,13 @@ fn readable<const N: usize>(descriptors: [BorrowedFd; N], time: Duration) -> [bo
 }
 
 impl<'a> Watcher<'a> {
-    pub fn new(engine: Box<dyn Engine>, harness: &'a UnixStream, duty: Duty) -> io::Result<Self> {
+    pub fn new(engine: Box<dyn Engine>, harness: &'a UnixStream, purpose: Purpose) -> io::Result<Self> {
         let (bell, ringer) = io::pipe()?;
         rustix::io::ioctl_fionbio(&bell, true)?;
         rustix::io::ioctl_fionbio(&ringer, true)?;
         CHILD_BELL.store(ringer.into_raw_fd(), Ordering::Relaxed);
         signals::set_handler(libc::SIGCHLD, on_child);
-        let task_cap = if duty == Duty::Compilers { 16 * TASK_CAP } else { TASK_CAP };
+        let task_cap = if purpose == Purpose::Compilers { 16 * TASK_CAP } else { TASK_CAP };
         Ok(Self { engine, harness, bell, task_cap, reaped_cpu: Duration::ZERO, reaped_memory: Size(0) })
     }
 

@@ -61,7 +61,7 @@ impl Mutate<'_> {
             setting: Arc::new(setting),
             ..original.clone()
         };
-        Ok(builder.build(slot, &source, Flavour::Transient, self.problem.limits.memory)?.ok())
+        Ok(builder.build(slot, &source, &self.problem.policy(Flavour::Transient))?.ok())
     }
 
     /// Builds each variant and runs it up to its first failing case. Returns those that have none.

@@ -32,7 +32,7 @@ fn learn(pool: &Pool, judge: &Judge, draws: &Draws, failing: &[u8]) -> Result<Op
     // Half at the smallest sizes, where ranges have their lower ends, and half spread over all.
     let indices = (0..SAMPLES).map(|number| if number % 2 == 0 { number / 2 } else { number * 7 });
     let draw = |slot: &mut Slot, index| match draws.draw(slot, judge.problem(), index, judge.start()) {
-        Err(Error::Message(_)) => Ok(None),
+        Err(Error::Role(_)) => Ok(None),
         drawn => drawn.map(Some),
     };
     pool.ordered(indices, draw, |sample: Option<Blob>| {
@@ -90,7 +90,7 @@ pub fn shrink(
         match result {
             Ok(Some(result)) if kind(&result) == kind(failure) => Ok(Some(result)),
             // An input that the reference cannot handle is not a legal one.
-            Ok(_) | Err(Error::Message(_)) => {
+            Ok(_) | Err(Error::Role(_)) => {
                 lock(&passed).insert(hash);
                 Ok(None)
             }
