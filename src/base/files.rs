@@ -4,19 +4,51 @@ use std::fs;
 use std::io::{self, Read};
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use tempfile::NamedTempFile;
 use walkdir::WalkDir;
 
 use super::blob::Blob;
-use super::error::{Context, Result};
+use super::error::{Context, Result, bail};
+use super::lock;
+use super::units::Size;
 
-/// A path as the user would type it from the current folder.
-pub fn shown(path: &Path) -> String {
+/// The most that a settings file may hold.
+const LARGEST_TEXT: Size = Size::mib(64);
+
+/// Folders in the cache, each with the archive that it was unpacked from.
+static UNPACKED: Mutex<Vec<(PathBuf, PathBuf)>> = Mutex::new(Vec::new());
+
+/// Has messages name the files in `folder` as entries of `archive`.
+pub fn show_as(folder: &Path, archive: &Path) {
+    lock(&UNPACKED).push((folder.into(), archive.into()));
+}
+
+fn as_the_user_knows_it(path: &Path) -> PathBuf {
+    let in_archive = |(folder, archive): &(PathBuf, PathBuf)| {
+        let entry = path.strip_prefix(folder).ok()?;
+        Some(archive.components().chain(entry.components()).collect())
+    };
+    lock(&UNPACKED).iter().find_map(in_archive).unwrap_or_else(|| path.into())
+}
+
+/// A path from the current folder, as a word for a command.
+pub fn typed(path: &Path) -> String {
     let here = std::env::current_dir().unwrap_or_default();
     let short = path.strip_prefix(&here).or_else(|_| path.strip_prefix(".")).unwrap_or(path);
     if short.as_os_str().is_empty() { ".".into() } else { short.to_string_lossy().into_owned() }
+}
+
+/// A path from the current folder, for a message. It keeps to one line.
+pub fn shown(path: &Path) -> String {
+    typed(&as_the_user_knows_it(path)).replace('\n', "\\n")
+}
+
+/// As [`shown`], without shortening it.
+pub fn shown_in_full(path: &Path) -> String {
+    as_the_user_knows_it(path).to_string_lossy().replace('\n', "\\n")
 }
 
 /// The last part of a path, as text.
@@ -39,10 +71,18 @@ pub fn decoded(bytes: impl Read) -> impl Read {
     DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes)
 }
 
-/// A settings file or a report as text, whatever its byte-order mark and line ends.
+/// A settings file as text, whatever its byte-order mark and line ends.
 pub fn read_text(path: &Path) -> Result<String> {
     let mut bytes = Vec::new();
-    fs::File::open(path).and_then(|file| decoded(file).read_to_end(&mut bytes)).at("read", path)?;
+    fs::File::open(path)
+        .and_then(|file| decoded(file).take(LARGEST_TEXT.0 + 1).read_to_end(&mut bytes))
+        .at("read", path)?;
+    if bytes.len() as u64 > LARGEST_TEXT.0 {
+        bail!(
+            "{} is larger than {LARGEST_TEXT}, the most that a settings file may hold; is it the right file?",
+            shown(path)
+        );
+    }
     let text = String::from_utf8(bytes).unwrap_or_else(|bad| String::from_utf8_lossy(bad.as_bytes()).into_owned());
     Ok(if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text })
 }

@@ -20,6 +20,6 @@ mod toolchain;
 pub use builder::{Builder, CompileError, Flavour, Policy};
 pub use built::Built;
 pub use config::Config;
-pub use language::Language;
+pub use language::{Language, Languages};
 pub use precompiled::PRECOMPILE_ARGUMENT;
 pub use source::{Origin, Setting, Source, substitute};

@@ -61,7 +61,7 @@ pub fn run(args: &Args) -> Result<()> {
         bail!("standard input is empty; paste or pipe the input, or name its file");
     }
     let session = Session::open(&args.run)?;
-    let problem = session.load(args.problem.place(None), &args.problem)?;
+    let problem = session.load(&args.problem)?;
     let secret = Some(problem.root.join("data/secret")).filter(|secret| secret.is_dir());
     let folder = args.out.clone().or(secret).unwrap_or(problem.root.clone());
     if folder.starts_with(session.builder.cache().root()) {

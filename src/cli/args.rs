@@ -2,128 +2,28 @@
 
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use clap::Args;
 
 use crate::base::error::{Context, Result, bail};
 use crate::base::text;
-use crate::base::units::{Size, parse_duration, parse_size};
 use crate::build::{Flavour, Source};
-use crate::check::Mode;
 use crate::judging::{Shard, StopRule};
-use crate::load::{Keys, Place, Quantity};
-use crate::problem::{Case, Problem, Protocol, glob};
+use crate::load::{self, Options, Place};
+use crate::problem::{Case, Problem, glob};
 use crate::run::Start;
 
-/// Each of these is also a key of problem.toml, and wins over it.
 #[derive(Args)]
 #[command(next_help_heading = "Problem")]
 pub struct ProblemArgs {
     /// A folder of cases, an archive, a package, poj1753 or one-stroke [default: the cases beside the solution]
     #[arg(short, long, value_name = "P")]
     pub problem: Option<PathBuf>,
-    /// CPU time per case: 2, 1.5s, 500ms [default: the problem's, else 2 s]
-    #[arg(short, long, value_name = "TIME", value_parser = parse_duration, allow_negative_numbers = true)]
-    time_limit: Option<Duration>,
-    /// Peak resident memory: 256, 256M, 1G [default: the problem's, else 1024 MiB]
-    #[arg(short, long, value_name = "SIZE", value_parser = parse_size, allow_negative_numbers = true)]
-    memory_limit: Option<Size>,
-    /// The most that a solution may write [default: the problem's, else 256 MiB]
-    #[arg(long, value_name = "SIZE", value_parser = parse_size, allow_negative_numbers = true)]
-    output_limit: Option<Size>,
-    /// How an output must match its answer [default: tokens]
-    #[arg(long, value_name = "MODE")]
-    compare: Option<Mode>,
-    /// Compare letters without regard to case
-    #[arg(long)]
-    ignore_case: bool,
-    /// Accept numbers within this absolute or relative error, such as 1e-6
-    #[arg(long, value_name = "ERROR", value_parser = Quantity::non_negative, allow_negative_numbers = true)]
-    tolerance: Option<f64>,
-    /// A program that judges outputs
-    #[arg(long, value_name = "SOURCE")]
-    checker: Option<String>,
-    /// A program that talks to the solution
-    #[arg(long, value_name = "SOURCE")]
-    interactor: Option<String>,
-    /// A program that says whether an input is legal
-    #[arg(long, value_name = "SOURCE")]
-    validator: Option<String>,
-    /// How those three are called [default: testlib]
-    #[arg(long)]
-    protocol: Option<Protocol>,
-    /// The time that each of those three may take [default: 10 s]
-    #[arg(long, value_name = "TIME", value_parser = parse_duration)]
-    checker_time_limit: Option<Duration>,
-    /// A program that prints an input; its words may hold {seed} and {size}, and with neither the seed is added
-    #[arg(long, value_name = "WORDS")]
-    generator: Option<String>,
-    /// A solution that is known to be right
-    #[arg(long, value_name = "SOURCE")]
-    reference: Option<String>,
-    /// A program that prints every input, with a line --- between them
-    #[arg(long, value_name = "WORDS")]
-    enumerator: Option<String>,
-    /// The file that solutions read in place of standard input
-    #[arg(long, value_name = "NAME")]
-    input_file: Option<String>,
-    /// The file that solutions write in place of standard output
-    #[arg(long, value_name = "NAME")]
-    output_file: Option<String>,
-    /// Pass the bytes of cases untouched: CRLF, byte-order marks and all
-    #[arg(long)]
-    raw: bool,
+    #[command(flatten)]
+    pub options: Options,
 }
 
 impl ProblemArgs {
-    pub fn keys(&self) -> Keys {
-        Keys {
-            time_limit: self.time_limit.map(Quantity),
-            memory_limit: self.memory_limit.map(Quantity),
-            output_limit: self.output_limit.map(Quantity),
-            compare: self.compare,
-            ignore_case: self.ignore_case.then_some(true),
-            tolerance: self.tolerance.map(Quantity),
-            checker: self.checker.clone(),
-            interactor: self.interactor.clone(),
-            validator: self.validator.clone(),
-            protocol: self.protocol,
-            checker_time_limit: self.checker_time_limit.map(Quantity),
-            generator: self.generator.clone(),
-            reference: self.reference.clone(),
-            enumerator: self.enumerator.clone(),
-            input_file: self.input_file.clone(),
-            output_file: self.output_file.clone(),
-            raw: self.raw.then_some(true),
-            ..Keys::default()
-        }
-    }
-
-    /// The options that were given and that bear on a verdict, as keys and values. A flag has no value.
-    pub fn given(&self) -> Vec<(&'static str, Option<String>)> {
-        let (time, size) =
-            (|time: Duration| format!("{}s", time.as_secs_f64()), |size: Size| format!("{}K", size.in_kib()));
-        let values = [
-            ("time_limit", self.time_limit.map(time)),
-            ("memory_limit", self.memory_limit.map(size)),
-            ("output_limit", self.output_limit.map(size)),
-            ("compare", self.compare.map(|mode| format!("{mode:?}").to_lowercase())),
-            ("tolerance", self.tolerance.map(|error| format!("{error:e}"))),
-            ("checker", self.checker.clone()),
-            ("interactor", self.interactor.clone()),
-            ("protocol", self.protocol.map(|protocol| format!("{protocol:?}").to_lowercase())),
-            ("checker_time_limit", self.checker_time_limit.map(time)),
-            ("input_file", self.input_file.clone()),
-            ("output_file", self.output_file.clone()),
-        ];
-        let flags = [("ignore_case", self.ignore_case), ("raw", self.raw)]
-            .into_iter()
-            .filter(|(_, set)| *set)
-            .map(|(key, _)| (key, None));
-        values.into_iter().filter(|(_, value)| value.is_some()).chain(flags).collect()
-    }
-
     /// The named problem, else the one beside `source`, else the current folder's.
     pub fn place<'a>(&'a self, source: Option<&'a Path>) -> Place<'a> {
         self.problem.as_deref().map_or(Place::Beside(source.unwrap_or(Path::new("./-"))), Place::Named)
@@ -158,10 +58,10 @@ pub struct SolutionArgs {
 }
 
 impl SolutionArgs {
-    /// The solution whose folder is searched for cases. Fails if any solution is missing.
-    pub fn anchor(&self) -> Result<Option<&Path>> {
+    /// Fails if any solution is missing.
+    pub fn existing(&self) -> Result<&[PathBuf]> {
         self.paths.iter().try_for_each(|path| std::fs::metadata(path).at("read", path).map(drop))?;
-        Ok(self.paths.first().map(PathBuf::as_path))
+        Ok(&self.paths)
     }
 
     pub fn sources(&self, problem: &Problem) -> Result<Vec<Source>> {
@@ -256,12 +156,10 @@ impl SuiteArgs {
     }
 
     pub fn cases<'a>(&self, problem: &'a Problem) -> Result<Vec<&'a Case>> {
-        if problem.cases.is_empty() {
-            return Err(crate::load::no_cases(problem));
-        }
+        load::require_cases(problem)?;
         let cases = chosen(&problem.cases, |case| &case.name, &self.cases);
         if cases.is_empty() {
-            let names: Vec<&str> = problem.cases.iter().map(|case| case.name.as_str()).collect();
+            let names = Vec::from_iter(problem.cases.iter().map(|case| text::escape_line(&case.name)));
             bail!(
                 "no case of {} matches --case {}; it has {}",
                 problem.name,

@@ -38,7 +38,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<Status> {
     let (output, session) = (Output::new(&args.output, None)?, Session::open(&args.run)?);
-    let mut problem = session.problem(args.problem.place(args.solutions.anchor()?), &args.problem)?;
+    let mut problem = session.problem(&args.problem, args.solutions.existing()?)?;
     let flavour = args.solutions.flavour(&mut problem);
     let stop = StopRule { max_failures: args.max_failures, ..StopRule::default() };
     let exhaust = Exhaust {

@@ -45,7 +45,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<()> {
     let session = Session::open(&args.run)?;
-    let mut problem = session.load(args.problem.place(None), &args.problem)?;
+    let mut problem = session.load(&args.problem)?;
     if let Some(folder) = args.out.as_ref().filter(|_| args.answers) {
         (problem.cases, problem.root) = (load::find_cases(folder)?, folder.clone());
     }

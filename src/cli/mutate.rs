@@ -62,10 +62,8 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<Status> {
     std::fs::metadata(&args.solution).at("read", &args.solution)?;
     let session = Session::open(&args.run)?;
-    let problem = session.problem(args.problem.place(Some(&args.solution)), &args.problem)?;
-    if problem.cases.is_empty() {
-        return Err(load::no_cases(&problem));
-    }
+    let problem = session.problem(&args.problem, std::slice::from_ref(&args.solution))?;
+    load::require_cases(&problem)?;
     let seed = args.seed.unwrap_or_else(fresh_seed);
     let largest = args.size.filter(|_| problem.roles.enumerator.is_none());
     let generates = problem.roles.generator.is_some() || !args.with.is_empty();

@@ -1,6 +1,6 @@
 //! `--out DIR`: a folder of new cases that `judge test` will judge as this command did.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::Path;
 
 use super::args::{ProblemArgs, SolutionArgs};
 use crate::base::error::{Context, Result};
@@ -22,14 +22,6 @@ pub fn command_line(fresh_seed: Option<u64>) -> String {
     )
 }
 
-/// The way from one real path to another.
-fn relative(from: &Path, to: &Path) -> String {
-    let shared = from.components().zip(to.components()).take_while(|(a, b)| a == b).count();
-    let way: PathBuf =
-        from.components().skip(shared).map(|_| Component::ParentDir).chain(to.components().skip(shared)).collect();
-    if way.as_os_str().is_empty() { ".".into() } else { way.to_string_lossy().into() }
-}
-
 /// Whether a folder's cases are found as part of the problem.
 pub fn belongs_to(folder: &Path, problem: &Problem, args: &ProblemArgs) -> bool {
     let Some(existing) =
@@ -47,28 +39,29 @@ pub fn describe_folder(folder: &Path, problem: &Problem, args: &ProblemArgs) -> 
         return Ok(());
     }
     let real = folder.canonicalize().at("read", folder)?;
-    let located = |path: &Path| path.canonicalize().map(|path| relative(&real, &path)).ok();
-    let model = match args.problem.as_deref() {
-        Some(name) if !name.exists() => {
-            name.to_str().and_then(bundled::find).map(|bundled| ("bundled", bundled.name.to_string()))
-        }
-        named if load::is_problem(&problem.root) => located(named.unwrap_or(&problem.root)).map(|path| ("like", path)),
-        _ => None,
+    let located = |path: &Path| {
+        let way = pathdiff::diff_paths(path.canonicalize().ok()?, &real)?;
+        Some(if way.as_os_str().is_empty() { ".".into() } else { way.to_string_lossy().into_owned() })
     };
-    let given = args.given().into_iter().map(|(key, value)| match value {
-        Some(line) if ["checker", "interactor"].contains(&key) => {
-            let words = if Path::new(&line).exists() { vec![line] } else { shlex::split(&line).unwrap_or_default() };
-            (key, text::shell_line(words.into_iter().map(|word| located(word.as_ref()).unwrap_or(word))).into())
-        }
-        value => (key, value.map_or(toml::Value::Boolean(true), Into::into)),
-    });
-    let keys: String = model
-        .into_iter()
-        .map(|(key, value)| (key, value.into()))
-        .chain(given)
-        .map(|(key, value)| format!("{key} = {value}\n"))
-        .collect();
-    if !keys.is_empty() && files::create(&folder.join(SETTINGS), &keys.into())? {
+    // The first word is the program, and any other may be a file that it reads or an ordinary word.
+    let relocated = |line: String| {
+        let words = if Path::new(&line).exists() { vec![line] } else { shlex::split(&line).unwrap_or_default() };
+        text::shell_line(words.into_iter().enumerate().map(|(place, word)| {
+            let is_path = place == 0 || word.contains('/') || Path::new(&word).is_file();
+            located(word.as_ref()).filter(|_| is_path).unwrap_or(word)
+        }))
+    };
+    let mut options = args.options.for_judging();
+    options.checker = options.checker.map(relocated);
+    options.interactor = options.interactor.map(relocated);
+    let mut keys = options.table();
+    let named = args.problem.as_deref();
+    if let Some(bundled) = named.filter(|name| !name.exists()).and_then(Path::to_str).and_then(bundled::find) {
+        keys.insert("bundled".into(), bundled.name.into());
+    } else if load::is_problem(&problem.root) {
+        keys.extend(located(named.unwrap_or(&problem.root)).map(|path| ("like".into(), path.into())));
+    }
+    if !keys.is_empty() && files::create(&folder.join(SETTINGS), &keys.to_string().into())? {
         notice::note(format!(
             "wrote {}, so that its cases are judged as they were here",
             shown(&folder.join(SETTINGS))
@@ -112,12 +105,15 @@ pub fn counterexamples(
         Some(inner) => (&*problem.root, inner.join(first)),
         None => (folder, first.into()),
     };
-    words.extend(["-p".into(), shown(home), "--case".into(), case.to_string_lossy().into()]);
-    words.extend(
-        args.given()
-            .into_iter()
-            .flat_map(|(key, value)| [format!("--{}", key.replace('_', "-"))].into_iter().chain(value)),
-    );
+    // A word that starts with `-` would be taken for an option.
+    let (home, case) = (files::typed(home), case.to_string_lossy());
+    words.extend(["-p".into(), if home.starts_with('-') { format!("./{home}") } else { home }]);
+    if case.starts_with('-') {
+        words.push(format!("--case={case}"));
+    } else {
+        words.extend(["--case".into(), case.into()]);
+    }
+    words.extend(args.options.for_judging().words());
     search.reproduce = Some(text::shell_line(words));
     search.saved = names.iter().map(|name| shown(&folder.join(format!("{name}.in")))).collect();
     Ok(())

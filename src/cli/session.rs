@@ -1,5 +1,6 @@
 //! What a command that runs programs needs, from its start to its end.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::args::{ProblemArgs, RunArgs};
@@ -25,14 +26,18 @@ impl Session {
         Ok(Self { pool, builder: Arc::new(Builder::new(cache, config.languages, !args.no_sandbox)) })
     }
 
-    /// Loads a problem whose time limit may still be unknown.
-    pub fn load(&self, place: Place, args: &ProblemArgs) -> Result<Problem> {
-        load::load(place, &args.keys(), &self.builder)
+    /// Loads a problem for a command that judges no solution, and so needs no time limit.
+    pub fn load(&self, args: &ProblemArgs) -> Result<Problem> {
+        load::load(args.place(None), &args.options, &[], &self.builder)
     }
 
-    /// Loads a problem to judge solutions on.
-    pub fn problem(&self, place: Place, args: &ProblemArgs) -> Result<Problem> {
-        let mut problem = self.load(place, args)?;
+    /// Loads the problem to judge these solutions on.
+    pub fn problem(&self, args: &ProblemArgs, solutions: &[PathBuf]) -> Result<Problem> {
+        self.problem_at(args.place(solutions.first().map(PathBuf::as_path)), args, solutions)
+    }
+
+    pub fn problem_at(&self, place: Place, args: &ProblemArgs, solutions: &[PathBuf]) -> Result<Problem> {
+        let mut problem = load::load(place, &args.options, solutions, &self.builder)?;
         derive_time_limit(&self.pool, &mut problem)?;
         Ok(problem)
     }

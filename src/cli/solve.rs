@@ -50,7 +50,7 @@ pub fn read_input(path: Option<&Path>, what: &str) -> Result<(Blob, PathBuf)> {
 pub fn run(args: &Args) -> Result<()> {
     let (input, name) = read_input(args.input.as_deref(), "input")?;
     let session = Session::open(&args.run)?;
-    let problem = session.load(args.problem.place(None), &args.problem)?;
+    let problem = session.load(&args.problem)?;
     let Some(oracle) = &problem.roles.oracle else {
         bail!("{} has no oracle; name a problem that has one with -p, or pass --reference", problem.name);
     };

@@ -56,7 +56,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<Status> {
     let (output, session) = (Output::new(&args.output, None)?, Session::open(&args.run)?);
-    let mut problem = session.problem(args.problem.place(args.solutions.anchor()?), &args.problem)?;
+    let mut problem = session.problem(&args.problem, args.solutions.existing()?)?;
     let (flavour, sources) = (args.solutions.flavour(&mut problem), args.solutions.sources(&problem)?);
     if sources.len() > 1 {
         bail!("stress takes one solution; name the one that is known to be right with --reference");

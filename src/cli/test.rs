@@ -52,14 +52,14 @@ pub fn describe_suite(shard: &mut Shard, suite: &Suite, digests: &[String], cont
 
 pub fn run(args: &Args) -> Result<Status> {
     let output = Output::new(&args.output, args.suite.baseline.as_deref())?;
-    args.solutions.anchor()?;
+    args.solutions.existing()?;
     let session = Session::open(&args.run)?;
     watch::repeat(args.suite.watch, &session, |watch| round(args, &session, &output, watch))
 }
 
 fn round(args: &Args, session: &Session, output: &Output, watch: &mut Watch) -> Result<Status> {
     watch.files(&args.solutions.paths);
-    let mut problem = session.problem(args.problem.place(args.solutions.anchor()?), &args.problem)?;
+    let mut problem = session.problem(&args.problem, args.solutions.existing()?)?;
     watch.problem(&problem, args.problem.problem.as_deref());
     let flavour = args.solutions.flavour(&mut problem);
     let suite = suite(session, &problem, &args.suite)?;

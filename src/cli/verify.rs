@@ -48,7 +48,7 @@ fn round(args: &Args, session: &Session, output: &Output, watch: &mut Watch) -> 
     named.extend(is_default.then(|| ".".into()));
     let mut report = Report::new("verify", args.suite.shard.clone());
     for path in named.iter().flat_map(|path| load::problems_in(path)) {
-        let mut problem = session.problem(Place::Named(&path), &args.problem)?;
+        let mut problem = session.problem_at(Place::Named(&path), &args.problem, &[])?;
         watch.problem(&problem, Some(&path));
         if is_default && problem.cases.is_empty() {
             bail!("{}\nThe bundled problems are verified by name: {}.", load::no_cases(&problem), bundled::names());

@@ -28,20 +28,16 @@ fn enclosed(name: &str) -> Option<PathBuf> {
 
 /// The folder of the problem in an archive.
 pub fn unpack(path: &Path, cache: &Cache) -> Result<PathBuf> {
-    let name = Key::new().with_debug(&path.canonicalize().at("read", path)?).with(files::stamp(path)).hex();
+    let name = Key::new().with_path(&path.canonicalize().at("read", path)?).with(files::stamp(path)).hex();
     // The size is kept beside the files, so that a half-deleted copy is never taken for a smaller problem.
     let size = |entry: &Path| size_of_tree(&entry.join("files")).0.to_string();
-    let is_whole = |entry: &PathBuf| fs::read_to_string(entry.join("size")).is_ok_and(|stored| stored == size(entry));
-    let entry = match cache.find(Section::Problems, &name).filter(is_whole) {
-        Some(entry) => entry,
-        None => {
-            let draft = cache.draft()?;
-            extract(path, &draft.path().join("files")).map_err(|fault| fault.within(shown(path)))?;
-            files::replace(&draft.path().join("size"), &size(draft.path()).into())?;
-            cache.evict_unless(Section::Problems, &name, is_whole);
-            cache.publish(draft, Section::Problems, &name)?
-        }
-    };
+    let if_whole =
+        |entry: &Path| (fs::read_to_string(entry.join("size")).ok()? == size(entry)).then(|| entry.to_owned());
+    let entry = cache.get_or_make(Section::Problems, &name, if_whole, |draft| {
+        extract(path, &draft.join("files")).map_err(|fault| fault.within(shown(path)))?;
+        files::replace(&draft.join("size"), &size(draft).into())
+    })?;
+    files::show_as(&entry.join("files"), path);
     // Zipping a folder, and not its contents, adds a level.
     let mut root = entry.join("files");
     while let [only] = &Vec::from_iter(

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 
 use super::SETTINGS;
-use super::apply::plain_file_name;
+use super::overlay::plain_file_name;
 use crate::base::blob::Blob;
 use crate::base::error::{Context, Result, bail};
 use crate::base::files::{self, shown};
@@ -79,7 +79,7 @@ impl Received {
             }
         }
         keys.extend((self.interactive == Some(true)).then(|| ("interactive", true.into())));
-        Ok(keys.into_iter().map(|(key, value)| format!("{key} = {value}\n")).collect())
+        Ok(toml::Table::from_iter(keys.into_iter().map(|(key, value)| (key.to_owned(), value))).to_string())
     }
 
     /// Makes a new folder under `parent`. If its name is taken, a number is added.
@@ -87,7 +87,10 @@ impl Received {
         let mut contents = vec![(PathBuf::from(SETTINGS), Blob::from(self.settings()?))];
         for (number, sample) in (1..).zip(&self.tests) {
             contents.push((format!("sample/{number}.in").into(), sample.input.clone().into()));
-            contents.push((format!("sample/{number}.ans").into(), sample.output.clone().into()));
+            // An answer that the page did not show must not pass for an empty one.
+            if !sample.output.is_empty() {
+                contents.push((format!("sample/{number}.ans").into(), sample.output.clone().into()));
+            }
         }
         contents.extend(template.map(template_file).transpose()?);
         let name = safe_name(&self.name);
@@ -141,7 +144,7 @@ mod tests {
             let safe = safe_name(&name);
             prop_assert!(safe.len() < 250 && safe.starts_with(char::is_alphanumeric) && safe.chars().all(|c| c.is_alphanumeric() || c == '-'));
             let settings = Received { name: name.clone(), ..Received::default() }.settings().unwrap();
-            prop_assert_eq!(toml::from_str::<crate::load::Keys>(&settings).unwrap().name, Some(name));
+            prop_assert_eq!(toml::from_str::<crate::load::keys::Keys>(&settings).unwrap().name, Some(name));
         }
     }
 }

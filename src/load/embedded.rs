@@ -22,16 +22,15 @@ pub fn unpack(cache: &Cache) -> Result<PathBuf> {
             files_in(folder).into_iter().map(move |file| (Path::new(top).join(file.path()), file.contents()))
         })
     };
-    let is_whole =
-        |root: &PathBuf| all().all(|(inner, content)| fs::read(root.join(inner)).is_ok_and(|stored| stored == content));
-    if let Some(root) = cache.find(Section::Problems, &name).filter(is_whole) {
-        return Ok(root);
-    }
-    let draft = cache.draft()?;
-    for (inner, content) in all() {
-        let path = draft.path().join(inner);
-        fs::create_dir_all(folder_of(&path)).and_then(|()| fs::write(&path, content)).at("write", &path)?;
-    }
-    cache.evict_unless(Section::Problems, &name, is_whole);
-    cache.publish(draft, Section::Problems, &name)
+    let if_whole = |root: &Path| {
+        let is_whole = all().all(|(inner, content)| fs::read(root.join(inner)).is_ok_and(|stored| stored == content));
+        is_whole.then(|| root.to_owned())
+    };
+    cache.get_or_make(Section::Problems, &name, if_whole, |draft| {
+        for (inner, content) in all() {
+            let path = draft.join(inner);
+            fs::create_dir_all(folder_of(&path)).and_then(|()| fs::write(&path, content)).at("write", &path)?;
+        }
+        Ok(())
+    })
 }

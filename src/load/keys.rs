@@ -1,60 +1,18 @@
-//! The keys of `problem.toml`. The command line's options fill the same structure.
+//! `problem.toml`: the [`Options`], and the keys that only it has. docs/problems.md describes each.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
-use std::time::Duration;
 
-use serde::de::Error;
-use serde::{Deserialize, Deserializer};
+use serde::{Deserialize, Serialize};
 
+use super::options::{Options, Quantity};
 use crate::base::error::Result;
-use crate::base::units::{Size, parse_duration, parse_size};
-use crate::check::Mode;
-use crate::problem::{Aggregate, Protocol, Verdict};
-
-/// A value that may be written as a number or as text with a unit.
-#[derive(Clone, Copy, Debug)]
-pub struct Quantity<T>(pub T);
-
-fn quantity<'de, T, D: Deserializer<'de>>(
-    input: D,
-    parse: fn(&str) -> std::result::Result<T, String>,
-) -> std::result::Result<Quantity<T>, D::Error> {
-    let text = match toml::Value::deserialize(input)? {
-        toml::Value::String(text) => text,
-        other => other.to_string(),
-    };
-    parse(&text).map(Quantity).map_err(D::Error::custom)
-}
-
-impl<'de> Deserialize<'de> for Quantity<Duration> {
-    fn deserialize<D: Deserializer<'de>>(input: D) -> std::result::Result<Self, D::Error> {
-        quantity(input, parse_duration)
-    }
-}
-
-impl<'de> Deserialize<'de> for Quantity<Size> {
-    fn deserialize<D: Deserializer<'de>>(input: D) -> std::result::Result<Self, D::Error> {
-        quantity(input, parse_size)
-    }
-}
-
-impl<'de> Deserialize<'de> for Quantity<f64> {
-    fn deserialize<D: Deserializer<'de>>(input: D) -> std::result::Result<Self, D::Error> {
-        quantity(input, Quantity::non_negative)
-    }
-}
-
-impl Quantity<f64> {
-    pub fn non_negative(text: &str) -> std::result::Result<f64, String> {
-        let number = text.trim().parse().ok().filter(|number: &f64| number.is_finite() && *number >= 0.0);
-        number.ok_or_else(|| format!("`{text}` is not a number from 0 up, such as 1e-6"))
-    }
-}
+use crate::base::settings::{SettingsFile, keys_of};
+use crate::problem::{Aggregate, Verdict};
 
 /// A case that is made on demand.
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Generated {
     pub words: String,
     pub seed: u64,
@@ -62,7 +20,7 @@ pub struct Generated {
     pub hash: String,
 }
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(
     untagged,
     expecting = "expected a verdict such as \"AC\", \"WA\", \"TLE\", \"MLE\", \"OLE\" or \"RE\", or a list of them"
@@ -72,54 +30,50 @@ pub enum Expected {
     AnyOf(Vec<Verdict>),
 }
 
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub struct ScoredGroup {
-    pub points: Quantity<f64>,
-    #[serde(default)]
+    pub points: Option<Quantity<f64>>,
     pub aggregate: Aggregate,
-    #[serde(default)]
     pub requires: Vec<String>,
 }
 
-/// docs/problems.md describes each key.
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Keys {
     pub name: Option<String>,
     /// For the user's own reference.
-    #[serde(rename = "url")]
-    pub _url: Option<String>,
+    pub url: Option<String>,
     pub bundled: Option<String>,
     pub like: Option<String>,
-    pub time_limit: Option<Quantity<Duration>>,
-    pub memory_limit: Option<Quantity<Size>>,
-    pub output_limit: Option<Quantity<Size>>,
-    pub compare: Option<Mode>,
-    pub ignore_case: Option<bool>,
-    pub tolerance: Option<Quantity<f64>>,
-    pub checker: Option<String>,
-    pub interactor: Option<String>,
-    pub validator: Option<String>,
-    pub protocol: Option<Protocol>,
-    pub checker_time_limit: Option<Quantity<Duration>>,
-    pub generator: Option<String>,
-    pub reference: Option<String>,
-    pub enumerator: Option<String>,
-    pub input_file: Option<String>,
-    pub output_file: Option<String>,
-    pub raw: Option<bool>,
     pub interactive: bool,
     pub passes: Option<u32>,
     pub generated: BTreeMap<String, Generated>,
     /// By a pattern for solutions, then by a pattern for groups or cases.
     pub expect: BTreeMap<String, BTreeMap<String, Expected>>,
     pub groups: BTreeMap<String, ScoredGroup>,
+    #[serde(skip)]
+    pub options: Options,
 }
 
 impl Keys {
+    /// A missing file sets nothing.
     pub fn read(path: &Path) -> Result<Self> {
-        let file = crate::base::settings::SettingsFile::read(path)?;
-        Ok(file.part()?.0)
+        if !path.exists() {
+            return Ok(Self::default());
+        }
+        let file = SettingsFile::read(path)?;
+        let (keys, left_over) = file.part::<Self>()?;
+        let (options, _) = file.part::<Options>()?;
+        let option_keys: HashSet<String> = keys_of::<Options>().into_iter().collect();
+        let Some(unknown) = left_over.iter().find(|key| !option_keys.contains(&key[0])) else {
+            return Ok(Self { options, ..keys });
+        };
+        let known = match unknown[0].as_str() {
+            "generated" => keys_of::<Generated>(),
+            "groups" => keys_of::<ScoredGroup>(),
+            _ => [keys_of::<Options>(), keys_of::<Self>()].concat(),
+        };
+        Err(file.unknown(unknown, &known))
     }
 }

@@ -46,12 +46,15 @@ fn without_txt(file: &str) -> Option<&str> {
     file.rsplit_once('.').filter(|(_, extension)| extension.eq_ignore_ascii_case("txt")).map(|(stem, _)| stem)
 }
 
-/// `1.in`, `1.in.txt`, `a.in1`, `task.in.1a`, `I.1`.
+/// `1.in`, `1.in.txt`, `a.in1`, `task.in.1a`, `I.1`, `TASK.I1`.
 fn by_extension(file: &str) -> Option<(Side, String)> {
     let side = |word| side_of(word, &INPUT_EXTENSIONS, &ANSWER_EXTENSIONS);
     let (stem, extension) = without_txt(file).unwrap_or(file).rsplit_once('.')?;
     let (word, number) = extension.split_at(extension.trim_end_matches(|c: char| c.is_ascii_digit()).len());
     if let Some(side) = side(word).filter(|_| number.is_empty() || word.len() > 1) {
+        return Some((side, format!("{stem}{number}")));
+    }
+    if let Some(side) = side_of(word, &["i"], &["o"]).filter(|_| !number.is_empty()) {
         return Some((side, format!("{stem}{number}")));
     }
     extension.starts_with(|c: char| c.is_ascii_digit()).then_some(())?;
@@ -114,7 +117,8 @@ mod tests {
 
     use super::*;
 
-    const PAIRS: [(&str, &str); 13] = [
+    const PAIRS: [(&str, &str); 14] = [
+        ("task.i#", "task.o#"),
         ("test/sample-#.in", "test/sample-#.out"),
         ("in#.txt", "ans#.txt"),
         ("in_#.txt", "out_#.txt"),

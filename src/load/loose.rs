@@ -7,11 +7,14 @@ use std::sync::Arc;
 
 use walkdir::{DirEntry, WalkDir};
 
+use super::description::Description;
 use super::layout::{self, Reading, Side};
+use super::{formats, solutions};
 use crate::base::error::{Context, Error, Result, bail, error};
-use crate::base::files::{self, shown};
+use crate::base::files::{self, shown, shown_in_full};
 use crate::base::units::{counted, thousands};
 use crate::base::{notice, text};
+use crate::build::Languages;
 use crate::problem::{Case, CaseSettings, Data, Problem};
 use crate::run::signals;
 
@@ -19,7 +22,8 @@ use crate::run::signals;
 const MOST_FILES: usize = 2_000_000;
 /// Folders that link to each other can be reached in more ways than could ever be walked.
 const MOST_REVISITS: usize = 2_000;
-const NOT_DATA: [&str; 6] = ["solutions", "submissions", "__pycache__", "node_modules", "target", "CMakeFiles"];
+/// Folders that are never searched for cases.
+pub const NOT_DATA: [&str; 6] = ["solutions", "submissions", "__pycache__", "node_modules", "target", "CMakeFiles"];
 
 struct Found {
     reading: Reading,
@@ -41,8 +45,24 @@ pub fn no_cases(problem: &Problem) -> Error {
         "no cases in {}; put them there, or name their folder with -p\n\
          A case is a pair such as 1.in + 1.ans (or .out, .sol), in1.txt + ans1.txt, input1.txt + output1.txt,\n\
          in/NAME + out/NAME, I.1 + O.1, 01 + 01.a, or NAME/input.txt + NAME/output.txt.",
-        problem.root.display()
+        shown_in_full(&problem.root)
     )
+}
+
+/// Fails unless the problem has all the cases that judging needs.
+pub fn require_cases(problem: &Problem) -> Result<()> {
+    match &problem.gap {
+        Some(gap) => bail!("{gap}"),
+        None if problem.cases.is_empty() => Err(no_cases(problem)),
+        None => Ok(()),
+    }
+}
+
+pub fn read(root: &Path, languages: &Languages) -> Result<Description> {
+    formats::warn_of_unread_settings(root);
+    let mut description = Description { cases: find_cases(root)?, ..Description::new(root) };
+    description.solutions = solutions::find(&description, languages)?;
+    Ok(description)
 }
 
 /// All the cases below a folder, in order.
@@ -61,7 +81,7 @@ pub fn find_some_cases(root: &Path, wanted: &dyn Fn(&DirEntry) -> bool) -> Resul
             0 => true,
             1 if !wanted(entry) => false,
             _ if layout::is_litter(&name) => {
-                litter.push(inner(entry.path()));
+                litter.push(text::escape_line(inner(entry.path())));
                 false
             }
             _ if name.starts_with('.')
@@ -70,7 +90,7 @@ pub fn find_some_cases(root: &Path, wanted: &dyn Fn(&DirEntry) -> bool) -> Resul
                 false
             }
             _ if is_folder && super::is_problem(entry.path()) => {
-                nested.push(inner(entry.path()));
+                nested.push(text::escape_line(inner(entry.path())));
                 false
             }
             _ => true,
@@ -84,11 +104,14 @@ pub fn find_some_cases(root: &Path, wanted: &dyn Fn(&DirEntry) -> bool) -> Resul
             Ok(entry) => entry,
             Err(fault) => {
                 let path = fault.path().unwrap_or(root).to_owned();
-                match path.is_symlink() && (fault.loop_ancestor().is_some() || layout::read(&inner(&path)).is_none()) {
-                    // Editors mark an open file with a hidden link that leads nowhere.
-                    _ if path != root && files::name_of(&path).starts_with('.') => {}
-                    true => broken.push(inner(&path)),
-                    false => Err(fault).at("read", &path)?,
+                // Editors mark an open file with a hidden link that leads nowhere.
+                let is_hidden = path != root && files::name_of(&path).starts_with('.');
+                let is_no_case = fault.loop_ancestor().is_some() || layout::read(&inner(&path)).is_none();
+                if !is_hidden {
+                    if !(path.is_symlink() && is_no_case) {
+                        return Err(fault).at("read", &path);
+                    }
+                    broken.push(text::escape_line(inner(&path)));
                 }
                 continue;
             }

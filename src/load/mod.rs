@@ -1,43 +1,44 @@
 //! From a folder, an archive, a package or a bundled name to a [`Problem`].
 //!
-//! A format's loader describes the problem as its files have it. The keys of `problem.toml` are laid over
-//! that, and the command line's options over those.
+//! A format's reader returns a [`Description`], which is plain data. The keys of `problem.toml` are laid over that,
+//! and the command line's options over those. Only then does `assemble` give it live roles.
 
-mod apply;
 mod archive;
+mod assemble;
 mod beside;
 mod companion;
+mod description;
 mod embedded;
+mod formats;
 mod icpc;
 mod keys;
 mod layout;
 mod loose;
+mod options;
+mod overlay;
 mod polygon;
 mod solutions;
 mod store;
+mod tables;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::Duration;
 
 pub use self::companion::{Received, start_folder};
-pub use self::keys::{Keys, Quantity};
-pub use self::loose::{find_cases, no_cases};
+use self::description::Description;
+pub use self::formats::is_problem;
+use self::keys::Keys;
+pub use self::loose::{find_cases, no_cases, require_cases};
+pub use self::options::Options;
 pub use self::store::{Store, answer_path};
-use crate::base::error::{Context, Result, bail};
+use crate::base::error::{Context, Result, bail, error};
 use crate::base::files::{self, shown};
 use crate::base::notice;
-use crate::base::units::Size;
 use crate::build::Builder;
 use crate::bundled;
-use crate::problem::{Awards, CaseSettings, Limits, Problem, Worth};
+use crate::problem::Problem;
 
 pub const SETTINGS: &str = "problem.toml";
-
-/// The limits of a checker, validator or interactor, where the problem names none.
-const JURY_LIMITS: Limits = Limits { time: Duration::from_secs(10), memory: Size::mib(2048), output: Size::mib(1024) };
-/// The limits of a generator or enumerator.
-const MAKER_LIMITS: Limits = Limits { time: Duration::from_secs(60), ..JURY_LIMITS };
 
 /// Where a problem is.
 #[derive(Clone, Copy)]
@@ -46,26 +47,6 @@ pub enum Place<'a> {
     Named(&'a Path),
     /// Wherever the cases of this source are.
     Beside(&'a Path),
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Format {
-    Icpc,
-    Polygon,
-    Loose,
-}
-
-fn format_of(folder: &Path) -> Format {
-    match () {
-        () if folder.join("problem.xml").is_file() && !folder.join("problem.yaml").is_file() => Format::Polygon,
-        () if icpc::is_package(folder) => Format::Icpc,
-        () => Format::Loose,
-    }
-}
-
-/// Whether a folder says of itself that it is a problem.
-pub fn is_problem(folder: &Path) -> bool {
-    folder.join(SETTINGS).is_file() || format_of(folder) != Format::Loose
 }
 
 /// Whether a change to this file, in a problem's folder, could change the problem.
@@ -86,77 +67,103 @@ pub fn problems_in(path: &Path) -> Vec<PathBuf> {
     found.filter(|_| !is_problem(path)).unwrap_or_else(|| vec![path.to_owned()])
 }
 
-pub fn load(place: Place, options: &Keys, builder: &Arc<Builder>) -> Result<Problem> {
-    let (folder, name, source) = match place {
-        Place::Beside(source) => match beside::problem_of(source) {
-            Some(folder) => (folder, None, None),
-            None => (files::folder_of(source).to_owned(), None, Some(source)),
-        },
-        Place::Named(path) if path.is_file() => {
-            (archive::unpack(path, builder.cache())?, Some(files::stem_of(path)), None)
-        }
-        Place::Named(path) => match path.to_str().and_then(bundled::find) {
-            _ if path.is_dir() => (path.to_owned(), None, None),
-            Some(bundled) => (embedded::unpack(builder.cache())?.join("cases").join(bundled.name), None, None),
-            None => bail!(
-                "the problem {} does not exist; give a folder, a zip archive, or one of: {}",
-                shown(path),
-                bundled::names()
-            ),
-        },
-    };
-    let root = folder.canonicalize().at("read", &folder)?;
-    let mut problem = Problem::new(name.unwrap_or_else(|| files::name_of(&root)), root.clone(), builder);
-    let settings = root.join(SETTINGS);
-    let mut keys = if settings.exists() { Keys::read(&settings)? } else { Keys::default() };
-    if let Some(model) = &keys.like {
-        problem = modelled_on(&root.join(model), problem)
-            .map_err(|fault| fault.within(format!("{}: `like`", shown(&settings))))?;
-    }
-    match (format_of(&root), source) {
-        (Format::Icpc, _) => icpc::load(&mut problem)?,
-        (Format::Polygon, _) => polygon::load(&mut problem)?,
-        (Format::Loose, Some(source)) => beside::load(&mut problem, source, &mut keys)?,
-        (Format::Loose, None) => {
-            problem.cases = find_cases(&root)?;
-            problem.cases.iter_mut().for_each(|case| case.settings = problem.usual_settings.clone());
-            problem.solutions = solutions::find(&problem)?;
-        }
-    }
-    apply::apply(&mut problem, keys, options)?;
-    if let Some(last) = problem.cases.last() {
-        // The last case is the likeliest to have the settings of the real test data, and not a sample's.
-        let worth = last.settings.worth.map(|worth| Worth { awards: Awards::Ignored, ..worth });
-        problem.usual_settings = Arc::new(CaseSettings { files: None, worth, ..CaseSettings::clone(&last.settings) });
-    }
-    if let Place::Named(path) = place
-        && path.is_file()
-    {
-        problem.containers.extend(path.canonicalize().ok().map(Into::into));
+/// `judged` are the solutions that the user named.
+pub fn load(place: Place, options: &Options, judged: &[PathBuf], builder: &Arc<Builder>) -> Result<Problem> {
+    let description = describe(place, options, builder)?;
+    let problem = assemble::assemble(description, judged, builder)?;
+    if options.sets_comparison() && !problem.roles.checkers.is_empty() {
+        notice::warn(format!(
+            "{} has a checker, so --compare, --ignore-case and --tolerance have no effect",
+            problem.name
+        ));
     }
     Ok(problem)
 }
 
-/// `blank` with the limits and roles of another problem, and none of its cases.
-fn modelled_on(model: &Path, blank: Problem) -> Result<Problem> {
-    let settings = model.join(SETTINGS);
-    if settings.is_file() && Keys::read(&settings)?.like.is_some() {
-        bail!("{} is itself like another problem; name that one", shown(model));
+fn describe(place: Place, options: &Options, builder: &Builder) -> Result<Description> {
+    let mut description = read(place, builder)?;
+    let (root, settings) = (description.root.clone(), description.root.join(SETTINGS));
+    let keys = Keys::read(&settings)?;
+    let in_settings = |fault: crate::base::error::Error| fault.within(shown(&settings));
+    if let Some(model) = &keys.like {
+        let model = describe_model(&root.join(model), builder).map_err(|fault| in_settings(fault.within("`like`")))?;
+        description = modelled_on(model, description);
     }
-    let model = load(Place::Named(model), &Keys::default(), &blank.builder)?;
+    if let Some(name) = &keys.bundled {
+        let unknown = || in_settings(error!("`{name}` is not a bundled problem; there are {}", bundled::names()));
+        let bundled = bundled::find(name).ok_or_else(unknown)?;
+        description.limits = bundled.limits;
+        description.programs = description::Programs { bundled: Some(bundled), ..Default::default() };
+    }
+    description.name = keys.name.clone().unwrap_or(description.name);
+    description.is_interactive |= keys.interactive;
+    description.passes = keys.passes.unwrap_or(description.passes).max(1);
+    description.overlay(&keys.options, &root)?;
+    description.add_tables(&keys).map_err(in_settings)?;
+    description.overlay(options, Path::new(""))?;
+    description.overlay_calls(&keys.options, options);
+    Ok(description)
+}
+
+/// What the problem's own files say, apart from `problem.toml`.
+fn read(place: Place, builder: &Builder) -> Result<Description> {
+    let real = |folder: &Path| folder.canonicalize().at("read", folder);
+    let read_folder = |folder: &Path| formats::read(&real(folder)?, builder.languages());
+    match place {
+        Place::Beside(source) => match beside::problem_of(source) {
+            Some(folder) => read_folder(&folder),
+            None => beside::read(&real(files::folder_of(source))?, source, builder.languages()),
+        },
+        Place::Named(folder) if folder.is_dir() => read_folder(folder),
+        Place::Named(archive) if archive.is_file() => {
+            let mut description = read_folder(&archive::unpack(archive, builder.cache())?)?;
+            if description.name == files::name_of(&description.root) {
+                description.name = files::stem_of(archive);
+            }
+            description.containers.push(archive.into());
+            Ok(description)
+        }
+        Place::Named(name) => match name.to_str().and_then(bundled::find) {
+            Some(bundled) => read_folder(&embedded::unpack(builder.cache())?.join("cases").join(bundled.name)),
+            None => bail!(
+                "the problem {} does not exist; give a folder, a zip archive, or one of: {}",
+                shown(name),
+                bundled::names()
+            ),
+        },
+    }
+}
+
+fn describe_model(path: &Path, builder: &Builder) -> Result<Description> {
+    if Keys::read(&path.join(SETTINGS))?.like.is_some() {
+        bail!("{} is itself like another problem; name that one", shown(path));
+    }
+    describe(Place::Named(path), &Options::default(), builder)
+}
+
+/// The cases and solutions of `own`, with the limits and roles of `model`.
+fn modelled_on(model: Description, mut own: Description) -> Description {
     if model.derivation.is_some() {
         notice::note(format!(
             "{} states no time limit, so {} has the default unless it sets `time_limit`",
-            model.name, blank.name
+            model.name, own.name
         ));
     }
-    Ok(Problem {
-        name: blank.name,
-        root: blank.root,
-        cases: Vec::new(),
-        solutions: Vec::new(),
-        scoring: None,
-        derivation: None,
-        ..model
-    })
+    let usual_settings = model.settings_for_new_inputs();
+    if own.case_folders.is_none() {
+        own.cases.iter_mut().for_each(|case| case.settings = usual_settings.clone());
+    }
+    own.solutions.iter_mut().for_each(|entry| entry.source.setting = model.setting.clone());
+    Description {
+        limits: model.limits,
+        comparison: model.comparison,
+        named_files: model.named_files,
+        raw: model.raw,
+        is_interactive: model.is_interactive,
+        passes: model.passes,
+        programs: model.programs,
+        setting: model.setting,
+        usual_settings,
+        ..own
+    }
 }

@@ -1,21 +1,22 @@
 //! Polygon packages: `problem.xml` and the files that it names.
 
 use std::collections::HashMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use roxmltree::{Document, Node};
 
-use super::apply::{plain_file_name, reference_limits, trusted};
-use super::{JURY_LIMITS, MAKER_LIMITS};
+use super::description::{CaseGenerator, Description, JURY_LIMITS, MAKER_LIMITS, Programs, RoleProgram};
+use super::options::non_negative;
+use super::overlay::plain_file_name;
 use crate::base::error::{Result, bail, error};
 use crate::base::files::{self, shown};
 use crate::base::notice;
 use crate::base::units::{parse_duration, parse_size};
-use crate::build::{Setting, Source};
+use crate::build::{Languages, Setting, Source};
 use crate::problem::{
-    Aggregate, Awards, Case, CaseSettings, Data, Entry, Expectation, GeneratorProgram, Group, JuryProgram, Limits,
-    Member, Problem, Protocol, Recipe, Reference, Request, Rule, Tool, ValidatorProgram, Verdict, Worth,
+    Aggregate, Awards, Case, CaseSettings, Data, Entry, Expectation, Generation, Group, Limits, Member, Rule, Verdict,
+    Worth,
 };
 
 /// The elements that a path of tag names leads to.
@@ -38,13 +39,19 @@ fn numbered(pattern: &str, number: usize) -> Option<String> {
 }
 
 struct Package<'a> {
-    problem: &'a mut Problem,
+    problem: &'a mut Description,
     root: Node<'a, 'a>,
     testset: Node<'a, 'a>,
     trusted: Arc<Setting>,
 }
 
-pub fn load(problem: &mut Problem) -> Result<()> {
+pub fn is_package(folder: &Path) -> bool {
+    folder.join("problem.xml").is_file() && !folder.join("problem.yaml").is_file()
+}
+
+pub fn read(root: &Path, _: &Languages) -> Result<Description> {
+    // Only the cases that the XML lists are the package's.
+    let mut problem = Description { case_folders: Some(Vec::new()), ..Description::new(root) };
     let path = problem.root.join("problem.xml");
     let xml = files::read_text(&path)?;
     let mut read = || {
@@ -59,15 +66,16 @@ pub fn load(problem: &mut Problem) -> Result<()> {
                 other.attribute("name").unwrap_or("")
             ));
         }
-        let mut setting = trusted(problem);
+        let mut setting = problem.role_setting();
         setting.header_folders.insert(0, problem.root.join("files"));
-        let mut package = Package { problem: &mut *problem, root, testset, trusted: Arc::new(setting) };
+        let mut package = Package { problem: &mut problem, root, testset, trusted: Arc::new(setting) };
         package.judging()?;
         package.assets()?;
         package.tests()?;
         package.scoring()
     };
-    read().map_err(|fault| fault.within(shown(&path)))
+    read().map_err(|fault| fault.within(shown(&path)))?;
+    Ok(problem)
 }
 
 fn rule_of(tag: &str) -> Result<Option<Rule>> {
@@ -104,8 +112,8 @@ impl Package<'_> {
         Ok(Source { name: name.into(), language, ..Source::new(&self.file(name)?, setting) })
     }
 
-    fn tool(&self, role: &'static str, holder: Node, limits: Limits) -> Result<Tool> {
-        Ok(Tool::new(role, self.source(holder, &self.trusted)?, limits, &self.problem.builder))
+    fn program(&self, role: &'static str, holder: Node, limits: Limits) -> Result<RoleProgram> {
+        Ok(RoleProgram::packaged(role, self.source(holder, &self.trusted)?, limits))
     }
 
     fn judging(&mut self) -> Result<()> {
@@ -136,63 +144,41 @@ impl Package<'_> {
     }
 
     fn assets(&mut self) -> Result<()> {
-        let jury = |role, node| {
-            Ok(Arc::new(JuryProgram {
-                tool: self.tool(role, node, JURY_LIMITS)?,
-                protocol: Protocol::Testlib,
-                words: Vec::new(),
-            }))
-        };
-        let mut roles = self.problem.roles.clone();
+        let mut programs = Programs::default();
         for checker in all(self.root, "assets/checker") {
             if let Some(kind) = checker.attribute("type").filter(|kind| *kind != "testlib") {
                 bail!("a checker of type `{kind}` is not supported");
             }
-            roles.checkers.push(jury("checker", checker)?);
+            programs.checkers.push(self.program("checker", checker, JURY_LIMITS)?);
         }
-        roles.interactor =
-            all(self.root, "assets/interactor").pop().map(|node| jury("interactor", node)).transpose()?;
+        if let Some(interactor) = all(self.root, "assets/interactor").pop() {
+            programs.interactor = Some(self.program("interactor", interactor, JURY_LIMITS)?);
+        }
         for validator in [all(self.root, "assets/validators/validator"), all(self.root, "assets/validator")].concat() {
-            let tool = self.tool("validator", validator, JURY_LIMITS)?;
-            roles.validators.push(Arc::new(ValidatorProgram {
-                tool,
-                words: Vec::new(),
-                valid: 0,
-                name: Some(String::new()),
-                optional: true,
-            }));
+            let program = self.program("validator", validator, JURY_LIMITS)?;
+            programs.validators.push(RoleProgram { alias: Some(String::new()), ..program });
         }
         for solution in all(self.root, "assets/solutions/solution") {
             let (tag, source) =
                 (solution.attribute("tag").unwrap_or_default(), self.source(solution, &self.problem.setting)?);
             if tag == "main" {
-                let tool = self.tool("main solution", solution, reference_limits(self.problem.limits))?;
-                let named_files = self.problem.named_files.clone();
-                roles.oracle = Some(Arc::new(Reference {
-                    tool,
-                    words: Vec::new(),
-                    named_files,
-                    interactor: roles.interactor.clone(),
-                }));
+                programs.reference = Some(self.program("main solution", solution, JURY_LIMITS)?);
             }
             match rule_of(tag)? {
                 Some(rule) => self.problem.solutions.push(Entry { source, expectation: Expectation::of(rule) }),
                 None => notice::note(format!("{} is tagged `{tag}`, and is not judged", source.name)),
             }
         }
-        self.problem.roles = roles;
+        self.problem.programs = programs;
         Ok(())
     }
 
     fn tests(&mut self) -> Result<()> {
         let mut generators = HashMap::new();
         for executable in all(self.root, "files/executables/executable") {
-            let tool = self.tool("generator", executable, MAKER_LIMITS)?;
-            let name = files::stem_of(tool.source.name.as_ref());
-            generators.insert(
-                name,
-                Arc::new(GeneratorProgram { tool: Arc::new(tool), words: Vec::new(), appends_seed: false }),
-            );
+            let program = self.program("generator", executable, MAKER_LIMITS)?;
+            generators.insert(files::stem_of(program.source.name.as_ref()), self.problem.case_generators.len());
+            self.problem.case_generators.push(CaseGenerator::Program(program));
         }
         for (number, test) in (1..).zip(all(self.testset, "tests/test")) {
             let path = |key| {
@@ -208,11 +194,16 @@ impl Package<'_> {
                     "test {number} comes from a generator that writes several files, which is not supported; use a full package"
                 ),
                 Some([name, words @ ..]) => {
-                    let generator = generators
+                    let &generator = generators
                         .get(name)
                         .ok_or_else(|| error!("test {number} needs the generator `{name}`, which the package lacks"))?;
-                    let request = Request { words: words.to_vec(), ..Request::default() };
-                    Data::Generated(Box::new(Recipe { generator: generator.clone(), request, hash: None }))
+                    Data::Generated(Box::new(Generation {
+                        generator,
+                        seed: 0,
+                        size: None,
+                        words: words.to_vec(),
+                        hash: None,
+                    }))
                 }
                 _ => bail!("the input of test {number} is missing; use a full package"),
             };
@@ -235,10 +226,7 @@ impl Package<'_> {
     fn scoring(&mut self) -> Result<()> {
         let (tests, declared) = (all(self.testset, "tests/test"), all(self.testset, "groups/group"));
         let points = |node: &Node| {
-            node.attribute("points")
-                .map(super::Quantity::non_negative)
-                .transpose()
-                .map_err(|fault| error!("points: {fault}"))
+            node.attribute("points").map(non_negative).transpose().map_err(|fault| error!("points: {fault}"))
         };
         if !tests.iter().chain(&declared).any(|node| node.has_attribute("points")) {
             return Ok(());

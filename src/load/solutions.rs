@@ -2,10 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
+use super::description::Description;
 use crate::base::error::Result;
 use crate::base::files::{self, name_of};
-use crate::build::Source;
-use crate::problem::{Entry, Expectation, Problem, Rule};
+use crate::build::{Languages, Source};
+use crate::problem::{Entry, Expectation, Rule};
 
 /// Each program in each folder under `home`, as `folder/program`, with the accepted ones first.
 pub fn programs_in(home: &Path) -> Result<Vec<(String, PathBuf)>> {
@@ -30,15 +31,13 @@ pub fn folder_of_entry(name: &str) -> &str {
     name.split('/').next().unwrap_or(name)
 }
 
-pub fn find(problem: &Problem) -> Result<Vec<Entry>> {
+pub fn find(problem: &Description, languages: &Languages) -> Result<Vec<Entry>> {
     let shared = problem.root.ancestors().nth(2).map(|above| above.join("solutions").join(name_of(&problem.root)));
     let homes = [problem.root.join("solutions"), problem.root.join("submissions")].into_iter().chain(shared);
     let mut entries = Vec::new();
     for home in homes.filter(|home| home.is_dir()) {
         // A source outside the folders is judged too, with nothing expected of it.
-        let stray = files::entries(&home)?
-            .into_iter()
-            .filter(|path| path.is_file() && problem.builder.languages().of(path).is_some());
+        let stray = files::entries(&home)?.into_iter().filter(|path| path.is_file() && languages.of(path).is_some());
         for (name, path) in programs_in(&home)?.into_iter().chain(stray.map(|path| (name_of(&path), path))) {
             let expectation = Expectation { rules: Vec::from_iter(Rule::of_folder(folder_of_entry(&name))) };
             entries.push(Entry { source: Source { name, ..Source::new(&path, &problem.setting) }, expectation });

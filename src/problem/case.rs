@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{Generator, Problem, Request, Worth, tidy};
+use super::{Problem, Request, Worth, tidy};
 use crate::base::blob::Blob;
 use crate::base::cache::{Key, Section};
 use crate::base::error::{Result, bail};
@@ -14,9 +14,13 @@ use crate::run::{Slot, Start};
 
 /// How to make an input that is too large to store.
 #[derive(Clone)]
-pub struct Recipe {
-    pub generator: Arc<dyn Generator>,
-    pub request: Request,
+pub struct Generation {
+    /// Its place among the problem's generators of cases.
+    pub generator: usize,
+    pub seed: u64,
+    /// Without one, the generator's usual size.
+    pub size: Option<u64>,
+    pub words: Vec<String>,
     /// The start of the BLAKE3 hash of the result, in hexadecimal. Empty if none was given yet.
     pub hash: Option<String>,
 }
@@ -26,7 +30,7 @@ pub enum Data {
     /// An absolute path.
     File(Arc<Path>),
     Text(Blob),
-    Generated(Box<Recipe>),
+    Generated(Box<Generation>),
 }
 
 /// What a case, or its group, sets for itself.
@@ -51,6 +55,19 @@ pub struct Case {
     /// Without one, the oracle gives it.
     pub answer: Option<Data>,
     pub settings: Arc<CaseSettings>,
+}
+
+impl Case {
+    /// Those of its input and answer that are files.
+    pub fn files(&self) -> impl Iterator<Item = &Arc<Path>> {
+        let data = [&self.input].into_iter().chain(&self.answer);
+        data.filter_map(|data| if let Data::File(path) = data { Some(path) } else { None })
+    }
+}
+
+/// The groups that a case is in, outermost first, and last its own name.
+pub fn enclosing_groups(case: &str) -> impl Iterator<Item = &str> {
+    case.match_indices('/').map(|(slash, _)| &case[..slash]).chain([case])
 }
 
 /// An input that is ready to be put to a solution.
@@ -128,10 +145,16 @@ impl Problem {
         }
     }
 
-    fn generate(&self, slot: &mut Slot, recipe: &Recipe, name: &str) -> Result<Blob> {
-        let key = Key::new().with(recipe.generator.identity(slot)?).with_debug(&(&recipe.request, &recipe.hash));
+    fn generate(&self, slot: &mut Slot, recipe: &Generation, name: &str) -> Result<Blob> {
+        let generator = &self.case_generators[recipe.generator];
+        let request = Request {
+            seed: recipe.seed,
+            size: recipe.size.unwrap_or(generator.usual_size()),
+            words: recipe.words.clone(),
+        };
+        let key = Key::new().with(generator.identity(slot)?).with_debug(&(&request, &recipe.hash));
         self.remembered(&key, || {
-            let input = recipe.generator.generate(slot, &recipe.request, Start::Fresh)?;
+            let input = generator.generate(slot, &request, Start::Fresh)?;
             let made = input.hash()?.to_hex();
             match recipe.hash.as_deref() {
                 Some("") => notice::warn(format!("case {name} has no hash to hold its generator to; add hash = \"{}\"", &made[..16])),
@@ -162,14 +185,6 @@ impl Problem {
 
     /// The inputs and answers that are files.
     pub fn case_files(&self) -> impl Iterator<Item = &Arc<Path>> {
-        let data = self.cases.iter().flat_map(|case| [Some(&case.input), case.answer.as_ref()]).flatten();
-        data.filter_map(|data| if let Data::File(path) = data { Some(path) } else { None })
-    }
-
-    /// How a solution is built for it: kept from its test data.
-    pub fn policy(&self, flavour: crate::build::Flavour) -> crate::build::Policy {
-        let made = [Section::Data, Section::Results].map(|section| self.builder.cache().path(section, "").into());
-        let hidden = self.case_files().chain(&self.containers).cloned().chain(made).collect();
-        crate::build::Policy { flavour, memory: self.limits.memory, hidden: Arc::new(hidden) }
+        self.cases.iter().flat_map(Case::files)
     }
 }

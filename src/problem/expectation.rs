@@ -3,7 +3,7 @@
 use globset::{GlobBuilder, GlobMatcher};
 use serde::{Deserialize, Serialize};
 
-use super::{Verdict, Verdicts};
+use super::{Verdict, Verdicts, enclosing_groups};
 use crate::base::error::{Result, error};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -122,6 +122,6 @@ pub fn glob(pattern: &str) -> Result<Glob> {
 impl Glob {
     /// Whether it matches the name, or a folder that the name is in.
     pub fn covers(&self, name: &str) -> bool {
-        name.match_indices('/').map(|(slash, _)| &name[..slash]).chain([name]).any(|part| self.0.is_match(part))
+        enclosing_groups(name).any(|part| self.0.is_match(part))
     }
 }

@@ -17,7 +17,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-pub use self::case::{Case, CaseSettings, Data, Recipe, Trial};
+pub use self::case::{Case, CaseSettings, Data, Generation, Trial, enclosing_groups};
 pub use self::expectation::{Expectation, Rule, glob};
 pub use self::programs::{EnumeratorProgram, GeneratorProgram, Reference, ValidatorProgram};
 pub use self::protocol::{JuryProgram, Protocol};
@@ -28,9 +28,9 @@ pub use self::tool::Tool;
 pub use self::verdict::{Verdict, Verdicts};
 use crate::base::blob::Blob;
 use crate::base::units::Size;
-use crate::build::{Builder, Setting, Source};
+use crate::build::{Builder, Flavour, Policy, Setting, Source};
 use crate::check::Comparison;
-use crate::run::Bounds;
+use crate::run::{Bounds, Hidden};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Limits {
@@ -103,6 +103,12 @@ pub struct Problem {
     /// The most times that a solution is run on one case.
     pub passes: u32,
     pub cases: Vec<Case>,
+    /// A generated case names one of these by its place.
+    pub case_generators: Vec<Arc<dyn Generator>>,
+    /// For a package, the only folders in which it would find a new case.
+    pub case_folders: Option<Vec<PathBuf>>,
+    /// Why its cases cannot be judged until more are written, if they cannot.
+    pub gap: Option<String>,
     /// The settings for an input that is no stored case.
     pub usual_settings: Arc<CaseSettings>,
     pub roles: Roles,
@@ -110,31 +116,15 @@ pub struct Problem {
     pub solutions: Vec<Entry>,
     /// How solutions are built for it.
     pub setting: Arc<Setting>,
-    /// Files that hold test data in another form, such as an archive.
-    pub containers: Vec<Arc<std::path::Path>>,
+    /// What solutions and their compilers must not read.
+    pub hidden: Hidden,
     pub builder: Arc<Builder>,
 }
 
 impl Problem {
-    pub fn new(name: String, root: PathBuf, builder: &Arc<Builder>) -> Self {
-        Self {
-            name,
-            root,
-            limits: Limits::DEFAULT,
-            derivation: None,
-            comparison: Comparison::default(),
-            named_files: NamedFiles::default(),
-            raw: false,
-            passes: 1,
-            cases: Vec::new(),
-            usual_settings: Arc::default(),
-            roles: Roles::default(),
-            scoring: None,
-            solutions: Vec::new(),
-            setting: Arc::default(),
-            containers: Vec::new(),
-            builder: builder.clone(),
-        }
+    /// How a solution is built for it.
+    pub fn policy(&self, flavour: Flavour) -> Policy {
+        Policy { flavour, memory: self.limits.memory, hidden: self.hidden.clone() }
     }
 
     /// Tells apart the programs that decide verdicts, in the same way on every machine.

@@ -4,8 +4,8 @@ use std::io::BufRead;
 use std::sync::Arc;
 
 use super::{
-    CaseSettings, Enumeration, Enumerator, Generator, JuryProgram, NamedFiles, Oracle, Request, Role, Ruling, Tool,
-    Trial, Validator,
+    CaseSettings, Enumeration, Enumerator, Generator, JuryProgram, NamedFiles, Oracle, Protocol, Request, Role, Ruling,
+    Tool, Trial, Validator,
 };
 use crate::base::blob::Blob;
 use crate::base::error::{Context, Error, Result, bail};
@@ -17,17 +17,20 @@ use crate::run::{Ending, Job, Slot, Start};
 const ENUMERATED_SIZE: u64 = 4;
 
 pub struct ValidatorProgram {
-    pub tool: Tool,
-    pub words: Vec<String>,
+    tool: Tool,
     /// The exit code that means "valid".
-    pub valid: i32,
+    valid: i32,
     /// The name by which a group gives it arguments, if it takes any.
-    pub name: Option<String>,
+    name: Option<String>,
     /// Whether to go on without it if its language is not installed. Packages often have two that say the same.
-    pub optional: bool,
+    optional: bool,
 }
 
 impl ValidatorProgram {
+    pub fn new(tool: Tool, protocol: Protocol, name: Option<String>, optional: bool) -> Self {
+        Self { tool, valid: if protocol == Protocol::Icpc { 42 } else { 0 }, name, optional }
+    }
+
     fn built(&self, slot: &mut Slot) -> Result<Option<Arc<Built>>> {
         match self.tool.built(slot) {
             Err(Error::NotInstalled(cause)) if self.optional => {
@@ -43,7 +46,7 @@ impl Role for ValidatorProgram {
     fn identity(&self, slot: &mut Slot) -> Result<String> {
         Ok(format!(
             "{:?}",
-            (self.built(slot)?.map(|built| built.identity.clone()), &self.words, self.valid, &self.name)
+            (self.built(slot)?.map(|built| built.identity.clone()), &self.tool.words, self.valid, &self.name)
         ))
     }
 }
@@ -51,7 +54,7 @@ impl Role for ValidatorProgram {
 impl Validator for ValidatorProgram {
     fn validate(&self, slot: &mut Slot, input: &Blob, settings: &CaseSettings) -> Result<Option<String>> {
         let Some(built) = self.built(slot)? else { return Ok(None) };
-        let mut arguments = self.words.clone();
+        let mut arguments = self.tool.words.clone();
         if let Some(name) = &self.name {
             let given = settings.validator_arguments.get(name).or(settings.validator_arguments.get(""));
             arguments.extend(given.into_iter().flatten().chain(&settings.arguments).cloned());
@@ -80,21 +83,26 @@ impl Validator for ValidatorProgram {
 
 /// A solution that is taken to be right.
 pub struct Reference {
-    pub tool: Tool,
-    pub words: Vec<String>,
-    pub named_files: NamedFiles,
+    tool: Tool,
+    named_files: NamedFiles,
     /// With one, the answer is what it writes after talking to the reference.
-    pub interactor: Option<Arc<JuryProgram>>,
+    interactor: Option<Arc<JuryProgram>>,
+}
+
+impl Reference {
+    pub fn new(tool: Tool, named_files: &NamedFiles, interactor: Option<Arc<JuryProgram>>) -> Self {
+        Self { tool, named_files: named_files.clone(), interactor }
+    }
 }
 
 impl Role for Reference {
     fn source_identity(&self, slot: &mut Slot) -> Result<String> {
-        Ok(format!("{} {:?}", self.tool.built(slot)?.source_hash(), self.words))
+        Ok(format!("{} {:?}", self.tool.built(slot)?.source_hash(), self.tool.words))
     }
 
     fn identity(&self, slot: &mut Slot) -> Result<String> {
         let interactor = self.interactor.as_ref().map(|interactor| interactor.identity(slot)).transpose()?;
-        Ok(format!("{} {:?} {:?} {interactor:?}", self.tool.identity(slot)?, self.words, self.named_files))
+        Ok(format!("{} {:?} {:?} {interactor:?}", self.tool.identity(slot)?, self.tool.words, self.named_files))
     }
 }
 
@@ -103,7 +111,7 @@ impl Oracle for Reference {
         let built = self.tool.built(slot)?;
         let (give, take) = (self.named_files.given(input), Vec::from_iter(self.named_files.output.as_deref()));
         let job = Job {
-            arguments: &self.words,
+            arguments: &self.tool.words,
             give: &give,
             take: &take,
             start,
@@ -123,16 +131,15 @@ impl Oracle for Reference {
 }
 
 pub struct GeneratorProgram {
-    pub tool: Arc<Tool>,
-    /// These may hold `{seed}` and `{size}`.
-    pub words: Vec<String>,
+    /// Its words may hold `{seed}` and `{size}`.
+    pub tool: Tool,
     /// Whether to add the seed as a last word when no word holds a placeholder.
     pub appends_seed: bool,
 }
 
 impl GeneratorProgram {
     fn arguments(&self, request: &Request) -> Vec<String> {
-        let words = || self.words.iter().chain(&request.words);
+        let words = || self.tool.words.iter().chain(&request.words);
         let has_placeholder = words().any(|word| word.contains("{seed}") || word.contains("{size}"));
         let filled = words()
             .map(|word| word.replace("{seed}", &request.seed.to_string()).replace("{size}", &request.size.to_string()));
@@ -142,7 +149,7 @@ impl GeneratorProgram {
 
 impl Role for GeneratorProgram {
     fn identity(&self, slot: &mut Slot) -> Result<String> {
-        Ok(format!("{} {:?}", self.tool.identity(slot)?, self.words))
+        Ok(format!("{} {:?}", self.tool.identity(slot)?, self.tool.words))
     }
 }
 
@@ -179,21 +186,21 @@ impl Generator for GeneratorProgram {
 
 /// Prints inputs with a line `---` between them.
 pub struct EnumeratorProgram {
+    /// Its words may hold `{size}`. Otherwise a size, if the user names one, is added as a last word.
     pub tool: Tool,
-    /// These may hold `{size}`. Otherwise a size, if the user names one, is added as a last word.
-    pub words: Vec<String>,
 }
 
 impl Role for EnumeratorProgram {
     fn identity(&self, slot: &mut Slot) -> Result<String> {
-        Ok(format!("{} {:?}", self.tool.identity(slot)?, self.words))
+        Ok(format!("{} {:?}", self.tool.identity(slot)?, self.tool.words))
     }
 }
 
 impl Enumerator for EnumeratorProgram {
     fn enumerate(&self, slot: &mut Slot, size: Option<u64>) -> Result<Enumeration> {
-        let filled = self.words.iter().map(|word| word.replace("{size}", &size.unwrap_or(ENUMERATED_SIZE).to_string()));
-        let appended = size.filter(|_| !self.words.iter().any(|word| word.contains("{size}")));
+        let filled =
+            self.tool.words.iter().map(|word| word.replace("{size}", &size.unwrap_or(ENUMERATED_SIZE).to_string()));
+        let appended = size.filter(|_| !self.tool.words.iter().any(|word| word.contains("{size}")));
         let arguments: Vec<String> = filled.chain(appended.map(|size| size.to_string())).collect();
         let (built, nothing) = (self.tool.built(slot)?, Blob::default());
         let run = self

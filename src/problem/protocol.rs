@@ -1,6 +1,6 @@
 //! A user's checker or interactor: how it is called, and what its exit means.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::{Award, Checker, Role, Ruling, Tool, Trial};
 use crate::base::blob::Blob;
@@ -14,7 +14,7 @@ const ANSWER: &str = "case.ans";
 const OUTPUT: &str = "case.out";
 const FEEDBACK: &str = "feedback/";
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
 pub enum Protocol {
     /// `INPUT OUTPUT ANSWER`; exit 0 accepts, 1 or 2 rejects
@@ -25,10 +25,9 @@ pub enum Protocol {
 }
 
 pub struct JuryProgram {
-    pub tool: Tool,
-    pub protocol: Protocol,
-    /// The user's own words, which follow the protocol's.
-    pub words: Vec<String>,
+    /// Its words follow the protocol's.
+    tool: Tool,
+    protocol: Protocol,
 }
 
 /// A call of the program, without its standard input.
@@ -50,6 +49,10 @@ impl Call {
 }
 
 impl JuryProgram {
+    pub fn new(tool: Tool, protocol: Protocol) -> Self {
+        Self { tool, protocol }
+    }
+
     /// `output` is what a checker is to judge. An interactor has none yet.
     fn call(&self, trial: &Trial, output: Option<&Blob>) -> Call {
         let mut give =
@@ -64,7 +67,7 @@ impl JuryProgram {
                 ([INPUT, ANSWER, FEEDBACK], FEEDBACK)
             }
         };
-        let others = self.words.iter().chain(&trial.settings.checker_arguments).cloned();
+        let others = self.tool.words.iter().chain(&trial.settings.checker_arguments).cloned();
         Call { arguments: files.map(String::from).into_iter().chain(others).collect(), give, take: [taken] }
     }
 
@@ -165,11 +168,11 @@ fn finite(text: &str) -> Option<f64> {
 
 impl Role for JuryProgram {
     fn source_identity(&self, slot: &mut Slot) -> Result<String> {
-        Ok(format!("{} {:?} {:?}", self.tool.built(slot)?.source_hash(), self.protocol, self.words))
+        Ok(format!("{} {:?} {:?}", self.tool.built(slot)?.source_hash(), self.protocol, self.tool.words))
     }
 
     fn identity(&self, slot: &mut Slot) -> Result<String> {
-        Ok(format!("{} {:?} {:?}", self.tool.identity(slot)?, self.protocol, self.words))
+        Ok(format!("{} {:?} {:?}", self.tool.identity(slot)?, self.protocol, self.tool.words))
     }
 }
 

@@ -27,13 +27,33 @@ pub struct Worth {
     pub rejected: f64,
     /// The largest award there may be.
     pub most: Option<f64>,
+    /// For a new input, whose full score nobody has stated: the least that it can be.
+    pub at_least: Option<f64>,
     pub awards: Awards,
 }
 
 impl Worth {
+    /// A case that is judged, and counts for no points.
+    pub const NOTHING: Self =
+        Self { accepted: 0.0, rejected: 0.0, most: Some(0.0), at_least: None, awards: Awards::Ignored };
+
     /// A case that earns up to `points`.
     pub fn up_to(points: f64, awards: Awards) -> Self {
-        Self { accepted: points, rejected: 0.0, most: Some(points), awards }
+        Self { accepted: points, rejected: 0.0, most: Some(points), at_least: None, awards }
+    }
+
+    /// What an input that is no stored case can score, going by the stored ones.
+    pub fn of_new_input(stored: impl Iterator<Item = Self>, scoring: &Group) -> Option<Self> {
+        let counted: Vec<Self> = stored.filter(|worth| worth.awards != Awards::Ignored).collect();
+        let graded: Vec<&Self> = counted.iter().filter(|worth| worth.awards != Awards::Forbidden).collect();
+        let Some(&&model) = graded.last() else { return Some(counted.last().copied().unwrap_or(Self::NOTHING)) };
+        let maxima: Option<Vec<f64>> = graded.iter().map(|worth| worth.most).collect();
+        let least = maxima.iter().flatten().copied().reduce(f64::min);
+        let most = maxima.into_iter().flatten().reduce(f64::max);
+        // Where no score is the best, or the lowest is, no score of a single input can be said to fall short.
+        let aims_high = scoring.best.is_some() && scoring.best != scoring.lowest;
+        let at_least = aims_high.then_some(least.unwrap_or(0.0));
+        Some(Self { accepted: most.unwrap_or(model.accepted), most, at_least, ..model })
     }
 
     /// The score of an accepted case, or what the checker did wrong.

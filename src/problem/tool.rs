@@ -1,25 +1,48 @@
 //! One of a problem's own programs, built when it is first needed.
 
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
 use super::Limits;
 use crate::base::error::{Error, Result, error};
 use crate::base::{lock, text};
 use crate::build::{Builder, Built, Flavour, Source};
-use crate::run::{Bounds, Job, Owner, Run, Slot};
+use crate::run::{Bounds, Hidden, Job, Owner, Run, Slot};
 
 pub struct Tool {
     /// Its role, such as "checker".
     role: &'static str,
     pub source: Source,
     pub limits: Limits,
+    /// The user's own words for it.
+    pub words: Vec<String>,
+    /// The files that those words name, which it finds under those names in its scratch folder.
+    files: Vec<(String, PathBuf)>,
+    hidden: Hidden,
     builder: Arc<Builder>,
     built: Mutex<Option<Result<Arc<Built>>>>,
 }
 
 impl Tool {
     pub fn new(role: &'static str, source: Source, limits: Limits, builder: &Arc<Builder>) -> Self {
-        Self { role, source, limits, builder: builder.clone(), built: Mutex::default() }
+        Self {
+            role,
+            source,
+            limits,
+            words: Vec::new(),
+            files: Vec::new(),
+            hidden: Hidden::default(),
+            builder: builder.clone(),
+            built: Mutex::default(),
+        }
+    }
+
+    pub fn with_words(self, words: Vec<String>, files: Vec<(String, PathBuf)>) -> Self {
+        Self { words, files, ..self }
+    }
+
+    pub fn kept_from(self, hidden: &Hidden) -> Self {
+        Self { hidden: hidden.clone(), ..self }
     }
 
     /// "the checker check.cpp"
@@ -35,7 +58,11 @@ impl Tool {
         let outcome = match self.builder.build(
             slot,
             &self.source,
-            &crate::build::Policy { flavour: Flavour::Release, memory: self.limits.memory, hidden: Default::default() },
+            &crate::build::Policy {
+                flavour: Flavour::Release,
+                memory: self.limits.memory,
+                hidden: self.hidden.clone(),
+            },
         ) {
             Ok(Ok(program)) => Ok(Arc::new(program)),
             Ok(Err(refusal)) => {
@@ -57,6 +84,12 @@ impl Tool {
 
     /// Runs a job whose program is this tool's. A fork that fails is not believed until a fresh start fails too.
     pub fn run(&self, slot: &mut Slot, job: Job) -> Result<Run> {
+        let mut give = Vec::new();
+        for (name, path) in &self.files {
+            give.push((name.clone(), crate::base::blob::Blob::open(path)?));
+        }
+        give.extend_from_slice(job.give);
+        let job = Job { give: &give, ..job };
         let run = slot.run(Owner::Jury, &job)?;
         if run.succeeded() || run.start == crate::run::Start::Fresh {
             return Ok(run);

@@ -8,7 +8,8 @@ use super::{Package, flags, members, scoring};
 use crate::base::error::{Context, Result, bail};
 use crate::base::files::{name_of, shown, stem_of};
 use crate::base::notice;
-use crate::problem::{Case, CaseSettings, Data, Problem};
+use crate::load::description::Description;
+use crate::problem::{Case, CaseSettings, Data};
 
 /// The settings files from `data/` down to a folder or a case.
 #[derive(Clone, Default)]
@@ -17,8 +18,8 @@ pub struct Layers(Vec<Yaml>);
 impl Layers {
     /// The nearest value of a key, under any of its spellings.
     pub fn inherited(&self, spellings: &[&str]) -> Yaml {
-        let values = self.0.iter().rev().flat_map(|layer| spellings.iter().map(|key| layer.get(key)));
-        { values }.find(Yaml::is_set).unwrap_or_default()
+        let mut values = self.0.iter().rev().flat_map(|layer| spellings.iter().map(|key| layer.get(key)));
+        values.find(Yaml::is_set).unwrap_or_default()
     }
 
     fn with(&self, layer: &Yaml) -> Self {
@@ -48,8 +49,9 @@ struct Reader<'a> {
     open: Vec<PathBuf>,
 }
 
-pub fn load(problem: &mut Problem, package: &Package) -> Result<()> {
+pub fn load(problem: &mut Description, package: &Package) -> Result<()> {
     let data = problem.root.join("data");
+    problem.case_folders = Some(vec![data.join("sample"), data.join("secret")]);
     if !data.is_dir() {
         return Ok(());
     }
@@ -109,10 +111,10 @@ impl Reader<'_> {
     fn case(&self, input: &Path, name: String, layers: &Layers, shared: &Arc<CaseSettings>) -> Result<Case> {
         let (own, files, answer) =
             (input.with_extension("yaml"), input.with_extension("files"), input.with_extension("ans"));
-        let mut settings = match own.is_file() {
-            true => Arc::new(self.settings(&layers.with(&Yaml::read(&own, &self.package.constants)?))?),
-            false => shared.clone(),
-        };
+        let mut settings = shared.clone();
+        if own.is_file() {
+            settings = Arc::new(self.settings(&layers.with(&Yaml::read(&own, &self.package.constants)?))?);
+        }
         if files.is_dir() {
             Arc::make_mut(&mut settings).files = Some(files);
         }
@@ -134,11 +136,10 @@ impl Reader<'_> {
         );
         let flags = [general.words()?, own.get("flags").or(own.clone()).words()?].concat();
         let mut settings = CaseSettings { arguments: layers.inherited(&["args"]).words()?, ..CaseSettings::default() };
-        match self.package.has_own_checker {
-            true => settings.checker_arguments = flags,
-            false => {
-                settings.comparison = Some(flags::comparison(&flags).map_err(|fault| own.or(general).fault(fault))?)
-            }
+        if self.package.has_own_checker {
+            settings.checker_arguments = flags;
+        } else {
+            settings.comparison = Some(flags::comparison(&flags).map_err(|fault| own.or(general).fault(fault))?);
         }
         let validators = layers.inherited(&["input_validator_args", "input_validator_flags"]);
         let by_name = match validators.get("name").text() {

@@ -1,7 +1,7 @@
 //! The arguments of the default output validator.
 
 use crate::check::{Comparison, Mode, Tolerance};
-use crate::load::Quantity;
+use crate::load::options::non_negative;
 
 pub fn comparison(flags: &[String]) -> Result<Comparison, String> {
     let mut comparison = Comparison { mode: Mode::Tokens, ignore_case: true, tolerance: None };
@@ -22,8 +22,8 @@ pub fn comparison(flags: &[String]) -> Result<Comparison, String> {
             "float_tolerance" => vec![&mut absolute, &mut relative],
             _ => return Err(format!("the default output validator has no flag `{flag}`")),
         };
-        let error = Quantity::non_negative(flags.next().map_or("", String::as_str))
-            .map_err(|fault| format!("{flag}: {fault}"))?;
+        let error =
+            non_negative(flags.next().map_or("", String::as_str)).map_err(|fault| format!("{flag}: {fault}"))?;
         for tolerance in tolerances {
             // Legacy packages repeat a flag in problem.yaml and in a group, which is harmless if both agree.
             if tolerance.replace(error).is_some_and(|earlier| earlier != error) {

@@ -15,14 +15,13 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use self::yaml::Yaml;
-use super::MAKER_LIMITS;
-use super::apply::trusted;
+use super::description::{Description, MAKER_LIMITS, RoleProgram};
 use crate::base::error::{Result, bail, error};
 use crate::base::files::{self, name_of, shown};
 use crate::base::units::{Size, parse_duration, parse_size};
 use crate::base::{notice, text};
-use crate::build::{Origin, Setting, Source};
-use crate::problem::{Derivation, JuryProgram, Limits, Problem, Protocol, Tool, ValidatorProgram};
+use crate::build::{Languages, Origin, Setting, Source};
+use crate::problem::{Derivation, Limits, Protocol};
 
 const KNOWN_KEYS: &str = "problem_format_version type name uuid version credits author source source_url license rights_owner embargo_until \
     limits keywords languages allow_file_writing constants validation validator_flags grading scoring";
@@ -61,7 +60,9 @@ fn members(folder: &Path) -> Result<Vec<PathBuf>> {
     Ok(members)
 }
 
-pub fn load(problem: &mut Problem) -> Result<()> {
+pub fn read(root: &Path, languages: &Languages) -> Result<Description> {
+    let mut description = Description { case_folders: Some(Vec::new()), ..Description::new(root) };
+    let problem = &mut description;
     let yaml = Yaml::read(&problem.root.join("problem.yaml"), &BTreeMap::new())?;
     for (map, known) in [(&yaml, KNOWN_KEYS), (&yaml.get("limits"), KNOWN_LIMITS)] {
         for (key, value) in map.entries().iter().filter(|(key, _)| !known.split_whitespace().any(|known| known == key))
@@ -111,8 +112,8 @@ pub fn load(problem: &mut Problem) -> Result<()> {
             problem.name
         ));
     }
-    problem.solutions = submissions::load(problem, &package)?;
-    Ok(())
+    problem.solutions = submissions::load(problem, &package, languages)?;
+    Ok(description)
 }
 
 fn constants(declared: &Yaml) -> BTreeMap<String, String> {
@@ -140,7 +141,7 @@ fn stated_outside_the_format(root: &Path) -> Result<Option<Duration>> {
     stated.map(parse).transpose()
 }
 
-fn limits(problem: &mut Problem, package: &Package) -> Result<()> {
+fn limits(problem: &mut Description, package: &Package) -> Result<()> {
     let limits = package.yaml.get("limits");
     let (size, time) =
         (|key| limits.get(key).quantity("M", parse_size), |key| limits.get(key).quantity("s", parse_duration));
@@ -176,34 +177,23 @@ fn limits(problem: &mut Problem, package: &Package) -> Result<()> {
 }
 
 /// Fills in the validators and checkers. Returns whether there is a checker of the package's own.
-fn programs(problem: &mut Problem, package: &Package) -> Result<bool> {
+fn programs(problem: &mut Description, package: &Package) -> Result<bool> {
     let (root, setting) =
-        (problem.root.clone(), Arc::new(Setting { constants: package.constants.clone(), ..trusted(problem) }));
+        (problem.root.clone(), Arc::new(Setting { constants: package.constants.clone(), ..problem.role_setting() }));
     let source = |path: &Path| Source {
         name: path.strip_prefix(&root).unwrap_or(path).to_string_lossy().into(),
         ..Source::new(path, &setting)
     };
     for path in [members(&root.join("input_validators"))?, members(&root.join("input_format_validators"))?].concat() {
-        let (source, valid, name) = match path.extension().and_then(|extension| extension.to_str()) {
+        let mut validator = RoleProgram::packaged("validator", source(&path), MAKER_LIMITS);
+        match path.extension().and_then(|extension| extension.to_str()) {
             Some("h" | "hpp" | "md" | "txt") => continue,
-            Some("ctd") if package.constants.is_empty() => (
-                Source {
-                    origin: Origin::Command(vec!["checktestdata".into(), path.to_string_lossy().into()]),
-                    ..source(&path)
-                },
-                0,
-                None,
-            ),
-            _ => (source(&path), 42, Some(files::stem_of(&path))),
-        };
-        let tool = Tool::new("validator", source, MAKER_LIMITS, &problem.builder);
-        problem.roles.validators.push(Arc::new(ValidatorProgram {
-            tool,
-            words: Vec::new(),
-            valid,
-            name,
-            optional: true,
-        }));
+            Some("ctd") if package.constants.is_empty() => {
+                validator.source.origin = Origin::Command(vec!["checktestdata".into(), path.to_string_lossy().into()]);
+            }
+            _ => (validator.protocol, validator.alias) = (Protocol::Icpc, Some(files::stem_of(&path))),
+        }
+        problem.programs.validators.push(validator);
     }
 
     let (single, mut checkers) = (root.join("output_validator"), members(&root.join("output_validators"))?);
@@ -232,11 +222,12 @@ fn programs(problem: &mut Problem, package: &Package) -> Result<bool> {
         output: limits.get("validation_output").quantity("M", parse_size)?.unwrap_or(MAKER_LIMITS.output),
     };
     for path in &checkers {
-        let tool = Tool::new("output validator", source(path), limits, &problem.builder);
-        let program = Arc::new(JuryProgram { tool, protocol: Protocol::Icpc, words: Vec::new() });
-        match package.is("interactive") {
-            true => problem.roles.interactor = Some(program),
-            false => problem.roles.checkers.push(program),
+        let program =
+            RoleProgram { protocol: Protocol::Icpc, ..RoleProgram::packaged("output validator", source(path), limits) };
+        if package.is("interactive") {
+            problem.programs.interactor = Some(program);
+        } else {
+            problem.programs.checkers.push(program);
         }
     }
     Ok(!checkers.is_empty())

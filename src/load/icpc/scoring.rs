@@ -6,7 +6,8 @@ use super::Package;
 use super::data::{Folder, Item};
 use super::yaml::Yaml;
 use crate::base::error::{Result, error};
-use crate::problem::{Aggregate, Awards, Case, Group, GroupVerdict, Member, Problem, Worth};
+use crate::load::description::Description;
+use crate::problem::{Aggregate, Awards, Case, Group, GroupVerdict, Member, Worth};
 
 const LEGACY_KEYS: [&str; 5] = ["grader_flags", "accept_score", "reject_score", "range", "on_reject"];
 
@@ -39,16 +40,21 @@ fn set_worth(case: &mut Case, worth: Worth) -> Member {
     Member::Case(case.name.clone())
 }
 
-pub fn load(problem: &mut Problem, package: &Package, top: &Folder) -> Result<()> {
+pub fn load(problem: &mut Description, package: &Package, top: &Folder) -> Result<()> {
     if !package.is("scoring") {
         return Ok(());
     }
     problem.scoring = Some(if package.is_legacy || top.uses_legacy_keys() {
         legacy(top, package, &mut problem.cases)?
     } else {
-        problem.cases.iter_mut().for_each(|case| _ = set_worth(case, Worth::up_to(0.0, Awards::Ignored)));
+        problem.cases.iter_mut().for_each(|case| _ = set_worth(case, Worth::NOTHING));
         let secret = top.folders().find(|folder| folder.name == "secret");
         let secret = secret.ok_or_else(|| error!("{} is a scoring problem with no data/secret", problem.name))?;
+        if secret.folders().any(|inner| inner.own.is_some()) {
+            // A case that lay beside these groups would make the package malformed.
+            let folders = secret.folders().map(|group| group.name.as_str()).chain(["sample"]);
+            problem.case_folders = Some(folders.map(|name| problem.root.join("data").join(name)).collect());
+        }
         current(secret, true, &mut problem.cases)?
     });
     Ok(())
@@ -93,6 +99,7 @@ fn legacy(folder: &Folder, package: &Package, cases: &mut [Case]) -> Result<Grou
         accepted: key("accept_score").number()?.unwrap_or(1.0),
         rejected: key("reject_score").number()?.unwrap_or(0.0),
         most: None,
+        at_least: None,
         awards,
     };
     for item in &folder.items {
@@ -147,7 +154,7 @@ fn current(folder: &Folder, is_secret: bool, cases: &mut [Case]) -> Result<Group
     }
     let places = folder.cases();
     let worth = match (best, aggregate) {
-        (None, _) => Worth { accepted: 0.0, rejected: 0.0, most: None, awards: Awards::Required },
+        (None, _) => Worth { accepted: 0.0, rejected: 0.0, most: None, at_least: None, awards: Awards::Required },
         (Some(best), Aggregate::PassFail) => Worth::up_to(best, Awards::Forbidden),
         (Some(best), Aggregate::Sum) => Worth::up_to(best / places.len() as f64, Awards::Optional),
         (Some(best), _) => Worth::up_to(best, Awards::Optional),

@@ -6,9 +6,10 @@ use super::Package;
 use super::yaml::Yaml;
 use crate::base::error::Result;
 use crate::base::{files, notice, text};
-use crate::build::Source;
+use crate::build::{Languages, Source};
+use crate::load::description::Description;
 use crate::load::solutions::{folder_of_entry, programs_in};
-use crate::problem::{Entry, Expectation, Problem, Rule, Verdict, Verdicts, glob};
+use crate::problem::{Entry, Expectation, Rule, Verdict, Verdicts, glob};
 
 const FIELDS: [&str; 9] = [
     "language",
@@ -94,14 +95,12 @@ fn without_spaces(pattern: &str) -> String {
     pattern.replace(' ', "")
 }
 
-pub fn load(problem: &Problem, package: &Package) -> Result<Vec<Entry>> {
+pub fn load(problem: &Description, package: &Package, languages: &Languages) -> Result<Vec<Entry>> {
     let home = problem.root.join("submissions");
     let declared = Yaml::read(&home.join("submissions.yaml"), &package.constants)?.entries();
     let programs = if home.is_dir() { programs_in(&home)? } else { Vec::new() };
     // A submission is source code. Authors leave their builds beside it, often stale or for another system.
-    let is_build = |path: &Path| {
-        path.is_file() && problem.builder.languages().of(path).is_none() && files::head(path, 64).contains(&0)
-    };
+    let is_build = |path: &Path| path.is_file() && languages.of(path).is_none() && files::head(path, 64).contains(&0);
     let (builds, programs): (Vec<_>, Vec<_>) = programs.into_iter().partition(|(_, path)| is_build(path));
     if !builds.is_empty() {
         let names = Vec::from_iter(builds.iter().map(|(name, _)| name.as_str()));

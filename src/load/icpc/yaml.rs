@@ -9,6 +9,23 @@ use crate::base::error::{Result, error};
 use crate::base::files::{self, shown};
 use crate::build::substitute;
 
+/// The parser takes time that grows with the square of the depth, and only then refuses a document this deep.
+const DEEPEST: usize = 128;
+
+/// How deeply brackets nest. Those in quoted text count too, which matters to no real file.
+fn deepest_nesting(text: &str) -> usize {
+    let (mut depth, mut deepest) = (0_usize, 0);
+    for byte in text.bytes() {
+        match byte {
+            b'[' | b'{' => depth += 1,
+            b']' | b'}' => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        deepest = deepest.max(depth);
+    }
+    deepest
+}
+
 /// A value, with where it came from for the sake of messages. A missing key is a null value.
 #[derive(Clone, Default)]
 pub struct Yaml {
@@ -21,6 +38,9 @@ impl Yaml {
     pub fn read(path: &Path, constants: &BTreeMap<String, String>) -> Result<Self> {
         let text = if path.is_file() { files::read_text(path)? } else { String::new() };
         let malformed = |fault: &dyn std::fmt::Display| error!("{} is not valid YAML: {fault}", shown(path));
+        if deepest_nesting(&text) > DEEPEST {
+            return Err(malformed(&format!("its brackets nest more than {DEEPEST} deep")));
+        }
         let mut value: Value =
             yaml_serde::from_slice(&substitute(text.as_bytes(), constants)).map_err(|fault| malformed(&fault))?;
         value.apply_merge().map_err(|fault| malformed(&fault))?;

@@ -1,0 +1,138 @@
+//! The one place where a description becomes a [`Problem`], with live roles.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::description::{CaseGenerator, Description, JURY_LIMITS, RoleProgram};
+use crate::base::cache::Section;
+use crate::base::error::{Result, bail};
+use crate::build::Builder;
+use crate::problem::{
+    EnumeratorProgram, Generator, GeneratorProgram, JuryProgram, Limits, Problem, Reference, Roles, Tool,
+    ValidatorProgram,
+};
+use crate::run::Hidden;
+
+/// A brute force is expected to be slow, so it gets this many times the time limit.
+const REFERENCE_SLACK: u32 = 10;
+
+fn reference_limits(limits: Limits) -> Limits {
+    Limits {
+        time: (limits.time * REFERENCE_SLACK).max(Duration::from_secs(10)),
+        memory: limits.memory.max(JURY_LIMITS.memory),
+        ..JURY_LIMITS
+    }
+}
+
+/// Makes the tools of one problem.
+struct Workshop<'a> {
+    builder: &'a Arc<Builder>,
+    hidden: Hidden,
+}
+
+impl Workshop<'_> {
+    fn tool(&self, program: &RoleProgram) -> Tool {
+        let RoleProgram { role, source, words, files, limits, .. } = program.clone();
+        Tool::new(role, source, limits, self.builder).with_words(words, files).kept_from(&self.hidden)
+    }
+
+    fn jury_program(&self, program: &RoleProgram) -> Arc<JuryProgram> {
+        Arc::new(JuryProgram::new(self.tool(program), program.protocol))
+    }
+
+    fn generator(&self, program: &RoleProgram) -> Arc<dyn Generator> {
+        // A package spells out each call in full.
+        Arc::new(GeneratorProgram { tool: self.tool(program), appends_seed: !program.is_packaged })
+    }
+
+    fn case_generator(&self, generator: &CaseGenerator) -> Result<Arc<dyn Generator>> {
+        match generator {
+            CaseGenerator::Program(program) => Ok(self.generator(program)),
+            CaseGenerator::Bundled(bundled) => match (bundled.roles)().generator {
+                Some(generator) => Ok(generator),
+                None => bail!("{} has no generator for the cases under [generated]", bundled.name),
+            },
+        }
+    }
+
+    fn roles(&self, description: &Description) -> Roles {
+        let programs = &description.programs;
+        let mut roles = programs.bundled.map(|bundled| (bundled.roles)()).unwrap_or_default();
+        if !programs.validators.is_empty() {
+            roles.validators.clear();
+        }
+        for program in &programs.validators {
+            let (tool, alias) = (self.tool(program), program.alias.clone());
+            roles.validators.push(Arc::new(ValidatorProgram::new(tool, program.protocol, alias, program.is_packaged)));
+        }
+        if !programs.checkers.is_empty() {
+            roles.checkers.clear();
+        }
+        for program in &programs.checkers {
+            roles.checkers.push(self.jury_program(program));
+        }
+        roles.interactor = programs.interactor.as_ref().map(|program| self.jury_program(program));
+        if let Some(program) = &programs.reference {
+            let tool = self.tool(&RoleProgram { limits: reference_limits(description.limits), ..program.clone() });
+            roles.oracle = Some(Arc::new(Reference::new(tool, &description.named_files, roles.interactor.clone())));
+        }
+        if let Some(program) = &programs.generator {
+            roles.generator = Some(self.generator(program));
+        }
+        if let Some(program) = &programs.enumerator {
+            roles.enumerator = Some(Arc::new(EnumeratorProgram { tool: self.tool(program) }));
+        }
+        roles
+    }
+}
+
+fn real_paths<'a>(paths: impl Iterator<Item = &'a Path>) -> impl Iterator<Item = Arc<Path>> {
+    paths.filter_map(|path| path.canonicalize().ok()).map(Into::into)
+}
+
+/// `judged` are the solutions that the user named.
+pub fn assemble(description: Description, judged: &[PathBuf], builder: &Arc<Builder>) -> Result<Problem> {
+    let case_files = || description.cases.iter().flat_map(|case| case.files()).cloned();
+    let made_data = [Section::Data, Section::Results].map(|section| builder.cache().path(section, "").into());
+    let containers = real_paths(description.containers.iter().map(PathBuf::as_path));
+    let hidden_from_solutions = Arc::new(case_files().chain(containers).chain(made_data).collect());
+
+    let _ = judged;
+    let workshop = Workshop { builder, hidden: Hidden::default() };
+    let roles = workshop.roles(&description);
+    if description.is_interactive && roles.interactor.is_none() {
+        bail!(
+            "{} is interactive, so its samples cannot judge it; write an interactor and pass --interactor",
+            description.name
+        );
+    }
+    if description.passes > 1 && roles.checkers.is_empty() && roles.interactor.is_none() {
+        bail!(
+            "{} has several passes, so it needs a checker or an interactor that writes nextpass.in",
+            description.name
+        );
+    }
+    let case_generators = description.case_generators.iter().map(|generator| workshop.case_generator(generator));
+    Ok(Problem {
+        case_generators: case_generators.collect::<Result<_>>()?,
+        usual_settings: description.settings_for_new_inputs(),
+        roles,
+        hidden: hidden_from_solutions,
+        builder: builder.clone(),
+        comparison: description.comparison,
+        passes: description.passes,
+        name: description.name,
+        root: description.root,
+        limits: description.limits,
+        derivation: description.derivation,
+        named_files: description.named_files,
+        raw: description.raw,
+        cases: description.cases,
+        case_folders: description.case_folders,
+        gap: description.gap,
+        scoring: description.scoring,
+        solutions: description.solutions,
+        setting: description.setting,
+    })
+}

@@ -1,0 +1,146 @@
+//! A problem as plain data: what a reader finds in its files, before anything is built or run.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use crate::base::files;
+use crate::base::units::Size;
+use crate::build::{Setting, Source};
+use crate::bundled::Bundled;
+use crate::check::Comparison;
+use crate::problem::{Case, CaseSettings, Derivation, Entry, Group, Limits, NamedFiles, Protocol, Worth};
+
+/// The limits of a checker, validator or interactor, where the problem names none.
+pub const JURY_LIMITS: Limits =
+    Limits { time: Duration::from_secs(10), memory: Size::mib(2048), output: Size::mib(1024) };
+/// The limits of a generator or enumerator.
+pub const MAKER_LIMITS: Limits = Limits { time: Duration::from_secs(60), ..JURY_LIMITS };
+
+/// One of the problem's own programs.
+#[derive(Clone)]
+pub struct RoleProgram {
+    /// What its format calls the role, such as "checker".
+    pub role: &'static str,
+    pub source: Source,
+    pub words: Vec<String>,
+    /// The files that those words name, which it finds under those names in its working folder.
+    pub files: Vec<(String, PathBuf)>,
+    pub limits: Limits,
+    /// For a checker, interactor or validator.
+    pub protocol: Protocol,
+    /// Whether a package brought it. Otherwise the user named it, as a key or an option.
+    pub is_packaged: bool,
+    /// For a validator, the name by which groups give it arguments, if it takes any.
+    pub alias: Option<String>,
+}
+
+impl RoleProgram {
+    pub fn packaged(role: &'static str, source: Source, limits: Limits) -> Self {
+        let (words, files, protocol) = (Vec::new(), Vec::new(), Protocol::default());
+        Self { role, source, words, files, limits, protocol, is_packaged: true, alias: None }
+    }
+}
+
+/// What fills each role. A role with no program is the bundled problem's, if there is one.
+#[derive(Clone, Default)]
+pub struct Programs {
+    pub bundled: Option<&'static Bundled>,
+    pub validators: Vec<RoleProgram>,
+    pub checkers: Vec<RoleProgram>,
+    pub interactor: Option<RoleProgram>,
+    /// Its limits are not its own: they follow from the problem's.
+    pub reference: Option<RoleProgram>,
+    pub generator: Option<RoleProgram>,
+    pub enumerator: Option<RoleProgram>,
+}
+
+impl Programs {
+    /// Those that follow a protocol.
+    pub fn judges(&mut self) -> impl Iterator<Item = &mut RoleProgram> {
+        self.validators.iter_mut().chain(&mut self.checkers).chain(&mut self.interactor)
+    }
+}
+
+/// What makes a case that is not stored.
+#[derive(Clone)]
+pub enum CaseGenerator {
+    Program(RoleProgram),
+    Bundled(&'static Bundled),
+}
+
+#[derive(Clone)]
+pub struct Description {
+    pub name: String,
+    /// An absolute path.
+    pub root: PathBuf,
+    pub limits: Limits,
+    /// Set if the time limit is still to be found.
+    pub derivation: Option<Derivation>,
+    pub comparison: Comparison,
+    pub named_files: NamedFiles,
+    /// Whether the bytes of cases pass untouched.
+    pub raw: bool,
+    /// Whether it is known to need an interactor.
+    pub is_interactive: bool,
+    pub passes: u32,
+    pub programs: Programs,
+    /// How solutions are built for it.
+    pub setting: Arc<Setting>,
+    pub cases: Vec<Case>,
+    /// A generated case names one of these by its place.
+    pub case_generators: Vec<CaseGenerator>,
+    /// For a package, the only folders in which it would find a new case.
+    pub case_folders: Option<Vec<PathBuf>>,
+    /// The settings of a case that has none of its own.
+    pub usual_settings: Arc<CaseSettings>,
+    pub scoring: Option<Group>,
+    pub solutions: Vec<Entry>,
+    /// Files that hold test data in another form, such as an archive.
+    pub containers: Vec<PathBuf>,
+    /// Why its cases cannot be judged until more are written, if they cannot.
+    pub gap: Option<String>,
+}
+
+impl Description {
+    /// A problem with the default limits and nothing else.
+    pub fn new(root: &Path) -> Self {
+        Self {
+            name: files::name_of(root),
+            root: root.into(),
+            limits: Limits::DEFAULT,
+            derivation: None,
+            comparison: Comparison::default(),
+            named_files: NamedFiles::default(),
+            raw: false,
+            is_interactive: false,
+            passes: 1,
+            programs: Programs::default(),
+            setting: Arc::default(),
+            cases: Vec::new(),
+            case_generators: Vec::new(),
+            case_folders: None,
+            usual_settings: Arc::default(),
+            scoring: None,
+            solutions: Vec::new(),
+            containers: Vec::new(),
+            gap: None,
+        }
+    }
+
+    /// How the problem's own programs are built: they find `testlib.h` in its folder, and may read that folder.
+    pub fn role_setting(&self) -> Setting {
+        Setting { header_folders: vec![self.root.clone()], trusted_with: Some(self.root.clone()), ..Setting::default() }
+    }
+
+    /// The settings for an input that is no stored case.
+    pub fn settings_for_new_inputs(&self) -> Arc<CaseSettings> {
+        // The last case is the likeliest to have the settings of the real test data, and not a sample's.
+        let model = self.cases.last().map_or(&self.usual_settings, |last| &last.settings);
+        let worth = match &self.scoring {
+            Some(scoring) => Worth::of_new_input(self.cases.iter().filter_map(|case| case.settings.worth), scoring),
+            None => model.worth,
+        };
+        Arc::new(CaseSettings { files: None, worth, ..CaseSettings::clone(model) })
+    }
+}

@@ -1,0 +1,159 @@
+//! Laying options over a description. They win over whatever any format says.
+
+use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
+
+use super::description::{Description, JURY_LIMITS, MAKER_LIMITS, RoleProgram};
+use super::options::{Options, Quantity};
+use crate::base::error::{Result, bail};
+use crate::base::files::{self, shown};
+use crate::base::notice;
+use crate::build::{Origin, Setting, Source};
+use crate::check::{Comparison, Tolerance};
+use crate::problem::Limits;
+
+impl Description {
+    /// `base` is the folder that the paths in `options` start from.
+    pub fn overlay(&mut self, options: &Options, base: &Path) -> Result<()> {
+        if let Some(Quantity(time)) = options.time_limit {
+            (self.limits.time, self.derivation) = (time, None);
+        }
+        if let Some(Quantity(memory)) = options.memory_limit {
+            self.limits.memory = memory;
+        }
+        if let Some(Quantity(output)) = options.output_limit {
+            self.limits.output = output;
+        }
+        if let Some(name) = &options.input_file {
+            self.named_files.input = Some(plain_file_name(name)?);
+        }
+        if let Some(name) = &options.output_file {
+            self.named_files.output = Some(plain_file_name(name)?);
+        }
+        self.raw = options.raw.unwrap_or(self.raw);
+        if options.sets_comparison() {
+            self.overlay_comparison(options);
+        }
+        self.overlay_programs(options, base)
+    }
+
+    fn overlay_comparison(&mut self, options: &Options) {
+        if let Some(Quantity(tolerance @ 1.0..)) = options.tolerance {
+            let meant =
+                if tolerance > 1.0 { format!("; {:e} was probably meant", 1.0 / tolerance) } else { String::new() };
+            notice::warn(format!("a tolerance of {tolerance:e} accepts almost any number{meant}"));
+        }
+        let overlaid = |comparison: Comparison| Comparison {
+            mode: options.compare.unwrap_or(comparison.mode),
+            ignore_case: options.ignore_case.unwrap_or(comparison.ignore_case),
+            tolerance: options.tolerance.map(|error| Tolerance::either(error.0)).or(comparison.tolerance),
+        };
+        self.comparison = overlaid(self.comparison);
+        for settings in self.cases.iter_mut().map(|case| &mut case.settings).chain([&mut self.usual_settings]) {
+            if let Some(own) = settings.comparison {
+                Arc::make_mut(settings).comparison = Some(overlaid(own));
+            }
+        }
+    }
+
+    fn overlay_programs(&mut self, options: &Options, base: &Path) -> Result<()> {
+        let setting = Arc::new(self.role_setting());
+        let named = |role, line: &Option<String>, limits| {
+            line.as_deref().map(|line| named_program(role, line, base, &setting, limits)).transpose()
+        };
+        let programs = &mut self.programs;
+        if let Some(checker) = named("checker", &options.checker, JURY_LIMITS)? {
+            programs.checkers = vec![checker];
+        }
+        if let Some(validator) = named("validator", &options.validator, JURY_LIMITS)? {
+            programs.validators = vec![validator];
+        }
+        programs.interactor = named("interactor", &options.interactor, JURY_LIMITS)?.or(programs.interactor.take());
+        programs.reference = named("reference", &options.reference, JURY_LIMITS)?.or(programs.reference.take());
+        programs.generator = named("generator", &options.generator, MAKER_LIMITS)?.or(programs.generator.take());
+        programs.enumerator = named("enumerator", &options.enumerator, MAKER_LIMITS)?.or(programs.enumerator.take());
+        Ok(())
+    }
+
+    /// Sets how checkers, interactors and validators are called, once every layer has named its own.
+    pub fn overlay_calls(&mut self, keys: &Options, options: &Options) {
+        if let Some(Quantity(time)) = options.checker_time_limit.or(keys.checker_time_limit) {
+            self.programs.judges().for_each(|program| program.limits.time = time);
+        }
+        if let Some(protocol) = options.protocol.or(keys.protocol) {
+            // Given along with a program of the user's, the protocol is that program's, and a package keeps its own.
+            let has_own = self.programs.judges().any(|program| !program.is_packaged);
+            for program in self.programs.judges().filter(|program| !program.is_packaged || !has_own) {
+                program.protocol = protocol;
+            }
+        }
+    }
+}
+
+/// The name of a file in the scratch folder.
+pub fn plain_file_name(name: &str) -> Result<String> {
+    if Path::new(name).file_name().is_none_or(|last| last != name) || name.contains('\0') {
+        bail!("`{name}` cannot be a solution's input or output file; give a plain name such as task.in");
+    }
+    Ok(name.into())
+}
+
+/// Reads `check.cpp`, `gen.py {seed} 10` or `pypy3 gen.py`, with paths relative to `base`.
+fn named_program(
+    role: &'static str,
+    line: &str,
+    base: &Path,
+    setting: &Arc<Setting>,
+    limits: Limits,
+) -> Result<RoleProgram> {
+    let words = if base.join(line).exists() { Some(vec![line.into()]) } else { shlex::split(line) };
+    let Some(words) = words.filter(|words| !words.is_empty() && !line.is_empty()) else {
+        bail!("the {role} `{line}` is empty or has an unclosed quote");
+    };
+    let first = base.join(&words[0]);
+    let (source, rest) = if first.exists() {
+        (Source::new(&first, setting), &words[1..])
+    } else {
+        let Some(last_file) = words.iter().rposition(|word| base.join(word).is_file()) else {
+            bail!("the {role} {} does not exist; give the path of its source", shown(&first));
+        };
+        let (command, rest) = words.split_at(last_file + 1);
+        let located = |word: &String| {
+            let path = base.join(word);
+            if path.is_file() { path.to_string_lossy().into() } else { word.clone() }
+        };
+        let origin = Origin::Command(command.iter().map(located).collect());
+        (Source { name: command.join(" "), origin, ..Source::new(base, setting) }, rest)
+    };
+    let mut program = RoleProgram { is_packaged: false, ..RoleProgram::packaged(role, source, limits) };
+    for word in rest {
+        let word = make_reachable(&mut program, word, base);
+        program.words.push(word);
+    }
+    Ok(program)
+}
+
+/// Lets a program, which runs in a folder of its own, open what `word` or `--option=word` names. Returns the word
+/// to give it.
+///
+/// `tree` may be a file's name and still be meant as a plain word, so where it can be, the word is kept and the file
+/// is put in that folder.
+fn make_reachable(program: &mut RoleProgram, word: &str, base: &Path) -> String {
+    let start = if word.starts_with('-') { word.find('=').map_or(0, |sign| sign + 1) } else { 0 };
+    let (option, name) = word.split_at(start);
+    let Ok(path) = base.join(name).canonicalize() else { return word.into() };
+    let is_below = Path::new(name).components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
+    if path.is_file() && is_below {
+        if !files::is_binary(&path) {
+            program.files.push((name.into(), path.clone()));
+            program.source.data.push(path);
+        }
+        return word.into();
+    }
+    if !path.is_file() && (!name.contains('/') || path == PathBuf::from("/")) {
+        return word.into();
+    }
+    let word = format!("{option}{}", path.display());
+    program.source.data.push(path);
+    word
+}
