@@ -18,6 +18,9 @@ pub enum Error {
     /// One of the problem's own programs does not compile, failed on an input, or cannot be trusted.
     #[error("{0}")]
     Role(String),
+    /// One of the problem's own programs ran out of time. A search may take that as the limit of its sizes.
+    #[error("{0}")]
+    SlowRole(String),
     /// The machine refused: a file cannot be read, the disk is full, a worker died.
     #[error("{0}")]
     System(String),
@@ -38,6 +41,7 @@ impl Error {
         match self {
             Self::BadInput(message) => Self::BadInput(reword(message)),
             Self::Role(message) => Self::Role(reword(message)),
+            Self::SlowRole(message) => Self::SlowRole(reword(message)),
             Self::System(message) => Self::System(reword(message)),
             Self::NotInstalled(message) => Self::NotInstalled(reword(message)),
             Self::Cancelled | Self::OutputClosed => self,

@@ -4,14 +4,18 @@ mod flip;
 mod one_stroke;
 mod words;
 
+use std::sync::Arc;
+
 use include_dir::{Dir, include_dir};
 
-use crate::problem::{Limits, Roles};
+use crate::problem::{Checker, Limits, Roles};
 
 pub struct Bundled {
     pub name: &'static str,
     pub limits: Limits,
     pub roles: fn() -> Roles,
+    /// Without one, outputs are compared with the answers.
+    pub checker: Option<fn() -> Arc<dyn Checker>>,
 }
 
 pub const ALL: [Bundled; 2] = [flip::PROBLEM, one_stroke::PROBLEM];

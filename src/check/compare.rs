@@ -1,5 +1,6 @@
 //! Finding the first difference, and putting it into words.
 
+use std::cell::OnceCell;
 use std::io::{self, BufRead};
 
 use super::excerpt::{Place, piece_start};
@@ -32,22 +33,42 @@ struct Mismatch {
     output: (u64, Vec<u8>),
 }
 
-pub fn compare(answer: &Blob, output: &Blob, how: &Comparison) -> Result<Option<Difference>> {
+#[derive(Debug)]
+pub enum Compared {
+    Matches {
+        /// The first integer that only the tolerance let pass, in words.
+        inexact_integer: Option<String>,
+    },
+    Differs(Difference),
+}
+
+impl Compared {
+    fn difference(self) -> Option<Difference> {
+        match self {
+            Self::Matches { .. } => None,
+            Self::Differs(difference) => Some(difference),
+        }
+    }
+}
+
+pub fn compare(answer: &Blob, output: &Blob, how: &Comparison) -> Result<Compared> {
     let found = || -> io::Result<_> {
-        let Some(equal) = equal_prefix(answer.reader(), output.reader())? else { return Ok(None) };
+        let inexact_integer = OnceCell::new();
+        let Some(equal) = equal_prefix(answer.reader(), output.reader())? else {
+            return Ok(Compared::Matches { inexact_integer: None });
+        };
         // Up to the run in which they part, the two are the same under any comparison.
         let start = piece_start(answer, equal)?;
         let from_there = |how: &Comparison| {
-            first_mismatch(
-                Scanner::new(answer.reader_from(start), start),
-                Scanner::new(output.reader_from(start), start),
-                how,
-            )
+            let [answer, output] = [answer, output].map(|data| Scanner::new(data.reader_from(start), start));
+            first_mismatch(answer, output, how, &inexact_integer)
         };
-        let Some(mismatch) = from_there(how)? else { return Ok(None) };
+        let Some(mismatch) = from_there(how)? else {
+            return Ok(Compared::Matches { inexact_integer: inexact_integer.into_inner() });
+        };
         let same_tokens =
             mismatch.kind != Kind::Token && from_there(&Comparison { mode: Mode::Tokens, ..*how })?.is_none();
-        describe(&mismatch, same_tokens, answer, output, how).map(Some)
+        describe(&mismatch, same_tokens, answer, output, how).map(Compared::Differs)
     };
     found().cannot("compare an output with its answer")
 }
@@ -78,6 +99,7 @@ fn first_mismatch<R: BufRead>(
     mut answer: Scanner<R>,
     mut output: Scanner<R>,
     how: &Comparison,
+    inexact_integer: &OnceCell<String>,
 ) -> io::Result<Option<Mismatch>> {
     let kind = loop {
         let mut on_other_lines = false;
@@ -87,7 +109,9 @@ fn first_mismatch<R: BufRead>(
             break Kind::Space;
         }
         let before = answer.offset;
-        if !runs_match(&mut answer, &mut output, false, |left, right, whole| tokens_match(left, right, whole, how))? {
+        if !runs_match(&mut answer, &mut output, false, |left, right, whole| {
+            tokens_match(left, right, whole, how, inexact_integer)
+        })? {
             break Kind::Token;
         }
         if answer.offset == before {
@@ -124,12 +148,25 @@ fn runs_match<R: BufRead>(
     }
 }
 
-fn tokens_match(answer: &[u8], output: &[u8], whole: bool, how: &Comparison) -> bool {
+fn tokens_match(
+    answer: &[u8],
+    output: &[u8],
+    whole: bool,
+    how: &Comparison,
+    inexact_integer: &OnceCell<String>,
+) -> bool {
     if answer == output || (how.ignore_case && answer.eq_ignore_ascii_case(output)) {
         return true;
     }
-    let within = || Some(how.tolerance.filter(|_| whole)?.accepts(number::parse(answer)?, number::parse(output)?));
-    within() == Some(true)
+    let Some(tolerance) = how.tolerance.filter(|_| whole) else { return false };
+    let Some((expected, got)) = number::parse(answer).zip(number::parse(output)) else { return false };
+    if !tolerance.accepts(expected, got) {
+        return false;
+    }
+    if number::integer(answer).zip(number::integer(output)).is_some_and(|(expected, got)| expected != got) {
+        inexact_integer.get_or_init(|| format!("{} for {}", quote(output), quote(answer)));
+    }
+    true
 }
 
 fn describe(
@@ -179,10 +216,11 @@ fn describe(
 /// When more than whitespace is wrong, the token is what matters.
 fn first_wrong_token(answer: &Blob, output: &Blob, how: &Comparison) -> io::Result<Difference> {
     let difference = compare(answer, output, &Comparison { mode: Mode::Tokens, ..*how }).map_err(io::Error::other)?;
-    difference.ok_or_else(|| io::Error::other("the data changed while it was read"))
+    difference.difference().ok_or_else(|| io::Error::other("the data changed while it was read"))
 }
 
-fn is_blank(data: &Blob) -> io::Result<bool> {
+/// Whether there is nothing but whitespace.
+pub fn is_blank(data: &Blob) -> io::Result<bool> {
     let mut scanner = Scanner::new(data.reader(), 0);
     scanner.skip_space().map(|_| scanner.offset == data.len())
 }
@@ -289,11 +327,11 @@ mod tests {
             let expected = naive(&answer, &output, &how);
             for capacity in 1..=answer.len().max(output.len()) + 1 {
                 let [ours, theirs] = [&answer, &output].map(|text| BufReader::with_capacity(capacity, &text[..]));
-                prop_assert_eq!(first_mismatch(Scanner::new(ours, 0), Scanner::new(theirs, 0), &how).unwrap().is_none(), expected);
+                prop_assert_eq!(first_mismatch(Scanner::new(ours, 0), Scanner::new(theirs, 0), &how, &OnceCell::new()).unwrap().is_none(), expected);
                 let prefix = equal_prefix(BufReader::with_capacity(capacity, &answer[..]), BufReader::with_capacity(3, &output[..]));
                 prop_assert_eq!(prefix.unwrap(), (answer != output).then(|| common_length(&answer, &output) as u64));
             }
-            prop_assert_eq!(compare(&answer.into(), &output.into(), &how).unwrap().is_none(), expected);
+            prop_assert_eq!(compare(&answer.into(), &output.into(), &how).unwrap().difference().is_none(), expected);
         }
     }
 
@@ -303,7 +341,7 @@ mod tests {
         #[test]
         fn agrees_on_runs_longer_than_any_buffer((answer, output) in near_pairs(long_parts()), how in comparisons()) {
             let expected = naive(&answer, &output, &how);
-            prop_assert_eq!(compare(&answer.into(), &output.into(), &how).unwrap().is_none(), expected);
+            prop_assert_eq!(compare(&answer.into(), &output.into(), &how).unwrap().difference().is_none(), expected);
         }
     }
 }

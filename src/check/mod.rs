@@ -7,7 +7,7 @@ mod scanner;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::compare::{Difference, compare};
+pub use self::compare::{Compared, Difference, compare, is_blank};
 pub use self::excerpt::Excerpt;
 pub use self::number::Tolerance;
 
@@ -24,7 +24,7 @@ pub enum Mode {
     Exact,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 pub struct Comparison {
     pub mode: Mode,
     /// ASCII letters only.

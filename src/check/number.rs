@@ -1,6 +1,6 @@
 //! Numbers under a tolerance.
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 pub struct Tolerance {
     pub absolute: f64,
     /// As a fraction of the answer.
@@ -33,6 +33,13 @@ pub(super) fn parse(token: &[u8]) -> Option<f64> {
         return None;
     }
     std::str::from_utf8(token).ok()?.parse().ok().filter(|number: &f64| number.is_finite())
+}
+
+/// A token that is written as an integer: whether it is negative, and its digits without leading zeros.
+pub(super) fn integer(token: &[u8]) -> Option<(bool, &[u8])> {
+    let digits = token.strip_prefix(b"-").or(token.strip_prefix(b"+")).unwrap_or(token);
+    let significant = &digits[digits.iter().take_while(|&&digit| digit == b'0').count()..];
+    digits.iter().all(u8::is_ascii_digit).then_some((token.starts_with(b"-") && !significant.is_empty(), significant))
 }
 
 #[cfg(test)]

@@ -11,7 +11,7 @@ use crate::build::{Flavour, Source};
 use crate::judging::{Shard, StopRule};
 use crate::load::{self, Options, Place};
 use crate::problem::{Case, Problem, glob};
-use crate::run::Start;
+use crate::run::Forks;
 
 #[derive(Args)]
 #[command(next_help_heading = "Problem")]
@@ -179,7 +179,7 @@ pub struct StartArgs {
 }
 
 impl StartArgs {
-    pub fn start(&self) -> Start {
-        if self.fresh { Start::Fresh } else { Start::Forked }
+    pub fn forks(&self) -> Forks {
+        if self.fresh { Forks::Never } else { Forks::Allowed }
     }
 }

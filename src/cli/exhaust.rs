@@ -37,18 +37,11 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Status> {
-    let (output, session) = (Output::new(&args.output, None)?, Session::open(&args.run)?);
+    let (output, session) = (Output::new(&args.output, None)?, Session::for_search(&args.run, args.start.forks())?);
     let mut problem = session.problem(&args.problem, args.solutions.existing()?)?;
     let flavour = args.solutions.flavour(&mut problem);
     let stop = StopRule { max_failures: args.max_failures, ..StopRule::default() };
-    let exhaust = Exhaust {
-        pool: &session.pool,
-        problem: &problem,
-        size: args.size,
-        stop,
-        start: args.start.start(),
-        shard: args.shard.clone(),
-    };
+    let exhaust = Exhaust { pool: &session.pool, problem: &problem, size: args.size, stop, shard: args.shard.clone() };
     exhaust.check()?;
     let contenders = build_all(&session.pool, &problem, &args.solutions.sources(&problem)?, flavour)?
         .into_iter()

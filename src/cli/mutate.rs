@@ -61,7 +61,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<Status> {
     std::fs::metadata(&args.solution).at("read", &args.solution)?;
-    let session = Session::open(&args.run)?;
+    let session = Session::for_search(&args.run, args.start.forks())?;
     let problem = session.problem(&args.problem, std::slice::from_ref(&args.solution))?;
     load::require_cases(&problem)?;
     let seed = args.seed.unwrap_or_else(fresh_seed);
@@ -79,7 +79,6 @@ pub fn run(args: &Args) -> Result<Status> {
         size: args.size,
         max_variants: args.max_variants.map(NonZeroUsize::get),
         duration: args.duration,
-        start: args.start.start(),
     };
     let found = mutate.run(&Source::new(&args.solution, &problem.setting), store.as_mut())?;
     if let Some(folder) = args.out.as_ref().filter(|_| !found.written.is_empty()) {

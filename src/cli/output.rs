@@ -1,20 +1,35 @@
 //! Reading reports, and delivering a finished one.
 
-use std::io::Write;
+use std::fs::File;
+use std::io::{BufReader, Read, Write};
 use std::path::Path;
 
 use super::args::{Format, OutputArgs};
-use crate::base::error::{Result, bail, error};
+use crate::base::error::{Context, Result, bail, error};
 use crate::base::files::{self, shown};
 use crate::base::notice;
+use crate::base::units::Size;
 use crate::judging::{Contender, FORMAT, Report, SolutionResult, Status, compare_with_baseline, diagnose};
 use crate::problem::Problem;
 use crate::report::{self, Terminal};
 use crate::run::Pool;
 
+const LARGEST_REPORT: Size = Size::mib(1024);
+
 pub fn read_report(path: &Path) -> Result<Report> {
-    let report: Report = serde_json::from_str(&files::read_text(path)?)
-        .map_err(|fault| error!("{} is not a report of judge ({fault}); make one with --format json", shown(path)))?;
+    let file = File::open(path).at("read", path)?;
+    let too_large = || error!("{} is larger than {LARGEST_REPORT}, the most that a report may be", shown(path));
+    if file.metadata().at("read", path)?.len() > LARGEST_REPORT.0 {
+        return Err(too_large());
+    }
+    // A pipe has no length, so what is read is counted too.
+    let mut text = BufReader::new(files::decoded(file)).take(LARGEST_REPORT.0);
+    let report: Report = match serde_json::from_reader(&mut text) {
+        Ok(report) => report,
+        Err(_) if text.limit() == 0 => return Err(too_large()),
+        Err(fault) if fault.is_io() => return Err(fault).at("read", path),
+        Err(fault) => bail!("{} is not a report of judge ({fault}); make one with --format json", shown(path)),
+    };
     if report.format != FORMAT {
         bail!(
             "{} is a report in format {}, and this judge reads format {FORMAT}; upgrade judge",

@@ -10,7 +10,7 @@ use crate::build::{Builder, Config};
 use crate::judging::derive_time_limit;
 use crate::load::{self, Place};
 use crate::problem::Problem;
-use crate::run::{Pool, Sandbox, signals};
+use crate::run::{Forks, Pool, Sandbox, signals};
 
 pub struct Session {
     pub pool: Pool,
@@ -18,11 +18,16 @@ pub struct Session {
 }
 
 impl Session {
+    /// For a command that starts every program afresh.
     pub fn open(args: &RunArgs) -> Result<Self> {
+        Self::for_search(args, Forks::Never)
+    }
+
+    pub fn for_search(args: &RunArgs, forks: Forks) -> Result<Self> {
         signals::defer();
         let (config, cache) = (Config::load()?, Cache::open()?);
         let jobs = args.jobs.map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from);
-        let pool = Pool::new(Sandbox::new(!args.no_sandbox, cache.root())?, jobs);
+        let pool = Pool::new(Sandbox::new(!args.no_sandbox, cache.root())?, jobs, forks);
         Ok(Self { pool, builder: Arc::new(Builder::new(cache, config.languages, !args.no_sandbox)) })
     }
 

@@ -10,9 +10,9 @@ use crate::base::error::{Context, Result, bail};
 use crate::base::files::shown;
 use crate::base::units::Size;
 use crate::base::{notice, text};
-use crate::problem::tidy;
+use crate::problem::{Problem, tidy, without_stray_space};
 use crate::report::{print, print_with, wrapped};
-use crate::run::Start;
+use crate::run::Slot;
 
 const LARGEST_PIPED: Size = Size::mib(1024);
 
@@ -47,6 +47,20 @@ pub fn read_input(path: Option<&Path>, what: &str) -> Result<(Blob, PathBuf)> {
     Ok((spool.finish().at("read", name)?, name.into()))
 }
 
+/// A typed or pasted input as the clean one that it stands for. Stray spaces and blank lines are taken out only if the
+/// validator refuses it with them and passes it without.
+pub fn as_meant(slot: &mut Slot, problem: &Problem, input: Blob, name: &Path) -> Result<Blob> {
+    if problem.raw {
+        return Ok(input);
+    }
+    let input = tidy(input, name, true)?;
+    if problem.validate_new(slot, &input)?.is_none() {
+        return Ok(input);
+    }
+    let trimmed = without_stray_space(&input).at("read", name)?;
+    Ok(if problem.validate_new(slot, &trimmed)?.is_none() { trimmed } else { input })
+}
+
 pub fn run(args: &Args) -> Result<()> {
     let (input, name) = read_input(args.input.as_deref(), "input")?;
     let session = Session::open(&args.run)?;
@@ -54,14 +68,18 @@ pub fn run(args: &Args) -> Result<()> {
     let Some(oracle) = &problem.roles.oracle else {
         bail!("{} has no oracle; name a problem that has one with -p, or pass --reference", problem.name);
     };
-    let input = if problem.raw { input } else { tidy(input, &name, true)? };
-    let answer = session.pool.with_slot(|slot| match problem.validate_new(slot, &input)? {
-        Some(fault) => bail!("{} is not a valid input of {}: {fault}", shown(&name), problem.name),
-        None => oracle.answer(slot, &input, Start::Fresh),
+    let (input, answer) = session.pool.with_slot(|slot| {
+        let input = as_meant(slot, &problem, input, &name)?;
+        if let Some(fault) = problem.validate_new(slot, &input)? {
+            bail!("{} is not a valid input of {}: {fault}", shown(&name), problem.name);
+        }
+        let answer = problem.answer(slot, &problem.unanswered(&shown(&name), &input))?;
+        Ok((input, answer.unwrap_or_default()))
     })?;
-    match io::stdout().is_terminal() {
-        true => print(&text::escape(&*answer.bytes()?))?,
-        false => print_with(|out| answer.write_to(out))?,
+    if io::stdout().is_terminal() {
+        print(&text::escape(&*answer.bytes()?))?;
+    } else {
+        print_with(|out| answer.write_to(out))?;
     }
     match args.explain.then(|| oracle.explain(&input)).transpose()? {
         Some(Some(explanation)) => print(&format!("\n{}", wrapped(0, &explanation)))?,

@@ -55,13 +55,16 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Status> {
-    let (output, session) = (Output::new(&args.output, None)?, Session::open(&args.run)?);
+    let (output, session) = (Output::new(&args.output, None)?, Session::for_search(&args.run, args.start.forks())?);
     let mut problem = session.problem(&args.problem, args.solutions.existing()?)?;
     let (flavour, sources) = (args.solutions.flavour(&mut problem), args.solutions.sources(&problem)?);
     if sources.len() > 1 {
         bail!("stress takes one solution; name the one that is known to be right with --reference");
     }
-    let draws = Draws::new(&problem, args.seed.unwrap_or_else(fresh_seed), args.size, &args.with)?;
+    let mut draws = Draws::new(&problem, args.seed.unwrap_or_else(fresh_seed), args.size, &args.with)?;
+    if let Some(count) = args.count.filter(|_| args.size.is_some()) {
+        draws = draws.spread_over(count);
+    }
     if args.seed.is_none() {
         notice::note(format!("the seed is {}", draws.seed));
     }
@@ -75,8 +78,8 @@ pub fn run(args: &Args) -> Result<Status> {
         draws: &draws,
         count: args.count,
         duration,
+        is_size_asked: args.size.is_some(),
         shrink_time,
-        start: args.start.start(),
     };
     let mut result = stress.run(&contender)?;
 

@@ -5,8 +5,8 @@ use super::output::Output;
 use super::session::Session;
 use super::watch::{self, Watch};
 use crate::base::error::{Result, bail};
-use crate::judging::{Contender, Report, Shard, Status, Suite, build_all, digests};
-use crate::problem::Problem;
+use crate::judging::{Contender, Digest, Report, Shard, Status, Suite, build_all, digests};
+use crate::problem::{Problem, Role};
 use crate::report::Terminal;
 use crate::run::Pool;
 
@@ -35,8 +35,11 @@ pub fn suite<'a>(session: &'a Session, problem: &'a Problem, args: &SuiteArgs) -
 
 /// Ties a shard to what decides verdicts, in terms that are the same on every machine.
 pub fn describe_work(shard: &mut Shard, pool: &Pool, problem: &Problem, contenders: &[Contender]) -> Result<()> {
-    shard.depends_on(&(problem.limits, problem.comparison, &problem.named_files, problem.passes));
-    shard.depends_on(&pool.with_slot(|slot| problem.jury_sources(slot))?);
+    shard.depends_on(&(problem.limits, &problem.named_files));
+    let oracle = problem.roles.oracle.iter().map(|oracle| &**oracle as &dyn Role);
+    for role in oracle.chain([&problem.jury as &dyn Role]) {
+        shard.depends_on(&pool.with_slot(|slot| role.portable_key(slot))?.hex());
+    }
     for contender in contenders {
         shard.depends_on(&contender.built.as_ref().ok().map(|built| built.source_hash()));
     }
@@ -44,7 +47,7 @@ pub fn describe_work(shard: &mut Shard, pool: &Pool, problem: &Problem, contende
 }
 
 /// As [`describe_work`], with the suite's cases too.
-pub fn describe_suite(shard: &mut Shard, suite: &Suite, digests: &[String], contenders: &[Contender]) -> Result<()> {
+pub fn describe_suite(shard: &mut Shard, suite: &Suite, digests: &[Digest], contenders: &[Contender]) -> Result<()> {
     describe_work(shard, suite.pool, suite.problem, contenders)?;
     shard.depends_on(&(digests, Vec::from_iter(suite.cases.iter().map(|case| &case.name)), suite.repeat));
     Ok(())

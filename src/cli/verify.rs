@@ -7,7 +7,7 @@ use super::output::Output;
 use super::session::Session;
 use super::test::{describe_suite, suite};
 use super::watch::{self, Watch};
-use crate::base::error::{Result, bail};
+use crate::base::error::{Error, Result, bail};
 use crate::base::files::shown;
 use crate::build::Flavour;
 use crate::bundled;
@@ -88,7 +88,7 @@ fn verify(
 ) -> Result<()> {
     let plain = suite(session, problem, &args.suite)?;
     let digests = digests(&session.pool, problem, &plain.cases)?;
-    let suite = Suite { slack: Some(CLEARLY_SLOW), digests: (!args.no_cache).then_some(&digests[..]), ..plain };
+    let suite = Suite { slack: CLEARLY_SLOW, digests: (!args.no_cache).then_some(&digests[..]), ..plain };
     let (checked, findings) = audit(&suite, &digests)?;
     let is_sound = findings.iter().all(|finding| finding.severity != Severity::Error);
     report.checked.push(checked);
@@ -124,7 +124,7 @@ fn verify(
     for (contender, expectation) in contenders.iter().zip(expectations) {
         match suite.run(contender, Some(expectation), &mut |_| Ok(())) {
             // An invalid input with no stored answer: the finding already says what to mend.
-            Err(crate::base::error::Error::Role(fault)) if !is_sound => {
+            Err(Error::Role(fault) | Error::SlowRole(fault)) if !is_sound => {
                 crate::base::notice::warn(format!("solutions were not judged: {fault}"))
             }
             result => report.results.push(result?),

@@ -1,6 +1,7 @@
 //! What `verify`'s results say about the limits and the strength of the cases.
 
 use super::{Finding, Report, Severity, SolutionResult};
+use crate::base::text::escape_line;
 use crate::base::units::{Size, counted, show_millis};
 use crate::problem::Verdict;
 
@@ -10,7 +11,7 @@ pub const CLEARLY_SLOW: f64 = 1.5;
 
 fn advice_on(result: &SolutionResult) -> Vec<(Severity, String)> {
     let (name, limit) = (&result.solution, show_millis(result.time_limit_ms));
-    let (slowest, case) = (show_millis(result.max_cpu_ms), &result.slowest_case);
+    let (slowest, case) = (show_millis(result.max_cpu_ms), escape_line(&result.slowest_case));
     let failures: Vec<_> = result.failures().collect();
     let passes = result.verdict == Some(Verdict::Ac) && result.expected.as_deref() == Some("AC");
     let only_just_slow = failures.iter().all(|case| case.verdict == Some(Verdict::Tle) && !case.killed)
@@ -31,8 +32,9 @@ fn advice_on(result: &SolutionResult) -> Vec<(Severity, String)> {
         (result.ok && !failures.is_empty() && only_just_slow).then(|| {
             (Severity::Warning, format!("{name} barely exceeds the time limit: {slowest} of {limit} on {case}"))
         }),
-        (result.ok && failures.len() == 1 && result.total == Some(result.judged()) && result.judged() > 1)
-            .then(|| (Severity::Note, format!("{name} is caught by only one case: {}", failures[0].name))),
+        (result.ok && failures.len() == 1 && result.total == Some(result.judged()) && result.judged() > 1).then(|| {
+            (Severity::Note, format!("{name} is caught by only one case: {}", escape_line(&failures[0].name)))
+        }),
         (result.expected.as_deref() == Some("any"))
             .then(|| (Severity::Note, format!("{name} is not required to get any one verdict"))),
     ];

@@ -1,246 +1,148 @@
-//! One solution on one case, once: every pass of it, and the check of its output.
+//! One solution on one trial, once: every pass of it, and the jury's decision on its output.
 
 use std::borrow::Cow;
 
-use super::{CaseResult, Detail, decide};
-use crate::base::blob::Blob;
+use super::Detail;
+use super::decide::{self, Failure};
+use super::outcome::{Hint, Judgement, Outcome, Usage};
 use crate::base::error::Result;
-use crate::base::units::{Size, millis};
-use crate::base::{files, text};
+use crate::base::text;
+use crate::base::units::Size;
 use crate::build::Built;
-use crate::check::{self, Difference, Excerpt};
-use crate::problem::{Award, Limits, Problem, Ruling, Trial, Verdict};
-use crate::run::{Bounds, Ending, Job, Owner, Party, Run, Slot, Start, Transcript};
+use crate::check::Excerpt;
+use crate::problem::{Decision, Handout, JuryProgram, Limits, Origin, Problem, Trial, Verdict};
+use crate::run::{Bounds, Job, Party, Run, Slot, Start, Transcript};
 
-pub struct Attempt {
-    pub result: CaseResult,
-    /// How the solution was in fact started.
-    pub start: Start,
-    /// Whether it ran while another case did.
-    pub crowded: bool,
-}
-
-/// What one pass came to.
-enum Outcome {
-    Failed(Verdict, String),
-    Ruled(Ruling),
-    Differs(Difference),
-    NoAnswer,
-}
+/// What runtimes say when confinement refuses them something.
+const REFUSALS: [&str; 4] =
+    ["Permission denied", "Operation not permitted", "Read-only file system", "Could not find or load"];
+/// How many lines of each end of standard error a report holds.
+const STDERR_LINES: usize = 20;
 
 struct Pass {
     run: Run,
-    crowded: bool,
-    outcome: Outcome,
+    judgement: Judgement,
     transcript: Option<Transcript>,
-}
-
-/// Judges an output by the problem's checkers, or else against the answer.
-pub fn check_output(
-    slot: &mut Slot,
-    problem: &Problem,
-    trial: &Trial,
-    output: &Blob,
-) -> Result<(Ruling, Option<Difference>)> {
-    let mut ruling = Ruling::ACCEPTED;
-    for checker in &problem.roles.checkers {
-        ruling = checker.check(slot, trial, output)?;
-        if !matches!(ruling, Ruling::Accepted { .. }) {
-            break;
-        }
-    }
-    let Some(answer) = trial.answer.as_ref().filter(|_| problem.roles.checkers.is_empty()) else {
-        return Ok((ruling, None));
-    };
-    let difference = check::compare(answer, output, &problem.comparison_for(&trial.settings))?;
-    Ok((difference.as_ref().map_or(ruling, |difference| Ruling::Rejected(difference.message.clone())), difference))
 }
 
 pub struct Examiner<'a> {
     pub problem: &'a Problem,
     pub built: &'a Built,
     pub limits: Limits,
+    /// Where a run is stopped: somewhat past the limits.
+    pub bounds: Bounds,
 }
 
 impl Examiner<'_> {
-    pub fn attempt(&self, slot: &mut Slot, trial: &Trial, bounds: Bounds, start: Start) -> Result<Attempt> {
-        let mut attempt =
-            Attempt { result: CaseResult { name: trial.name.clone(), ..CaseResult::default() }, start, crowded: false };
-        let mut current = Cow::Borrowed(trial);
-        for number in 1.. {
-            let mut pass = self.pass(slot, &current, bounds, start)?;
-            let result = &mut attempt.result;
-            result.cpu_ms = result.cpu_ms.max(millis(pass.run.cpu));
-            result.wall_ms = result.wall_ms.max(millis(pass.run.wall));
-            result.memory_kib = result.memory_kib.max(pass.run.memory.in_kib());
-            result.killed = matches!(pass.run.ending, Ending::Stopped(_));
-            (attempt.start, attempt.crowded) = (pass.run.start, pass.crowded);
-            if let Outcome::Ruled(Ruling::NextPass { input, feedback }) = &mut pass.outcome
-                && number < self.problem.passes
-            {
-                current =
-                    Cow::Owned(Trial { input: input.clone(), feedback: std::mem::take(feedback), ..trial.clone() });
-                continue;
-            }
-            (result.verdict, result.message, result.score) = self.settle(trial, &pass.outcome);
-            let most = trial.settings.worth.and_then(|worth| worth.most);
-            result.partial =
-                !result.failed() && result.score.zip(most).is_some_and(|(score, most)| score < most - 1e-9);
-            if result.verdict != Some(Verdict::Ac) {
-                result.message += &self.hint(&pass, result.verdict);
-                if self.problem.passes > 1 {
-                    result.message.insert_str(0, &format!("pass {number}: "));
-                }
-                result.detail = Some(Box::new(Detail { trial: Some(trial.clone()), ..self.detail(&current, &pass)? }));
-            }
-            break;
+    pub fn attempt(&self, slot: &mut Slot, start: &Start, trial: &Trial) -> Result<Outcome> {
+        let (mut current, mut number) = (Cow::Borrowed(trial), 1);
+        let mut pass = self.pass(slot, start, &current)?;
+        let (mut cpu, mut wall, mut memory) = (pass.run.cpu, pass.run.wall, pass.run.memory);
+        while let Judgement::Decided(Decision::NextPass { input, feedback }) = &pass.judgement
+            && number < self.problem.jury.passes
+        {
+            current = Cow::Owned(Trial { input: input.clone(), feedback: feedback.clone(), ..trial.clone() });
+            number += 1;
+            pass = self.pass(slot, start, &current)?;
+            (cpu, wall, memory) = (cpu.max(pass.run.cpu), wall.max(pass.run.wall), memory.max(pass.run.memory));
         }
-        Ok(attempt)
-    }
-
-    fn pass(&self, slot: &mut Slot, trial: &Trial, bounds: Bounds, start: Start) -> Result<Pass> {
-        let (named, interactor, nothing) = (&self.problem.named_files, &self.problem.roles.interactor, Blob::default());
-        let mut give = if interactor.is_some() { Vec::new() } else { named.given(&trial.input) };
-        for (inner, path) in trial.settings.files.as_deref().map(files::tree).transpose()?.into_iter().flatten() {
-            give.push((inner.to_string_lossy().into(), Blob::open(&path)?));
-        }
-        let take = Vec::from_iter(named.output.as_deref());
-        let input = if named.input.is_some() { &nothing } else { &trial.input };
-        let job = Job {
-            arguments: &trial.settings.arguments,
-            give: &give,
-            take: &take,
-            start,
-            ..Job::new(&self.built.program, input, bounds)
+        let Pass { run, judgement, transcript } = pass;
+        let mut outcome = Outcome {
+            trial: trial.clone(),
+            judgement,
+            usage: Usage { cpu, wall, memory, ending: run.ending, was_crowded: run.was_crowded },
+            pass: (self.problem.jury.passes > 1).then_some(number),
+            hint: None,
+            detail: None,
+            stderr: String::new(),
         };
-        let failure =
-            |run: &Run, written| decide::failure(run, written, &self.limits, self.built.ran_out_of_memory(&run.stderr));
-
-        if let Some(interactor) = interactor {
-            let (dialogue, ruling, output) = interactor.converse(slot, &job, trial)?;
-            let crowded = slot.was_crowded();
-            let own = failure(&dialogue.solution, dialogue.transcript.written_by(Party::Solution));
-            let outcome = match (decide::failure_in_dialogue(&dialogue, &ruling, own), ruling) {
-                (Some((verdict, message)), _) => Outcome::Failed(verdict, message),
-                (None, Ruling::Accepted { .. }) if !self.problem.roles.checkers.is_empty() => {
-                    self.check(slot, trial, &output)?
-                }
-                (None, ruling) => Outcome::Ruled(ruling),
-            };
-            return Ok(Pass { run: dialogue.solution, crowded, outcome, transcript: Some(dialogue.transcript) });
-        }
-
-        let mut run = slot.run(Owner::Solution, &job)?;
-        let crowded = slot.was_crowded();
-        let written = run.files.iter().map(|(_, data)| data.len()).fold(run.output.len(), u64::max);
-        let missing = named.output.as_ref().filter(|name| run.file(name).is_none());
-        if let Some((_, file)) = run.files.pop() {
-            run.output = file;
-        }
-        let outcome = match (failure(&run, Size(written)), missing) {
-            (Some((verdict, message)), _) => Outcome::Failed(verdict, message),
-            (None, Some(name)) => Outcome::Failed(
-                Verdict::Wa,
-                format!("no output: the problem reads it from the file {name}, which was not written"),
-            ),
-            (None, None) if trial.answer.is_none() && !trial.checker_suffices => Outcome::NoAnswer,
-            (None, None) => self.check(slot, trial, &run.output)?,
+        let is_shown = match trial.origin {
+            Origin::New => outcome.falls_short(),
+            Origin::Stored | Origin::StoredInput => outcome.verdict() != Some(Verdict::Ac),
         };
-        Ok(Pass { run, crowded, outcome, transcript: None })
-    }
-
-    fn check(&self, slot: &mut Slot, trial: &Trial, output: &Blob) -> Result<Outcome> {
-        let (ruling, difference) = check_output(slot, self.problem, trial, output)?;
-        Ok(difference.map_or(Outcome::Ruled(ruling), Outcome::Differs))
-    }
-
-    /// The verdict, its reason and the score.
-    fn settle(&self, trial: &Trial, outcome: &Outcome) -> (Option<Verdict>, String, Option<f64>) {
-        let worth = trial.settings.worth;
-        let failed = |verdict, message: &str| (Some(verdict), message.into(), worth.map(|worth| worth.rejected));
-        let score = |award: Option<Award>| match (worth, award) {
-            (None, Some(_)) => {
-                Err("the checker gave a score, and the problem is not scored; give it [groups] in problem.toml".into())
-            }
-            _ => worth.map(|worth| worth.score(award)).transpose(),
-        };
-        match outcome {
-            Outcome::NoAnswer => (None, "there is no answer to judge it by".into(), None),
-            Outcome::Failed(verdict, message) => failed(*verdict, message),
-            Outcome::Differs(Difference { message, .. }) | Outcome::Ruled(Ruling::Rejected(message)) => {
-                failed(Verdict::Wa, message)
-            }
-            Outcome::Ruled(Ruling::Broken(message)) => failed(Verdict::Je, message),
-            Outcome::Ruled(Ruling::NextPass { .. }) => failed(
-                Verdict::Je,
-                &format!("the checker asks for another pass, and the problem allows {}", self.problem.passes),
-            ),
-            Outcome::Ruled(Ruling::Accepted { message, award }) => match score(*award) {
-                Ok(score) => (Some(Verdict::Ac), message.clone(), score),
-                Err(fault) => failed(Verdict::Je, &fault),
-            },
+        if is_shown {
+            outcome.hint = self.hint(&run, outcome.verdict());
+            outcome.stderr = self.built.readable(&run.stderr);
+            outcome.detail = Some(Box::new(self.detail(&outcome, &current, &run, transcript.as_ref())?));
         }
+        Ok(outcome)
     }
 
-    /// A likely cause that lies in how the solution was run, and not in its logic.
-    fn hint(&self, pass: &Pass, verdict: Option<Verdict>) -> String {
+    fn pass(&self, slot: &mut Slot, start: &Start, trial: &Trial) -> Result<Pass> {
+        let Problem { jury, named_files, .. } = self.problem;
+        let handout = Handout::new(named_files, trial, jury.interactor.is_some())?;
+        let job = handout.job(&self.built.program, self.bounds);
+        if let Some(interactor) = &jury.interactor {
+            return self.dialogue(slot, interactor, &job, trial);
+        }
+        let mut run = start.run(slot, &job)?;
+        let file = handout.output_file(&run).cloned();
+        let written = run.output.len().max(file.as_ref().map_or(0, |file| file.len()));
+        let missing = named_files.output.clone().filter(|_| file.is_none());
+        run.output = file.unwrap_or(run.output);
+        let judgement = match self.failure(&run, Size(written)).or(missing.map(Failure::NoOutputFile)) {
+            Some(failure) => Judgement::Failed(failure),
+            None => Judgement::Decided(jury.examine(slot, trial, &run.output)?),
+        };
+        Ok(Pass { run, judgement, transcript: None })
+    }
+
+    fn dialogue(&self, slot: &mut Slot, interactor: &JuryProgram, job: &Job, trial: &Trial) -> Result<Pass> {
+        let exchange = interactor.converse(slot, job, trial)?;
+        let dialogue = &exchange.dialogue;
+        let own = self.failure(&dialogue.solution, dialogue.transcript.written_by(Party::Solution));
+        let judgement = match decide::failure_in_dialogue(dialogue, &exchange.ruling, own) {
+            Some(failure) => Judgement::Failed(failure),
+            None => Judgement::Decided(self.problem.jury.examine_exchange(slot, trial, &exchange)?),
+        };
+        let run = Run { output: exchange.written, ..exchange.dialogue.solution };
+        Ok(Pass { run, judgement, transcript: Some(exchange.dialogue.transcript) })
+    }
+
+    fn failure(&self, run: &Run, written: Size) -> Option<Failure> {
+        decide::failure(run, written, &self.limits, self.built.ran_out_of_memory(&run.stderr))
+    }
+
+    fn hint(&self, run: &Run, verdict: Option<Verdict>) -> Option<Hint> {
         let named = &self.problem.named_files;
-        let says = |words: &str| memchr::memmem::find(&pass.run.stderr, words.as_bytes()).is_some();
-        let opened = (named.input.is_none() && named.output.is_none() && verdict != Some(Verdict::Je))
-            .then(|| self.built.opened_file())
-            .flatten();
-        match opened {
-            Some(name) => format!(
-                "\nthe source opens \"{}\": if the problem uses files, pass --input-file and --output-file",
-                text::escape_line(name)
-            ),
-            None if [
-                "Permission denied",
-                "Operation not permitted",
-                "Read-only file system",
-                "Could not find or load",
-            ]
-            .into_iter()
-            .any(says) =>
-            {
-                "\nsolutions run confined in an empty folder; --no-sandbox lifts the confinement".into()
-            }
-            None => String::new(),
+        let uses_streams = named.input.is_none() && named.output.is_none();
+        if uses_streams
+            && verdict != Some(Verdict::Je)
+            && let Some(name) = self.built.opened_file()
+        {
+            return Some(Hint::OpensFile(name.into()));
         }
+        let says = |words: &str| memchr::memmem::find(&run.stderr, words.as_bytes()).is_some();
+        REFUSALS.into_iter().any(says).then_some(Hint::Confined)
     }
 
-    fn detail(&self, trial: &Trial, pass: &Pass) -> Result<Detail> {
-        let difference = if let Outcome::Differs(difference) = &pass.outcome { Some(difference) } else { None };
+    /// `last` is the trial of the last pass.
+    fn detail(&self, outcome: &Outcome, last: &Trial, run: &Run, transcript: Option<&Transcript>) -> Result<Detail> {
+        let difference = match &outcome.judgement {
+            Judgement::Decided(Decision::Differs(difference)) => Some(difference),
+            _ => None,
+        };
         let (in_answer, in_output) =
             difference.map_or((0, 0), |difference| (difference.answer_offset, difference.output_offset));
-        let answer = trial.answer.as_ref().filter(|_| !self.problem.is_conversation());
-        let whole_stderr = self.built.readable(&pass.run.stderr);
+        let answer = last.answer.as_ref().filter(|_| difference.is_some() || !self.problem.jury.is_conversation());
+        let illustrator = self.problem.roles.illustrator.as_ref();
         Ok(Detail {
-            input: Excerpt::head(&trial.input)?,
+            input: Excerpt::head(&last.input)?,
             expected: answer.map(|answer| Excerpt::around(answer, in_answer)).transpose()?,
-            output: Excerpt::around(&pass.run.output, in_output)?,
+            output: Excerpt::around(&run.output, in_output)?,
             compared: difference.is_some(),
-            stderr: text::both_ends(&whole_stderr, 20),
-            whole_stderr,
-            transcript: pass.transcript.as_ref().map(transcript_lines).unwrap_or_default(),
-            picture: self
-                .problem
-                .roles
-                .illustrator
-                .as_ref()
-                .and_then(|illustrator| illustrator.draw(&trial.input, &pass.run.output)),
-            trial: None,
+            stderr: text::both_ends(&outcome.stderr, STDERR_LINES),
+            transcript: transcript.map(transcript_lines).unwrap_or_default(),
+            picture: illustrator.and_then(|illustrator| illustrator.draw(&last.input, &run.output)),
+            trial: Some(outcome.trial.clone()),
         })
     }
 }
 
 fn transcript_lines(transcript: &Transcript) -> Vec<String> {
     let line = |(party, bytes): &(Party, Vec<u8>)| {
-        format!(
-            "{} {}",
-            if *party == Party::Solution { '>' } else { '<' },
-            text::escape_line(bytes.strip_suffix(b"\n").unwrap_or(bytes))
-        )
+        let sign = if *party == Party::Solution { '>' } else { '<' };
+        format!("{sign} {}", text::escape_line(bytes.strip_suffix(b"\n").unwrap_or(bytes)))
     };
     let mut lines: Vec<String> = transcript.lines.iter().map(line).collect();
     if transcript.omitted > 0 {

@@ -7,8 +7,9 @@ use serde::{Deserialize, Serialize};
 use super::{CaseResult, Report, SolutionResult};
 use crate::problem::Verdict;
 
-/// A run is slower beyond noise if it takes this many times as long, and this many milliseconds more.
-const SLOWER: (f64, f64) = (1.5, 25.0);
+/// A run is slower beyond noise if it takes this many times as long, and also this many milliseconds more.
+const SLOWER_BY_FACTOR: f64 = 1.5;
+const SLOWER_BY_MS: f64 = 25.0;
 
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
@@ -75,10 +76,7 @@ impl Changes {
 }
 
 fn changes_of(before: &SolutionResult, after: &SolutionResult) -> Vec<Change> {
-    let was_run = |result: &SolutionResult| {
-        !(result.cases.is_empty() && matches!(result.verdict, Some(Verdict::Ce | Verdict::Je)))
-    };
-    if !was_run(before) || !was_run(after) {
+    if !before.was_run() || !after.was_run() {
         let change = Change::Verdict {
             case: None,
             before: before.verdict,
@@ -106,7 +104,7 @@ fn changes_of(before: &SolutionResult, after: &SolutionResult) -> Vec<Change> {
                 // With --repeat, even the fastest run now must be slower than the slowest was.
                 let before_ms = then.spread.as_ref().map_or(then.cpu_ms, |spread| spread.max_ms);
                 let after_ms = now.spread.as_ref().map_or(now.cpu_ms, |spread| spread.min_ms);
-                if !now.killed && after_ms > (before_ms * SLOWER.0).max(before_ms + SLOWER.1) {
+                if !now.killed && after_ms > (before_ms * SLOWER_BY_FACTOR).max(before_ms + SLOWER_BY_MS) {
                     changes.push(Change::Slower { case, before_ms, after_ms });
                 }
             }

@@ -1,13 +1,14 @@
 //! From a solution's cases to its verdict, its score, and whether that was as expected.
 
 use super::{CaseResult, Score, SolutionResult, Terms, score};
+use crate::base::text::escape_line;
 use crate::base::units::decimal;
 use crate::problem::{Expectation, Rule, Verdict, Verdicts};
 
 pub fn conclude(result: &mut SolutionResult, terms: &Terms, is_shard: bool) {
+    let was_run = result.was_run();
     let first_failure = result.failures().next().and_then(|case| case.verdict);
     result.verdict = result.verdict.or(first_failure).or((result.judged() > 0).then_some(Verdict::Ac));
-    let was_run = result.message.is_empty();
     let is_whole = !terms.filtered && !is_shard;
     if let Some(scoring) = terms.scoring.as_ref().filter(|_| is_whole && was_run) {
         let (score, fault) = score::of(scoring, &result.cases);
@@ -16,15 +17,6 @@ pub fn conclude(result: &mut SolutionResult, terms: &Terms, is_shard: bool) {
             (result.verdict, result.faults) = (Some(Verdict::Je), vec![fault]);
         }
     }
-    let shortfall = |result: &SolutionResult| match &result.score {
-        Some(score) => (!score.is_best()).then(|| format!("it scores {score}")),
-        // In part of a scored problem, only the cases themselves can fall short.
-        None => result
-            .cases
-            .iter()
-            .find(|case| case.partial)
-            .map(|case| format!("{} earns only part of its points", case.name)),
-    };
     match &terms.expectation {
         None => {
             result.faults.extend(shortfall(result).filter(|_| result.verdict == Some(Verdict::Ac)));
@@ -37,30 +29,49 @@ pub fn conclude(result: &mut SolutionResult, terms: &Terms, is_shard: bool) {
             if was_run {
                 let shortfall = shortfall(result)
                     .filter(|_| first_failure.is_none() && expectation.rules.iter().any(|rule| rule.full));
-                result.faults.extend(unmet(expectation, result, is_whole).into_iter().chain(shortfall));
+                let Unmet { faults, case } = unmet(expectation, result, is_whole);
+                result.faults.extend(faults.into_iter().chain(shortfall));
+                result.case_at_fault = case;
             } else if result.verdict == Some(Verdict::Ce) && !expects_compile_error {
                 result.faults.push("it does not compile".into());
             }
             result.ok = result.faults.is_empty() && !result.has_judge_error();
         }
     }
-    if let Some(case) =
-        result.cases.iter().find(|case| case.spread.as_ref().is_some_and(|spread| spread.verdicts.len() > 1))
-    {
-        result.faults.push(format!("its verdict on {} varies from run to run", case.name));
+    if let Some(case) = result.cases.iter().find(|case| case.spread.as_ref().is_some_and(|spread| spread.varies())) {
+        result.faults.push(format!("its verdict on {} varies from run to run", escape_line(&case.name)));
         result.ok = false;
     }
+}
+
+/// How a solution that failed no case still earned less than it could.
+fn shortfall(result: &SolutionResult) -> Option<String> {
+    let short_case = match &result.score {
+        Some(score) if !score.is_best() => return Some(format!("it scores {score}")),
+        // A case outside the groups, such as a sample, does not show in the score.
+        Some(_) => result.cases.iter().find(|case| case.earned_nothing()),
+        // In part of a scored problem, only the cases themselves can fall short.
+        None => result.cases.iter().find(|case| case.partial),
+    }?;
+    let part = if short_case.earned_nothing() { "none" } else { "only part" };
+    Some(format!("{} earns {part} of its points", escape_line(&short_case.name)))
 }
 
 fn either(verdicts: &Verdicts) -> String {
     verdicts.iter().map(Verdict::to_string).collect::<Vec<_>>().join(" or ")
 }
 
+struct Unmet {
+    faults: Vec<String>,
+    /// The first case with a verdict that it may not have.
+    case: Option<String>,
+}
+
 /// The rules that a result breaks. What is asked of *some* case can be held against it only if it saw them all.
-fn unmet(expectation: &Expectation, result: &SolutionResult, is_whole: bool) -> Vec<String> {
+fn unmet(expectation: &Expectation, result: &SolutionResult, is_whole: bool) -> Unmet {
     let refinements: Vec<_> = expectation.rules.iter().filter(|rule| rule.refines).map(Rule::coverage).collect();
     let saw_all = is_whole && Some(result.judged() + result.not_judged) == result.total;
-    let mut faults = Vec::new();
+    let (mut faults, mut first_forbidden) = (Vec::new(), None);
     for rule in &expectation.rules {
         let covers = rule.coverage();
         let cases: Vec<&CaseResult> = result.cases.iter().filter(|case| covers(&case.name)).collect();
@@ -71,7 +82,12 @@ fn unmet(expectation: &Expectation, result: &SolutionResult, is_whole: bool) -> 
         let forbidden =
             cases.iter().find(|case| !rule.permitted.is_empty() && !got(case, &rule.permitted) && !is_freed(case));
         if let Some((case, verdict)) = forbidden.and_then(|case| Some((case, case.verdict?))) {
-            faults.push(format!("{} is {verdict}, where it may only be {}", case.name, either(&rule.permitted)));
+            faults.push(format!(
+                "{} is {verdict}, where it may only be {}",
+                escape_line(&case.name),
+                either(&rule.permitted)
+            ));
+            first_forbidden.get_or_insert_with(|| case.name.clone());
         }
         if saw_all && !rule.required.is_empty() && !cases.iter().any(|case| got(case, &rule.required)) {
             faults.push(format!("no case{scope} is {}", either(&rule.required)));
@@ -86,7 +102,7 @@ fn unmet(expectation: &Expectation, result: &SolutionResult, is_whole: bool) -> 
         }
     }
     faults.dedup();
-    faults
+    Unmet { faults, case: first_forbidden }
 }
 
 fn unmet_score(rule: &Rule, result: &SolutionResult) -> Option<String> {

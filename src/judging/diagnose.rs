@@ -6,7 +6,7 @@ use super::{Contender, Diagnosis, Judge, SolutionResult};
 use crate::base::error::{Error, Result};
 use crate::base::notice::Progress;
 use crate::base::{files, text};
-use crate::build::{Built, Flavour};
+use crate::build::{Built, Flavour, Policy};
 use crate::problem::{Problem, Verdict};
 use crate::run::Pool;
 
@@ -26,20 +26,14 @@ pub fn diagnose(pool: &Pool, problem: &Problem, contender: &Contender, result: &
     let _progress = Progress::new("looking for the cause", None);
     let limits = problem.limits.sanitized();
     let finding = pool.with_slot(|slot| {
-        let Ok(checked) = problem.builder.build(
-            slot,
-            &contender.source,
-            &crate::build::Policy { memory: limits.memory, ..problem.policy(Flavour::Sanitized) },
-        )?
-        else {
-            return Ok(None);
-        };
+        let policy = Policy { memory: limits.memory, ..problem.policy(Flavour::Sanitized) };
+        let Ok(checked) = problem.builder.build(slot, &contender.source, &policy)? else { return Ok(None) };
         // A bug that makes a solution hang has usually struck long before the time limit.
         let time = if failure.verdict == Some(Verdict::Tle) { problem.limits.time } else { limits.time };
         let rerun = Judge::new(problem, &checked, crate::problem::Limits { time, ..limits })
-            .with_slack(Some(1.0))
+            .with_slack(1.0)
             .once(slot, trial)?;
-        Ok(rerun.detail.and_then(|detail| finding(&detail.whole_stderr, &checked)))
+        Ok(finding(&rerun.stderr, &checked))
     });
     match finding {
         Err(Error::Cancelled) => Err(Error::Cancelled),

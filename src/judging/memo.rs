@@ -6,57 +6,86 @@ use std::sync::Mutex;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::CaseResult;
+use crate::base::blob::Blob;
 use crate::base::cache::{Cache, Key, Section};
+use crate::base::error::{Error, Result};
 use crate::base::lock;
-use crate::base::units::millis;
-use crate::problem::{Limits, Verdict};
+use crate::base::notice::Progress;
+use crate::problem::{Case, Problem, Trial};
+use crate::run::Pool;
 
-/// One cache entry: values by the digest of their case. The entry's key covers everything else.
+/// Everything about a case that can change a verdict.
+#[derive(Clone, PartialEq, Serialize)]
+pub struct Digest {
+    pub input: [u8; 16],
+    /// Its answer and its settings.
+    rest: String,
+}
+
+impl Digest {
+    pub fn of(trial: &Trial) -> Result<Self> {
+        let answer = trial.answer.as_ref().map(Blob::hash).transpose()?;
+        let rest = Key::new().with_value(&(answer.as_ref().map(blake3::Hash::as_bytes), trial.origin));
+        let mut input = [0; 16];
+        input.copy_from_slice(&trial.input.hash()?.as_bytes()[..16]);
+        Ok(Self { input, rest: trial.settings.add_to(rest)?.hex() })
+    }
+
+    pub fn key(&self) -> Key {
+        Key::new().with_value(self)
+    }
+}
+
+/// The digest of each case. A case whose answer the oracle cannot give has the digest of its input alone.
+pub fn digests(pool: &Pool, problem: &Problem, cases: &[&Case]) -> Result<Vec<Digest>> {
+    let progress = Progress::new("reading cases", Some(cases.len() as u64));
+    pool.map(cases.iter(), |slot, case| {
+        progress.advance();
+        match problem.open(slot, case) {
+            Err(Error::Role(_) | Error::SlowRole(_)) => Digest::of(&problem.stored_trial(slot, case)?),
+            trial => Digest::of(&trial?),
+        }
+    })
+}
+
+/// One cache entry: values by a key for their case. The entry's own key covers everything else.
 pub struct Memo<'a, T> {
-    home: Option<(&'a Cache, String)>,
+    cache: &'a Cache,
+    entry: Option<String>,
     known: HashMap<String, T>,
     learnt: Mutex<HashMap<String, T>>,
 }
 
 impl<'a, T: Clone + Serialize + DeserializeOwned> Memo<'a, T> {
-    /// Without a cache it knows nothing and keeps nothing.
-    pub fn open(cache: Option<&'a Cache>, key: &Key) -> Self {
-        let known = cache.and_then(|cache| cache.read_json(Section::Results, &key.hex())).unwrap_or_default();
-        Self { home: cache.map(|cache| (cache, key.hex())), known, learnt: Mutex::default() }
+    /// Without a key it knows nothing and keeps nothing. `subject` is for the log.
+    pub fn open(cache: &'a Cache, key: Option<Key>, subject: &str) -> Self {
+        let entry = key.map(|key| key.hex());
+        let known: HashMap<String, T> =
+            entry.as_ref().and_then(|name| cache.read_json(Section::Results, name)).unwrap_or_default();
+        match &entry {
+            Some(name) => tracing::debug!("cache: {} results of {subject} are known, in results/{name}", known.len()),
+            None => tracing::debug!("cache bypassed for {subject}: not asked for, or what is read cannot be told"),
+        }
+        Self { cache, entry, known, learnt: Mutex::default() }
     }
 
     pub fn is_on(&self) -> bool {
-        self.home.is_some()
+        self.entry.is_some()
     }
 
-    pub fn get(&self, digest: &str) -> Option<T> {
-        self.known.get(digest).cloned()
+    pub fn get(&self, case: &Key) -> Option<T> {
+        self.known.get(&case.hex()).cloned()
     }
 
-    pub fn put(&self, digest: &str, value: T) {
-        if self.is_on() {
-            lock(&self.learnt).insert(digest.into(), value);
-        }
+    pub fn put(&self, case: &Key, value: T) {
+        lock(&self.learnt).insert(case.hex(), value);
     }
 
     pub fn save(mut self) {
         let learnt = std::mem::take(&mut *lock(&self.learnt));
-        if let Some((cache, name)) = self.home.as_ref().filter(|_| !learnt.is_empty()) {
+        if let Some(name) = self.entry.as_ref().filter(|_| !learnt.is_empty()) {
             self.known.extend(learnt);
-            cache.write_json(Section::Results, name, &self.known);
+            self.cache.write_json(Section::Results, name, &self.known);
         }
     }
-}
-
-/// Whether another run is sure enough to end the same way: nothing near a limit, and nobody else's fault.
-pub fn is_repeatable(result: &CaseResult, limits: &Limits) -> bool {
-    let limit_kib = limits.memory.in_kib();
-    let is_near_memory_limit = !result.killed && result.memory_kib > limit_kib / 10 * 9;
-    let was_killed_from_outside = result.message.contains("SIGKILL");
-    !matches!(result.verdict, None | Some(Verdict::Tle | Verdict::Je))
-        && result.cpu_ms <= millis(limits.time) / 2.0
-        && result.wall_ms <= millis(limits.wall()) / 2.0
-        && !is_near_memory_limit
-        && !was_killed_from_outside
 }

@@ -1,6 +1,6 @@
 //! Joining the reports of shards into the report of the whole.
 
-use super::{Checked, Diagnosis, Report, Search, SolutionResult, Tally, advise};
+use super::{Basis, Checked, Diagnosis, Report, Search, SolutionResult, Tally, advise};
 use crate::base::error::{Result, bail, error};
 use crate::base::text;
 use crate::problem::Verdict;
@@ -35,13 +35,7 @@ fn check_complete(parts: &[(String, Report)]) -> Result<()> {
     }
     let outline = |report: &Report| {
         let solutions = report.results.iter().map(|result| {
-            (
-                result.problem.clone(),
-                result.solution.clone(),
-                result.total,
-                result.terms.clone(),
-                result.message.is_empty(),
-            )
+            (result.problem.clone(), result.solution.clone(), result.total, result.terms.clone(), result.was_run())
         });
         (report.command.clone(), solutions.collect::<Vec<_>>())
     };
@@ -83,12 +77,17 @@ fn joined(parts: &[&SolutionResult]) -> SolutionResult {
     let blank = SolutionResult {
         problem: first.problem.clone(),
         solution: first.solution.clone(),
-        verdict: first.verdict.filter(|_| !first.message.is_empty()),
+        verdict: first.verdict.filter(|_| !first.was_run()),
         message: first.message.clone(),
         total: first.total,
+        basis: Basis::joined(parts.iter().map(|part| &part.basis)),
         time_limit_ms: first.time_limit_ms,
         memory_limit_kib: first.memory_limit_kib,
-        search: first.search.as_ref().map(|search| Search { noun: search.noun.clone(), ..Search::default() }),
+        search: first.search.as_ref().map(|search| Search {
+            noun: search.noun.clone(),
+            covered: search.covered.clone(),
+            ..Search::default()
+        }),
         ..SolutionResult::default()
     };
     let mut cases: Vec<_> = parts.iter().flat_map(|part| part.cases.iter().chain(&part.unjudged)).collect();
@@ -123,16 +122,16 @@ fn add_unlisted(result: &mut SolutionResult, parts: &[&SolutionResult], stopped_
     }
     let Some(position) = stopped_at else {
         result.counts.clear();
-        parts
-            .iter()
-            .flat_map(|part| &part.counts)
-            .for_each(|(&verdict, count)| *result.counts.entry(verdict).or_default() += count);
-        return result.not_judged = parts.iter().map(|part| part.not_judged).sum();
+        for (&verdict, count) in parts.iter().flat_map(|part| &part.counts) {
+            *result.counts.entry(verdict).or_default() += count;
+        }
+        result.not_judged = parts.iter().map(|part| part.not_judged).sum();
+        return;
     };
     // Every shard went at least this far, so each input before it that is not listed was passed.
     match (position + 1).saturating_sub(result.judged()) {
         0 => {}
         passed if parts.iter().any(|part| part.not_judged > 0) => result.not_judged = passed,
-        passed => _ = result.counts.insert(Verdict::Ac, passed),
+        passed => *result.counts.entry(Verdict::Ac).or_default() += passed,
     }
 }

@@ -1,9 +1,14 @@
 //! Solutions against a stream of cases. This is the one place that decides a verdict.
+//!
+//! An `attempt` runs a solution, and either `decide` finds that the run failed or the problem's jury judges its output.
+//! A [`Judge`] repeats attempts where its runner asks for that. The typed [`Outcome`] then becomes a `record`, which a
+//! [`Tally`] adds up.
 
 mod advice;
 mod attempt;
 mod audit;
 mod baseline;
+mod basis;
 mod conclude;
 mod decide;
 mod derive;
@@ -12,19 +17,23 @@ mod judge;
 mod memo;
 mod merge;
 mod outcome;
+mod record;
 mod score;
 mod shard;
 mod suite;
 mod tally;
 
 pub use advice::{CLEARLY_SLOW, advise};
-pub use audit::{audit, digests, disputed};
+pub use audit::audit;
 pub use baseline::{Change, Changes, compare_with_baseline};
+pub use basis::Basis;
 pub use derive::derive_time_limit;
 pub use diagnose::diagnose;
-pub use judge::{Judge, prepare_jury};
+pub use judge::Judge;
+pub use memo::{Digest, digests};
 pub use merge::merge;
-pub use outcome::*;
+pub use outcome::Outcome;
+pub use record::*;
 pub use score::Score;
 pub use shard::Shard;
 pub use suite::{Contender, Suite, build_all};

@@ -1,312 +1,157 @@
-//! What judging comes to. These structures are also the JSON report, so fields are only ever added.
+//! What one solution came to on one trial. It becomes a report's [`CaseResult`] only once nothing more is decided.
 
-use std::collections::BTreeMap;
+use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
+use super::decide::Failure;
+use super::{CaseResult, Detail};
+use crate::base::error::Result;
+use crate::base::text;
+use crate::base::units::{Size, millis};
+use crate::problem::{Decision, Limits, Origin, Trial, Verdict};
+use crate::run::{Attempt, Ending, Standing};
 
-use super::{Changes, Score, Shard, StopRule};
-use crate::check::Excerpt;
-use crate::problem::{Expectation, Group, Limits, Trial, Verdict};
+/// A longer input is cut short in a report.
+const LONGEST_REPORTED: u64 = 1 << 20;
 
-pub const FORMAT: u32 = 1;
-
-fn is_default<T: Default + PartialEq>(value: &T) -> bool {
-    *value == T::default()
+pub enum Judgement {
+    /// The run itself failed, so its output was not looked at.
+    Failed(Failure),
+    Decided(Decision),
 }
 
-/// What there is to show about a case that failed or could not be judged.
-#[derive(Clone, Default, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Detail {
-    pub input: Excerpt,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub expected: Option<Excerpt>,
-    pub output: Excerpt,
-    /// Whether `expected` and `output` are centred on their first difference.
-    pub compared: bool,
-    /// Its first and last lines.
-    pub stderr: String,
-    #[serde(skip)]
-    pub whole_stderr: String,
-    /// The exchange with an interactor: `>` is the solution and `<` the interactor.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub transcript: Vec<String>,
-    /// An SVG document.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub picture: Option<String>,
-    /// The case itself, to run it again or to save it.
-    #[serde(skip)]
-    pub trial: Option<Trial>,
+/// A likely cause of a failure that lies in how the solution was run, and not in its logic.
+pub enum Hint {
+    OpensFile(String),
+    Confined,
 }
 
-impl Detail {
-    /// Drops what is in no report.
-    pub fn lighten(&mut self) {
-        (self.trial, self.whole_stderr) = (None, String::new());
-    }
+/// The most that any pass used, and how the last one ended.
+pub struct Usage {
+    pub cpu: Duration,
+    pub wall: Duration,
+    pub memory: Size,
+    pub ending: Ending,
+    pub was_crowded: bool,
 }
 
-/// Several runs of one case.
-#[derive(Clone, Default, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Spread {
-    pub runs: usize,
-    pub min_ms: f64,
-    pub median_ms: f64,
-    pub max_ms: f64,
-    pub verdicts: BTreeMap<Verdict, usize>,
-}
-
-#[derive(Clone, Default, Serialize, Deserialize)]
-#[serde(default)]
-pub struct CaseResult {
-    pub name: String,
-    /// None when the run was clean and there is no answer to judge it by.
-    pub verdict: Option<Verdict>,
-    pub cpu_ms: f64,
-    pub wall_ms: f64,
-    pub memory_kib: u64,
-    pub message: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub input: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub score: Option<f64>,
-    /// Whether it was accepted with fewer points than it is worth.
-    #[serde(skip_serializing_if = "is_default")]
-    pub partial: bool,
-    /// Its place in the whole of the work, from 0.
-    pub position: u64,
-    /// Whether the harness cut the run short, so that its figures are lower bounds.
-    #[serde(skip_serializing_if = "is_default")]
-    pub killed: bool,
-    #[serde(skip_serializing_if = "is_default")]
-    pub cached: bool,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub spread: Option<Box<Spread>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
+pub struct Outcome {
+    pub trial: Trial,
+    pub judgement: Judgement,
+    pub usage: Usage,
+    /// The pass that it ended in, if the problem has several.
+    pub pass: Option<u32>,
+    pub hint: Option<Hint>,
+    /// For one that is to be shown.
     pub detail: Option<Box<Detail>>,
+    /// With a `detail`, all that is kept of its standard error.
+    pub stderr: String,
 }
 
-/// The folder that a case is in.
-pub fn group_of(case: &str) -> &str {
-    case.rsplit_once('/').map_or("", |(group, _)| group)
-}
-
-impl CaseResult {
-    pub fn failed(&self) -> bool {
-        self.verdict.is_some_and(|verdict| verdict != Verdict::Ac)
-    }
-
-    pub fn trial(&self) -> Option<&Trial> {
-        self.detail.as_ref()?.trial.as_ref()
-    }
-}
-
-/// The likely cause of a failure.
-#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Diagnosis {
-    pub warnings: Vec<String>,
-    /// What a build with run-time checks found, with the source line.
-    pub finding: Option<String>,
-}
-
-/// How an input was made smaller.
-#[derive(Clone, Default, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Shrinking {
-    pub from_bytes: u64,
-    pub to_bytes: u64,
-    /// Whether a validator passed the result.
-    pub validated: bool,
-    /// Whether it ran out of candidates, and not of time.
-    pub finished: bool,
-}
-
-/// What `exhaust` and `stress` add to a result.
-#[derive(Clone, Default, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Search {
-    /// What one input is called.
-    pub noun: String,
-    pub seconds: f64,
-    pub seed: Option<u64>,
-    /// How many inputs were of each kind that the enumerator counts.
-    pub kinds: BTreeMap<String, u64>,
-    pub shrinking: Option<Shrinking>,
-    pub saved: Vec<String>,
-    pub reproduce: Option<String>,
-}
-
-/// What it takes to say whether a solution did as it should.
-#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Terms {
-    /// Without one it must simply pass.
-    pub expectation: Option<Expectation>,
-    pub scoring: Option<Group>,
-    pub stop: StopRule,
-    /// Whether some of the problem's cases were left out on purpose.
-    pub filtered: bool,
-}
-
-#[derive(Clone, Default, Serialize, Deserialize)]
-#[serde(default)]
-pub struct SolutionResult {
-    pub problem: String,
-    pub solution: String,
-    /// None when no case was judged.
-    pub verdict: Option<Verdict>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub expected: Option<String>,
-    /// Whether it did as it should.
-    pub ok: bool,
-    /// How it fell short of that, beyond failing a case.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub faults: Vec<String>,
-    /// Why it could not be run at all: the compiler's message, say.
-    #[serde(skip_serializing_if = "String::is_empty")]
-    pub message: String,
-    pub counts: BTreeMap<Verdict, u64>,
-    #[serde(skip_serializing_if = "is_default")]
-    pub not_judged: u64,
-    /// How many cases there were to judge, over all shards.
-    pub total: Option<u64>,
-    pub time_limit_ms: f64,
-    pub memory_limit_kib: u64,
-    pub max_cpu_ms: f64,
-    pub slowest_case: String,
-    pub max_memory_kib: u64,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub score: Option<Score>,
-    #[serde(skip_serializing_if = "is_default")]
-    pub diagnosis: Diagnosis,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub search: Option<Search>,
-    /// Only in a shard's report, for `merge`.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub terms: Option<Terms>,
-    pub cases: Vec<CaseResult>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub unjudged: Vec<CaseResult>,
-}
-
-impl SolutionResult {
-    pub fn new(problem: &str, solution: &str, limits: Limits) -> Self {
-        let (time_limit_ms, memory_limit_kib) = (crate::base::units::millis(limits.time), limits.memory.in_kib());
-        Self { problem: problem.into(), solution: solution.into(), time_limit_ms, memory_limit_kib, ..Self::default() }
-    }
-
-    pub fn count(&self, verdict: Verdict) -> u64 {
-        self.counts.get(&verdict).copied().unwrap_or(0)
-    }
-
-    pub fn judged(&self) -> u64 {
-        self.counts.values().sum()
-    }
-
-    pub fn failures(&self) -> impl Iterator<Item = &CaseResult> {
-        self.cases.iter().filter(|case| case.failed())
-    }
-
-    pub fn has_judge_error(&self) -> bool {
-        self.verdict == Some(Verdict::Je) || self.count(Verdict::Je) > 0
+impl Attempt for Outcome {
+    fn standing(&self) -> Standing {
+        match self.verdict() {
+            Some(Verdict::Tle) => {
+                Standing::TimedOut { was_killed: self.was_killed(), was_crowded: self.usage.was_crowded }
+            }
+            _ if self.falls_short() => Standing::Failed,
+            _ => Standing::Passed,
+        }
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Severity {
-    Error,
-    Warning,
-    Note,
-}
-
-/// Something that `verify` has to say about a problem.
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct Finding {
-    pub problem: String,
-    pub severity: Severity,
-    pub message: String,
-}
-
-/// A solution whose language is not installed.
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub struct Skipped {
-    pub problem: String,
-    pub solution: String,
-    pub reason: String,
-}
-
-/// What `verify` checked of a problem's own data.
-#[derive(Clone, Default, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Checked {
-    pub problem: String,
-    pub cases: u64,
-    pub by_validator: bool,
-    pub by_oracle: bool,
-}
-
-#[derive(Clone, Serialize, Deserialize)]
-pub struct Report {
-    pub format: u32,
-    pub ok: bool,
-    #[serde(default)]
-    pub command: String,
-    pub results: Vec<SolutionResult>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub checked: Vec<Checked>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub findings: Vec<Finding>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub skipped: Vec<Skipped>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub shard: Option<Shard>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub changes: Option<Changes>,
-}
-
-/// The three ways in which a command can end. The number is its exit code.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Status {
-    AsExpected = 0,
-    Failed = 1,
-    NotJudged = 2,
-}
-
-impl Report {
-    pub fn new(command: &str, shard: Option<Shard>) -> Self {
-        let (results, checked, findings, skipped) = Default::default();
-        Self {
-            format: FORMAT,
-            ok: false,
-            command: command.into(),
-            results,
-            checked,
-            findings,
-            skipped,
-            shard,
-            changes: None,
+impl Outcome {
+    /// None when the run was clean and there is nothing to judge it by.
+    pub fn verdict(&self) -> Option<Verdict> {
+        match &self.judgement {
+            Judgement::Failed(failure) => Some(failure.verdict()),
+            Judgement::Decided(Decision::Accepted(_)) => Some(Verdict::Ac),
+            Judgement::Decided(Decision::Rejected(_) | Decision::Differs(_)) => Some(Verdict::Wa),
+            Judgement::Decided(Decision::Broken(_) | Decision::NextPass { .. }) => Some(Verdict::Je),
+            Judgement::Decided(Decision::Unjudged) => None,
         }
     }
 
-    /// Whether there were cases and none had an answer. A search without an oracle is asked only for crashes.
-    pub fn judged_nothing(&self) -> bool {
-        self.shard.is_none() && self.results.iter().any(|result| result.verdict.is_none() && result.search.is_none())
+    pub fn is_partial(&self) -> bool {
+        matches!(&self.judgement, Judgement::Decided(Decision::Accepted(acceptance)) if acceptance.is_partial)
     }
 
-    pub fn status(&self) -> Status {
-        let as_expected = match &self.changes {
-            Some(changes) => !changes.is_regression(),
-            None => self.results.iter().all(|result| result.ok),
+    /// Whether it failed, or earned only part of the points.
+    pub fn falls_short(&self) -> bool {
+        self.is_partial() || self.verdict().is_some_and(|verdict| verdict != Verdict::Ac)
+    }
+
+    fn was_killed(&self) -> bool {
+        matches!(self.usage.ending, Ending::Stopped(_))
+    }
+
+    /// Whether both fall short in the same way. A crash is the same only if the program ends the same way.
+    pub fn fails_like(&self, other: &Self) -> bool {
+        let is_same_crash = self.verdict() != Some(Verdict::Re) || self.usage.ending == other.usage.ending;
+        self.falls_short() && self.verdict() == other.verdict() && is_same_crash
+    }
+
+    /// Whether another run is sure enough to end the same way: nothing near a limit, and nobody else's fault.
+    pub fn is_repeatable(&self, limits: &Limits) -> bool {
+        let is_near_memory_limit = !self.was_killed() && self.usage.memory.0 > limits.memory.0 / 10 * 9;
+        let is_near_time_limit = self.usage.cpu > limits.time / 2 || self.usage.wall > limits.wall() / 2;
+        let was_killed_from_outside = self.usage.ending == Ending::Signalled(libc::SIGKILL);
+        let is_settled = !matches!(self.verdict(), None | Some(Verdict::Tle | Verdict::Je));
+        is_settled && !is_near_memory_limit && !is_near_time_limit && !was_killed_from_outside
+    }
+
+    pub fn message(&self) -> String {
+        let reason = match &self.judgement {
+            Judgement::Failed(failure) => failure.to_string(),
+            Judgement::Decided(Decision::Accepted(acceptance)) => return acceptance.message.clone(),
+            Judgement::Decided(Decision::Rejected(reason) | Decision::Broken(reason)) => reason.clone(),
+            Judgement::Decided(Decision::Differs(difference)) => difference.message.clone(),
+            Judgement::Decided(Decision::NextPass { .. }) => {
+                format!("the checker asks for another pass, and the problem allows {}", self.pass.unwrap_or(1))
+            }
+            Judgement::Decided(Decision::Unjudged) => "there is no answer to judge it by".into(),
         };
-        if self.judged_nothing() || self.results.iter().any(SolutionResult::has_judge_error) {
-            Status::NotJudged
-        } else if as_expected && self.findings.iter().all(|finding| finding.severity != Severity::Error) {
-            Status::AsExpected
-        } else {
-            Status::Failed
-        }
+        let hint = match &self.hint {
+            None => String::new(),
+            Some(Hint::OpensFile(name)) => format!(
+                "\nthe source opens \"{}\": if the problem uses files, pass --input-file and --output-file",
+                text::escape_line(name)
+            ),
+            Some(Hint::Confined) => {
+                "\nsolutions run confined in an empty folder; --no-sandbox lifts the confinement".into()
+            }
+        };
+        let pass = self.pass.map_or_else(String::new, |pass| format!("pass {pass}: "));
+        format!("{pass}{reason}{hint}")
+    }
+
+    /// The input as a report gives it.
+    pub fn input_text(&self) -> Result<String> {
+        Ok(String::from_utf8_lossy(&self.trial.input.slice(0, LONGEST_REPORTED)?).into())
+    }
+
+    /// `position` is its place in the whole of the work.
+    pub fn record(&self, position: u64) -> Result<CaseResult> {
+        let score = match &self.judgement {
+            Judgement::Decided(Decision::Accepted(acceptance)) => acceptance.score,
+            Judgement::Decided(Decision::Unjudged) => None,
+            _ => self.trial.settings.worth.map(|worth| worth.rejected),
+        };
+        let is_a_find = self.trial.origin == Origin::New && self.falls_short();
+        Ok(CaseResult {
+            name: self.trial.name.clone(),
+            verdict: self.verdict(),
+            cpu_ms: millis(self.usage.cpu),
+            wall_ms: millis(self.usage.wall),
+            memory_kib: self.usage.memory.in_kib(),
+            message: self.message(),
+            input: is_a_find.then(|| self.input_text()).transpose()?,
+            score,
+            partial: self.is_partial(),
+            position,
+            killed: self.was_killed(),
+            cached: false,
+            spread: None,
+            detail: self.detail.clone(),
+        })
     }
 }

@@ -1,13 +1,13 @@
 //! Points, from the cases up through the groups.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
 use super::CaseResult;
 use crate::base::units::decimal;
-use crate::problem::{Aggregate, Group, GroupVerdict, Member, Verdict};
+use crate::problem::{Aggregate, Group, GroupVerdict, Member, Verdict, enclosing_groups};
 
 const EPSILON: f64 = 1e-6;
 
@@ -46,8 +46,8 @@ impl fmt::Display for Score {
 
 struct Grader<'a> {
     cases: HashMap<&'a str, &'a CaseResult>,
-    /// The groups that scored nothing for lack of another.
-    barred: Vec<&'a str>,
+    /// The groups that score nothing for lack of another.
+    barred: HashSet<&'a str>,
     fault: Option<String>,
 }
 
@@ -55,26 +55,44 @@ struct Grader<'a> {
 pub fn of(scoring: &Group, cases: &[CaseResult]) -> (Score, Option<String>) {
     let mut grader = Grader {
         cases: cases.iter().map(|case| (case.name.as_str(), case)).collect(),
-        barred: Vec::new(),
+        barred: barred_groups(scoring, cases),
         fault: None,
     };
     (grader.grade(scoring), grader.fault)
 }
 
-impl<'a> Grader<'a> {
-    fn passed(&self, group: &str) -> bool {
-        let mut inside = self
-            .cases
-            .values()
-            .filter(|case| case.name.strip_prefix(group).is_some_and(|rest| rest.is_empty() || rest.starts_with('/')))
-            .peekable();
-        !self.barred.contains(&group) && inside.peek().is_some() && inside.all(|case| case.verdict == Some(Verdict::Ac))
+/// The groups that require one which was not passed, directly or through others.
+fn barred_groups<'a>(scoring: &'a Group, cases: &[CaseResult]) -> HashSet<&'a str> {
+    let mut passed: HashMap<&str, bool> = HashMap::new();
+    for case in cases {
+        for group in enclosing_groups(&case.name) {
+            *passed.entry(group).or_insert(true) &= case.verdict == Some(Verdict::Ac) && !case.earned_nothing();
+        }
     }
+    let (mut dependants, mut unvisited) = (HashMap::<&str, Vec<&str>>::new(), vec![scoring]);
+    while let Some(group) = unvisited.pop() {
+        for required in &group.requires {
+            dependants.entry(required).or_default().push(&group.name);
+        }
+        unvisited.extend(group.members.iter().filter_map(|member| match member {
+            Member::Group(inner) => Some(inner),
+            Member::Case(_) => None,
+        }));
+    }
+    let mut unmet: Vec<&str> = dependants.keys().copied().filter(|group| passed.get(group) != Some(&true)).collect();
+    let mut barred = HashSet::new();
+    while let Some(group) = unmet.pop() {
+        let waiting = dependants.remove(group).unwrap_or_default();
+        barred.extend(&waiting);
+        unmet.extend(waiting);
+    }
+    barred
+}
 
+impl<'a> Grader<'a> {
     fn grade(&mut self, group: &'a Group) -> Score {
         let mut score = Score { name: group.name.clone(), best: group.best, ..Score::default() };
-        if !group.requires.iter().all(|required| self.passed(required)) {
-            self.barred.push(&group.name);
+        if self.barred.contains(group.name.as_str()) {
             return score;
         }
         let mut members: Vec<(bool, f64)> = Vec::new();

@@ -29,8 +29,8 @@ impl Shard {
     }
 
     /// Adds something that every shard must agree on.
-    pub fn depends_on(&mut self, part: &impl std::fmt::Debug) {
-        self.work = crate::base::cache::Key::new().with(&self.work).with_debug(part).hex();
+    pub fn depends_on(&mut self, part: &impl Serialize) {
+        self.work = crate::base::cache::Key::new().with(&self.work).with_value(part).hex();
     }
 }
 

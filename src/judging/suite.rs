@@ -3,15 +3,16 @@
 use std::ops::ControlFlow;
 use std::sync::Mutex;
 
-use super::memo::{Memo, is_repeatable};
-use super::{CaseResult, Judge, Shard, SolutionResult, Spread, StopRule, Tally, Terms, audit, prepare_jury};
+use super::judge::USUAL_SLACK;
+use super::memo::{Digest, Memo};
+use super::{Basis, CaseResult, Judge, Shard, SolutionResult, Spread, StopRule, Tally, Terms};
 use crate::base::cache::Key;
 use crate::base::error::{Error, Result};
 use crate::base::lock;
 use crate::base::notice::Progress;
 use crate::build::{Built, CompileError, Flavour, Source};
-use crate::problem::{Case, Expectation, Problem, Trial, Verdict};
-use crate::run::{Pool, Slot};
+use crate::problem::{Case, Expectation, Problem, Role, Trial, Verdict};
+use crate::run::{Pool, Slot, Turn};
 
 /// A solution whose build has been tried.
 pub struct Contender {
@@ -39,17 +40,12 @@ pub fn build_all(
 
 impl Contender {
     /// The program if all is ready to judge it; else `result` gets its CE or JE.
-    pub fn ready(
-        &self,
-        pool: &Pool,
-        problem: &Problem,
-        result: &mut SolutionResult,
-    ) -> Result<Option<(&Built, String)>> {
-        let (verdict, message) = match (&self.built, pool.with_slot(|slot| prepare_jury(slot, problem))) {
+    pub fn ready(&self, pool: &Pool, problem: &Problem, result: &mut SolutionResult) -> Result<Option<&Built>> {
+        let (verdict, message) = match (&self.built, pool.with_slot(|slot| problem.jury.prepare(slot))) {
             (_, Err(Error::Role(fault))) => (Verdict::Je, fault),
             (_, Err(other)) => return Err(other),
             (Err(refusal), _) => (Verdict::Ce, refusal.0.clone()),
-            (Ok(built), Ok(jury)) => return Ok(Some((built, jury))),
+            (Ok(built), Ok(())) => return Ok(Some(built)),
         };
         (result.verdict, result.message) = (Some(verdict), message);
         Ok(None)
@@ -65,14 +61,23 @@ pub struct Suite<'a> {
     pub stop: StopRule,
     pub repeat: usize,
     /// How far past its time limit a solution may run.
-    pub slack: Option<f64>,
+    pub slack: f64,
     /// With the digest of each case, results are cached.
-    pub digests: Option<&'a [String]>,
+    pub digests: Option<&'a [Digest]>,
 }
 
 impl<'a> Suite<'a> {
     pub fn new(pool: &'a Pool, problem: &'a Problem, cases: Vec<&'a Case>) -> Self {
-        Self { pool, problem, cases, shard: None, stop: StopRule::default(), repeat: 1, slack: None, digests: None }
+        Self {
+            pool,
+            problem,
+            cases,
+            shard: None,
+            stop: StopRule::default(),
+            repeat: 1,
+            slack: USUAL_SLACK,
+            digests: None,
+        }
     }
 
     /// This shard's cases, with their places among all.
@@ -97,17 +102,11 @@ impl<'a> Suite<'a> {
             ..SolutionResult::new(&problem.name, &contender.source.name, problem.limits)
         };
         let mut tally = Tally::new(result, terms);
-        let Some((built, jury)) = contender.ready(pool, problem, &mut tally.result)? else {
+        let Some(built) = contender.ready(pool, problem, &mut tally.result)? else {
             return Ok(tally.finish(self.shard.is_some()));
         };
 
-        let circumstances =
-            (problem.limits, problem.comparison, &problem.named_files, problem.passes, pool.sandbox().confines());
-        let key = Key::new().with(&built.identity).with(jury).with_debug(&circumstances);
-        let memo = Memo::open(
-            self.digests.filter(|_| self.repeat == 1 && built.is_self_contained()).map(|_| problem.builder.cache()),
-            &key,
-        );
+        let memo = Memo::open(problem.builder.cache(), self.key_of_results(built)?, &contender.source.name);
         let judge = Judge::new(problem, built, problem.limits).with_slack(self.slack);
         let progress = Progress::new(&contender.source.name, Some(self.share().count() as u64));
         tally.result.cases.reserve_exact(self.share().count());
@@ -116,15 +115,19 @@ impl<'a> Suite<'a> {
             if lock(&tally).skips(&case.name) {
                 return Ok(None);
             }
-            if let Some(known) = self.digests.and_then(|digests| memo.get(&digests[place])) {
+            if let Some(known) = self.digests.and_then(|digests| memo.get(&digests[place].key())) {
                 return Ok(Some(CaseResult { name: case.name.clone(), position: place as u64, cached: true, ..known }));
             }
             let trial = problem.open(slot, case)?;
-            let mut result = self.repeated(slot, &judge, &trial, place as u64)?;
-            if memo.is_on() && is_repeatable(&result, &problem.limits) {
-                result.detail.iter_mut().for_each(|detail| detail.lighten());
+            if self.repeat > 1 {
+                return self.repeated(slot, &judge, &trial, place as u64).map(Some);
+            }
+            let outcome = judge.case(slot, &trial, Turn::At(place as u64))?;
+            let mut result = outcome.record(place as u64)?;
+            if memo.is_on() && outcome.is_repeatable(&problem.limits) && !problem.jury.has_warned() {
+                result.drop_trial();
                 // Of what was in fact run, in case a file was saved since the digests were taken.
-                memo.put(&audit::digest(&trial)?, result.clone());
+                memo.put(&Digest::of(&trial)?.key(), result.clone());
             }
             Ok(Some(result))
         };
@@ -137,25 +140,38 @@ impl<'a> Suite<'a> {
             Ok(lock(&tally).add(case))
         })?;
         memo.save();
-        Ok(tally.into_inner().unwrap_or_else(std::sync::PoisonError::into_inner).finish(self.shard.is_some()))
+        let mut tally = tally.into_inner().unwrap_or_else(std::sync::PoisonError::into_inner);
+        if tally.result.count(Verdict::Ac) > 0 {
+            tally.result.basis = pool.with_slot(|slot| Basis::of_cases(slot, problem, built, &self.cases))?;
+        }
+        Ok(tally.finish(self.shard.is_some()))
     }
 
-    /// The first run that failed, or else the one of median time.
+    /// Covers all that decides a result, but for the case. Without one, results are not cached.
+    fn key_of_results(&self, built: &Built) -> Result<Option<Key>> {
+        let Self { pool, problem, .. } = *self;
+        if self.digests.is_none() || self.repeat > 1 {
+            return Ok(None);
+        }
+        let (Some(solution), Some(jury)) = (built.fingerprint(), pool.with_slot(|slot| problem.jury.key(slot))?) else {
+            return Ok(None);
+        };
+        Ok(Some(jury.with(solution).with_value(&(problem.limits, &problem.named_files, pool.sandbox().confines()))))
+    }
+
+    /// The first run that fell short, or else the one of median time.
     fn repeated(&self, slot: &mut Slot, judge: &Judge, trial: &Trial, position: u64) -> Result<CaseResult> {
-        if self.repeat == 1 {
-            return judge.case(slot, trial, position);
-        }
-        let (mut runs, mut failure) = (Vec::new(), None);
-        let mut spread = Spread { runs: self.repeat, ..Spread::default() };
+        let (mut runs, mut shown) = (Vec::new(), None::<CaseResult>);
         for _ in 0..self.repeat {
-            let run = judge.case(slot, trial, position)?;
-            run.verdict.into_iter().for_each(|verdict| *spread.verdicts.entry(verdict).or_default() += 1);
+            let run = judge.case(slot, trial, Turn::At(position))?.record(position)?;
             runs.push(CaseResult { detail: None, ..run.clone() });
-            failure = failure.filter(CaseResult::failed).or((run.verdict != Some(Verdict::Ac)).then_some(run));
+            let is_notable = run.verdict != Some(Verdict::Ac) || run.partial;
+            if is_notable && !shown.as_ref().is_some_and(CaseResult::failed) {
+                shown = Some(run);
+            }
         }
+        let spread = Some(Box::new(Spread::of(&runs)));
         runs.sort_by(|left, right| left.cpu_ms.total_cmp(&right.cpu_ms));
-        [spread.min_ms, spread.median_ms, spread.max_ms] =
-            [0, runs.len() / 2, runs.len() - 1].map(|rank| runs[rank].cpu_ms);
-        Ok(CaseResult { spread: Some(Box::new(spread)), ..failure.unwrap_or_else(|| runs.swap_remove(runs.len() / 2)) })
+        Ok(CaseResult { spread, ..shown.unwrap_or_else(|| runs.swap_remove(runs.len() / 2)) })
     }
 }

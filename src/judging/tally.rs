@@ -60,16 +60,18 @@ impl Tally {
             Some(verdict) => *result.counts.entry(verdict).or_default() += 1,
             None => result.not_judged += 1,
         }
-        self.failures += usize::from(case.failed());
-        let rank = if case.failed() { self.failures } else { result.unjudged.len() + 1 };
+        // A search looks for any input on which the solution earns less than it could.
+        let is_failure = case.failed() || (case.partial && result.search.is_some());
+        self.failures += usize::from(is_failure);
+        let rank = if is_failure { self.failures } else { result.unjudged.len() + 1 };
         case.detail = case.detail.filter(|_| rank <= DETAILED);
-        if let Some(detail) = case.detail.as_mut().filter(|_| rank > REPLAYABLE) {
-            detail.lighten();
+        if rank > REPLAYABLE {
+            case.drop_trial();
         }
         match (&result.search, case.verdict) {
             (None, None) => result.unjudged.push(case),
             (None, Some(_)) => result.cases.push(case),
-            (Some(_), _) if case.failed() && rank <= DETAILED => result.cases.push(case),
+            (Some(_), _) if is_failure && rank <= DETAILED => result.cases.push(case),
             (Some(_), _) => {}
         }
         if self.failures > 0 && self.failures == self.terms.stop.max_failures {
@@ -77,6 +79,10 @@ impl Tally {
         } else {
             ControlFlow::Continue(())
         }
+    }
+
+    pub fn has_failure(&self) -> bool {
+        self.failures > 0
     }
 
     /// `is_shard` keeps the terms in the result, for `merge` to conclude from.

@@ -9,8 +9,8 @@ use crate::base::cache::Section;
 use crate::base::error::{Result, bail};
 use crate::build::Builder;
 use crate::problem::{
-    EnumeratorProgram, Generator, GeneratorProgram, JuryProgram, Limits, Problem, Reference, Roles, Tool,
-    ValidatorProgram,
+    Checker, EnumeratorProgram, Generator, GeneratorProgram, Jury, JuryProgram, Limits, Problem, Reference, Roles,
+    Tool, Unkept, ValidatorProgram,
 };
 use crate::run::Hidden;
 
@@ -56,7 +56,23 @@ impl Workshop<'_> {
         }
     }
 
-    fn roles(&self, description: &Description) -> Roles {
+    fn jury(&self, description: &Description) -> Result<Jury> {
+        let Description { name, programs, .. } = description;
+        if description.is_interactive && programs.interactor.is_none() {
+            bail!("{name} is interactive, so its samples cannot judge it; write an interactor and pass --interactor");
+        }
+        let mut checkers: Vec<Arc<dyn Checker>> = Vec::new();
+        for program in &programs.checkers {
+            checkers.push(self.jury_program(program));
+        }
+        if checkers.is_empty() {
+            checkers.extend(programs.bundled.and_then(|bundled| bundled.checker).map(|checker| checker()));
+        }
+        let interactor = programs.interactor.as_ref().map(|program| self.jury_program(program));
+        Jury::new(name, description.comparison, checkers, interactor, description.passes)
+    }
+
+    fn roles(&self, description: &Description, jury: &Jury) -> Roles {
         let programs = &description.programs;
         let mut roles = programs.bundled.map(|bundled| (bundled.roles)()).unwrap_or_default();
         if !programs.validators.is_empty() {
@@ -66,16 +82,9 @@ impl Workshop<'_> {
             let (tool, alias) = (self.tool(program), program.alias.clone());
             roles.validators.push(Arc::new(ValidatorProgram::new(tool, program.protocol, alias, program.is_packaged)));
         }
-        if !programs.checkers.is_empty() {
-            roles.checkers.clear();
-        }
-        for program in &programs.checkers {
-            roles.checkers.push(self.jury_program(program));
-        }
-        roles.interactor = programs.interactor.as_ref().map(|program| self.jury_program(program));
         if let Some(program) = &programs.reference {
             let tool = self.tool(&RoleProgram { limits: reference_limits(description.limits), ..program.clone() });
-            roles.oracle = Some(Arc::new(Reference::new(tool, &description.named_files, roles.interactor.clone())));
+            roles.oracle = Some(Arc::new(Reference::new(tool, &description.named_files, jury.interactor.clone())));
         }
         if let Some(program) = &programs.generator {
             roles.generator = Some(self.generator(program));
@@ -100,28 +109,16 @@ pub fn assemble(description: Description, judged: &[PathBuf], builder: &Arc<Buil
 
     let _ = judged;
     let workshop = Workshop { builder, hidden: Hidden::default() };
-    let roles = workshop.roles(&description);
-    if description.is_interactive && roles.interactor.is_none() {
-        bail!(
-            "{} is interactive, so its samples cannot judge it; write an interactor and pass --interactor",
-            description.name
-        );
-    }
-    if description.passes > 1 && roles.checkers.is_empty() && roles.interactor.is_none() {
-        bail!(
-            "{} has several passes, so it needs a checker or an interactor that writes nextpass.in",
-            description.name
-        );
-    }
+    let jury = workshop.jury(&description)?;
     let case_generators = description.case_generators.iter().map(|generator| workshop.case_generator(generator));
     Ok(Problem {
         case_generators: case_generators.collect::<Result<_>>()?,
         usual_settings: description.settings_for_new_inputs(),
-        roles,
+        roles: workshop.roles(&description, &jury),
+        jury,
+        unkept: Unkept::default(),
         hidden: hidden_from_solutions,
         builder: builder.clone(),
-        comparison: description.comparison,
-        passes: description.passes,
         name: description.name,
         root: description.root,
         limits: description.limits,

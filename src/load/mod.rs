@@ -71,7 +71,7 @@ pub fn problems_in(path: &Path) -> Vec<PathBuf> {
 pub fn load(place: Place, options: &Options, judged: &[PathBuf], builder: &Arc<Builder>) -> Result<Problem> {
     let description = describe(place, options, builder)?;
     let problem = assemble::assemble(description, judged, builder)?;
-    if options.sets_comparison() && !problem.roles.checkers.is_empty() {
+    if options.sets_comparison() && !problem.jury.only_compares() {
         notice::warn(format!(
             "{} has a checker, so --compare, --ignore-case and --tolerance have no effect",
             problem.name

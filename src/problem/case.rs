@@ -1,16 +1,18 @@
-//! A case as it is stored, and as it is put to a solution.
+//! A case as it is stored, and how it becomes a trial.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use super::{Problem, Request, Worth, tidy};
+use tempfile::TempDir;
+
+use super::{Origin, Problem, Request, Trial, Worth, tidy};
 use crate::base::blob::Blob;
 use crate::base::cache::{Key, Section};
 use crate::base::error::{Result, bail};
-use crate::base::{files, notice};
-use crate::check::{Comparison, Mode};
-use crate::run::{Slot, Start};
+use crate::base::{files, notice, text};
+use crate::check::Comparison;
+use crate::run::Slot;
 
 /// How to make an input that is too large to store.
 #[derive(Clone)]
@@ -47,6 +49,18 @@ pub struct CaseSettings {
     pub worth: Option<Worth>,
 }
 
+impl CaseSettings {
+    /// `key` with all of them, and with what the files hold.
+    pub fn add_to(&self, key: Key) -> Result<Key> {
+        let Self { arguments, checker_arguments, validator_arguments, comparison, files, worth } = self;
+        let mut key = key.with_value(&(arguments, checker_arguments, validator_arguments, comparison, worth));
+        for (inner, path) in files.as_deref().map(files::tree).transpose()?.unwrap_or_default() {
+            key = key.with_path(&inner).with(Blob::open(&path)?.hash()?.as_bytes());
+        }
+        Ok(key)
+    }
+}
+
 #[derive(Clone)]
 pub struct Case {
     /// Its groups and its own name, joined by slashes.
@@ -58,6 +72,11 @@ pub struct Case {
 }
 
 impl Case {
+    /// "case 1", for a message.
+    pub fn title(&self) -> String {
+        format!("case {}", text::escape_line(&self.name))
+    }
+
     /// Those of its input and answer that are files.
     pub fn files(&self) -> impl Iterator<Item = &Arc<Path>> {
         let data = [&self.input].into_iter().chain(&self.answer);
@@ -70,53 +89,40 @@ pub fn enclosing_groups(case: &str) -> impl Iterator<Item = &str> {
     case.match_indices('/').map(|(slash, _)| &case[..slash]).chain([case])
 }
 
-/// An input that is ready to be put to a solution.
-#[derive(Clone, Default)]
-pub struct Trial {
-    pub name: String,
-    pub input: Blob,
-    pub answer: Option<Blob>,
-    pub settings: Arc<CaseSettings>,
-    /// Whether to judge it even without an answer.
-    pub checker_suffices: bool,
-    /// The files that the checker left in earlier passes.
-    pub feedback: Vec<(String, Blob)>,
-}
+/// A folder for data that one command needs several times, and that no later one may use.
+#[derive(Default)]
+pub struct Unkept(OnceLock<Result<TempDir>>);
 
 impl Problem {
-    pub fn comparison_for(&self, settings: &CaseSettings) -> Comparison {
-        settings.comparison.unwrap_or(self.comparison)
-    }
-
     pub fn input_of(&self, slot: &mut Slot, case: &Case) -> Result<Blob> {
         self.read(slot, case, &case.input, true)
     }
 
-    pub fn open(&self, slot: &mut Slot, case: &Case) -> Result<Trial> {
-        let input = self.input_of(slot, case)?;
-        let minds_line_ends =
-            self.comparison_for(&case.settings).mode == Mode::Exact || !self.roles.checkers.is_empty();
-        let answer = match (&case.answer, &self.roles.oracle) {
-            (Some(answer), _) => Some(self.read(slot, case, answer, minds_line_ends)?),
-            (None, Some(oracle)) => {
-                let key = Key::new().with(oracle.identity(slot)?).with(input.hash()?.as_bytes());
-                Some(
-                    self.remembered(&key, || oracle.answer(slot, &input, Start::Fresh))
-                        .map_err(|fault| fault.within(format!("case {}", case.name)))?,
-                )
-            }
-            (None, None) => None,
-        };
-        Ok(Trial { name: case.name.clone(), input, answer, settings: case.settings.clone(), ..Trial::default() })
+    /// The input as a validator must see it. A package's is left untidied, since its own judge will not tidy it.
+    pub fn input_to_validate(&self, slot: &mut Slot, case: &Case) -> Result<Blob> {
+        match &case.input {
+            Data::File(path) if self.is_package() => Blob::open(path),
+            _ => self.input_of(slot, case),
+        }
     }
 
-    /// Puts an input that is no stored case, with the oracle's answer if there is an oracle.
-    pub fn trial_for(&self, slot: &mut Slot, name: &str, input: &Blob, start: Start) -> Result<Trial> {
-        let oracle = self.roles.oracle.as_ref();
-        let answer =
-            oracle.map(|oracle| oracle.answer(slot, input, start)).transpose().map_err(|fault| fault.within(name))?;
-        let (settings, checker_suffices) = (self.usual_settings.clone(), !self.roles.checkers.is_empty());
-        Ok(Trial { name: name.into(), input: input.clone(), answer, settings, checker_suffices, feedback: Vec::new() })
+    /// The case with its own answer, if it has one.
+    pub fn stored_trial(&self, slot: &mut Slot, case: &Case) -> Result<Trial> {
+        let (name, input, settings) = (case.name.clone(), self.input_of(slot, case)?, case.settings.clone());
+        let unanswered = Trial { name, input, settings, origin: Origin::StoredInput, ..Trial::default() };
+        let Some(answer) = &case.answer else { return Ok(unanswered) };
+        let answer = self.read(slot, case, answer, self.jury.minds_line_ends(&case.settings))?;
+        Ok(Trial { answer: Some(answer), origin: Origin::Stored, ..unanswered })
+    }
+
+    /// The case with its own answer, or else the oracle's.
+    pub fn open(&self, slot: &mut Slot, case: &Case) -> Result<Trial> {
+        let trial = self.stored_trial(slot, case)?;
+        let Some(oracle) = self.roles.oracle.as_ref().filter(|_| trial.answer.is_none()) else { return Ok(trial) };
+        let question = trial.settings.add_to(Key::new().with("answer").with(trial.input.hash()?.as_bytes()))?;
+        let maker = oracle.key(slot)?;
+        let answer = self.remembered(maker, question, || Ok(self.answer(slot, &trial)?.unwrap_or_default()));
+        Ok(Trial { answer: Some(answer.map_err(|fault| fault.within(case.title()))?), ..trial })
     }
 
     /// Says what is wrong with an input, if any validator objects.
@@ -133,33 +139,41 @@ impl Problem {
         self.validate(slot, input, &self.usual_settings)
     }
 
+    /// Whether an input that [`Problem::validate`] passes is thereby known to be legal.
+    pub fn is_validated(&self, slot: &mut Slot) -> Result<bool> {
+        let mut is_validated = false;
+        for validator in &self.roles.validators {
+            is_validated |= validator.is_evidence(slot, &self.usual_settings)?;
+        }
+        Ok(is_validated)
+    }
+
     fn read(&self, slot: &mut Slot, case: &Case, data: &Data, every_line: bool) -> Result<Blob> {
         match data {
             Data::File(path) if self.raw => Blob::open(path),
             Data::File(path) => tidy(Blob::open(path)?, path, every_line),
             Data::Text(text) if self.raw => Ok(text.clone()),
             Data::Text(text) => tidy(text.clone(), case.name.as_ref(), every_line),
-            Data::Generated(recipe) => {
-                self.generate(slot, recipe, &case.name).map_err(|fault| fault.within(format!("case {}", case.name)))
-            }
+            Data::Generated(how) => self.generate(slot, how, case).map_err(|fault| fault.within(case.title())),
         }
     }
 
-    fn generate(&self, slot: &mut Slot, recipe: &Generation, name: &str) -> Result<Blob> {
-        let generator = &self.case_generators[recipe.generator];
-        let request = Request {
-            seed: recipe.seed,
-            size: recipe.size.unwrap_or(generator.usual_size()),
-            words: recipe.words.clone(),
-        };
-        let key = Key::new().with(generator.identity(slot)?).with_debug(&(&request, &recipe.hash));
-        self.remembered(&key, || {
-            let input = generator.generate(slot, &request, Start::Fresh)?;
+    fn generate(&self, slot: &mut Slot, how: &Generation, case: &Case) -> Result<Blob> {
+        let generator = &self.case_generators[how.generator];
+        let size = how.size.unwrap_or(generator.usual_size());
+        let request = Request { seed: how.seed, size, words: how.words.clone() };
+        let question = Key::new().with("input").with_value(&(how.generator, &request, &how.hash));
+        self.remembered(generator.key(slot)?, question, || {
+            let input = generator.generate(slot, &request)?;
             let made = input.hash()?.to_hex();
-            match recipe.hash.as_deref() {
-                Some("") => notice::warn(format!("case {name} has no hash to hold its generator to; add hash = \"{}\"", &made[..16])),
+            let line = format!("hash = \"{}\"", &made[..16]);
+            match how.hash.as_deref() {
+                Some("") => notice::warn(format!("{} has no hash to hold its generator to; add {line}", case.title())),
                 Some(hash) if !made.starts_with(hash) => {
-                    bail!("the generator no longer makes this input; if that is intended, set hash = \"{}\" in problem.toml", &made[..16])
+                    bail!(
+                        Role,
+                        "the generator no longer makes this input; if that is intended, set {line} in problem.toml"
+                    )
                 }
                 _ => {}
             }
@@ -167,20 +181,27 @@ impl Problem {
         })
     }
 
-    /// Data from the cache, made first if it is not there. The file is named for its length, as a check.
-    fn remembered(&self, key: &Key, make: impl FnOnce() -> Result<Blob>) -> Result<Blob> {
-        let (cache, name) = (self.builder.cache(), key.hex());
-        let stored = cache.find(Section::Data, &name).and_then(|folder| files::entries(&folder).ok()?.pop());
-        let whole =
-            |path: &PathBuf| Blob::open(path).ok().filter(|data| files::name_of(path) == data.len().to_string());
-        if let Some(data) = stored.as_ref().and_then(whole) {
-            return Ok(data);
-        }
-        let (data, draft) = (make()?, cache.draft()?);
-        files::replace(&draft.path().join(data.len().to_string()), &data)?;
-        cache.evict_unless(Section::Data, &name, |_| stored.is_none());
-        cache.publish(draft, Section::Data, &name)?;
-        Ok(data)
+    /// What the program with the key `maker` gives for `question`, made only if it has not been made before.
+    fn remembered(&self, maker: Option<Key>, question: Key, make: impl FnOnce() -> Result<Blob>) -> Result<Blob> {
+        let cache = self.builder.cache();
+        let Some(maker) = maker else {
+            tracing::debug!("cache bypassed: what this program may read is too much to tell whether it has changed");
+            let folder = self.unkept.0.get_or_init(|| cache.draft()).as_ref().map_err(Clone::clone)?;
+            let path = folder.path().join(question.hex());
+            if !path.exists() {
+                files::replace(&path, &make()?)?;
+            }
+            return Blob::open(&path);
+        };
+        // The file is named for its length, so that one which was cut short is noticed.
+        let if_whole = |entry: &Path| {
+            let path = files::entries(entry).ok()?.pop()?;
+            Blob::open(&path).ok().filter(|data| files::name_of(&path) == data.len().to_string())
+        };
+        cache.get_or_make(Section::Data, &question.with(maker.hex()).hex(), if_whole, |draft| {
+            let data = make()?;
+            files::replace(&draft.join(data.len().to_string()), &data)
+        })
     }
 
     /// The inputs and answers that are files.

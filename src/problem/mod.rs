@@ -3,36 +3,37 @@
 //! A role is a trait. The bundled problems fill it with Rust code and users with programs of their own, and
 //! nothing above this module can tell which.
 
+mod answers;
 mod case;
 mod expectation;
+mod jury;
 mod programs;
-mod protocol;
 mod roles;
 mod scoring;
 mod tidy;
-mod tool;
+mod trial;
 mod verdict;
 
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-pub use self::case::{Case, CaseSettings, Data, Generation, Trial, enclosing_groups};
+use serde::Serialize;
+
+pub use self::case::{Case, CaseSettings, Data, Generation, Unkept, enclosing_groups};
 pub use self::expectation::{Expectation, Rule, glob};
-pub use self::programs::{EnumeratorProgram, GeneratorProgram, Reference, ValidatorProgram};
-pub use self::protocol::{JuryProgram, Protocol};
+pub use self::jury::{Decision, Jury, JuryProgram, Protocol};
+pub use self::programs::{EnumeratorProgram, GeneratorProgram, JUNK, Reference, Tool, ValidatorProgram};
 pub use self::roles::*;
 pub use self::scoring::{Aggregate, Award, Awards, Group, GroupVerdict, Member, Worth};
-pub use self::tidy::tidy;
-pub use self::tool::Tool;
+pub use self::tidy::{tidy, without_stray_space};
+pub use self::trial::{Handout, Origin, Trial};
 pub use self::verdict::{Verdict, Verdicts};
-use crate::base::blob::Blob;
 use crate::base::units::Size;
 use crate::build::{Builder, Flavour, Policy, Setting, Source};
-use crate::check::Comparison;
 use crate::run::{Bounds, Hidden};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub struct Limits {
     /// CPU time per case.
     pub time: Duration,
@@ -61,17 +62,10 @@ impl Limits {
 }
 
 /// The files that a solution reads and writes in place of its standard streams.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub struct NamedFiles {
     pub input: Option<String>,
     pub output: Option<String>,
-}
-
-impl NamedFiles {
-    /// What to put in the scratch folder for an input.
-    pub fn given(&self, input: &Blob) -> Vec<(String, Blob)> {
-        self.input.iter().map(|name| (name.clone(), input.clone())).collect()
-    }
 }
 
 /// How to find a time limit that the problem does not state: a multiple of the slowest solution that must fit.
@@ -96,12 +90,10 @@ pub struct Problem {
     pub limits: Limits,
     /// Set while `limits.time` is still to be found.
     pub derivation: Option<Derivation>,
-    pub comparison: Comparison,
+    pub jury: Jury,
     pub named_files: NamedFiles,
     /// Whether the bytes of cases pass untouched.
     pub raw: bool,
-    /// The most times that a solution is run on one case.
-    pub passes: u32,
     pub cases: Vec<Case>,
     /// A generated case names one of these by its place.
     pub case_generators: Vec<Arc<dyn Generator>>,
@@ -119,6 +111,7 @@ pub struct Problem {
     /// What solutions and their compilers must not read.
     pub hidden: Hidden,
     pub builder: Arc<Builder>,
+    pub unkept: Unkept,
 }
 
 impl Problem {
@@ -127,16 +120,7 @@ impl Problem {
         Policy { flavour, memory: self.limits.memory, hidden: self.hidden.clone() }
     }
 
-    /// Tells apart the programs that decide verdicts, in the same way on every machine.
-    pub fn jury_sources(&self, slot: &mut crate::run::Slot) -> crate::base::error::Result<Vec<String>> {
-        let checkers = self.roles.checkers.iter().map(|checker| &**checker as &dyn Role);
-        let interactor = self.roles.interactor.iter().map(|interactor| &**interactor as &dyn Role);
-        let oracle = self.roles.oracle.iter().map(|oracle| &**oracle as &dyn Role);
-        checkers.chain(interactor).chain(oracle).map(|role| role.source_identity(slot)).collect()
-    }
-
-    /// Whether an output can be judged only by talking to the solution, or by running it again.
-    pub fn is_conversation(&self) -> bool {
-        self.roles.interactor.is_some() || self.passes > 1
+    pub fn is_package(&self) -> bool {
+        self.case_folders.is_some()
     }
 }

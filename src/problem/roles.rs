@@ -1,19 +1,19 @@
 //! What a problem may be able to do besides holding cases.
 
 use std::sync::Arc;
+use std::time::Duration;
 
-use super::{Award, CaseSettings, JuryProgram, Trial};
+use super::{Award, CaseSettings, NamedFiles, Tool, Trial};
 use crate::base::blob::Blob;
+use crate::base::cache::Key;
 use crate::base::error::Result;
-use crate::run::{Slot, Start};
+use crate::run::Slot;
 
+/// Those that make and check inputs and answers. What judges outputs is the [`Jury`](super::Jury).
 #[derive(Clone, Default)]
 pub struct Roles {
     /// An input is legal if all of them say so.
     pub validators: Vec<Arc<dyn Validator>>,
-    /// An output is right if all of them say so. With none, it is compared with the answer.
-    pub checkers: Vec<Arc<dyn Checker>>,
-    pub interactor: Option<Arc<JuryProgram>>,
     pub oracle: Option<Arc<dyn Oracle>>,
     pub generator: Option<Arc<dyn Generator>>,
     pub enumerator: Option<Arc<dyn Enumerator>>,
@@ -21,26 +21,35 @@ pub struct Roles {
     pub illustrator: Option<Arc<dyn Illustrator>>,
 }
 
-/// What all roles have.
+/// What the roles whose work is cached have. The defaults suit code that is part of the harness.
 pub trait Role: Send + Sync {
-    /// Changes whenever its behaviour might. A program is built to find out. Code that is part of the harness
-    /// needs only a name, since every cache key covers the harness.
-    fn identity(&self, _slot: &mut Slot) -> Result<String> {
-        Ok(std::any::type_name::<Self>().into())
+    /// Builds it, if it needs that.
+    fn prepare(&self, _slot: &mut Slot) -> Result<()> {
+        Ok(())
     }
 
-    /// As [`Role::identity`], leaving out the toolchain and the paths, which differ between machines.
-    fn source_identity(&self, slot: &mut Slot) -> Result<String> {
-        self.identity(slot)
+    /// Changes whenever its behaviour might. Without one, nothing that it gives is kept for a later command.
+    fn key(&self, slot: &mut Slot) -> Result<Option<Key>> {
+        self.portable_key(slot).map(Some)
+    }
+
+    /// For shards to agree on: it leaves out the toolchain and the paths, which differ between machines.
+    fn portable_key(&self, _slot: &mut Slot) -> Result<Key> {
+        Ok(Key::new().with(std::any::type_name::<Self>()))
     }
 }
 
 pub trait Validator: Role {
     /// What is wrong with an input, if anything is.
     fn validate(&self, slot: &mut Slot, input: &Blob, settings: &CaseSettings) -> Result<Option<String>>;
+
+    /// Whether its passing an input means anything: it runs here, and is able to refuse one.
+    fn is_evidence(&self, _slot: &mut Slot, _settings: &CaseSettings) -> Result<bool> {
+        Ok(true)
+    }
 }
 
-/// What a checker or an interactor decided.
+/// What a checker or an interactor said.
 #[derive(Clone, Debug)]
 pub enum Ruling {
     Accepted {
@@ -59,23 +68,94 @@ pub enum Ruling {
 
 impl Ruling {
     pub const ACCEPTED: Self = Self::Accepted { message: String::new(), award: None };
+
+    pub fn award(&self) -> Option<Award> {
+        if let Self::Accepted { award, .. } = self { *award } else { None }
+    }
+}
+
+/// What a checker or an interactor made of junk, and of an empty output.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Strictness {
+    /// It refused the junk in its protocol's way.
+    Rejects,
+    /// It crashed on the junk, which is a refusal too.
+    Crashes,
+    /// It took the junk, and refused the empty output.
+    AcceptsJunk,
+    AcceptsAnything,
+    /// An interactor that took the junk and wrote an output, for something else to judge.
+    Defers,
+}
+
+impl Strictness {
+    pub fn accepts_junk(self) -> bool {
+        !matches!(self, Self::Rejects | Self::Crashes)
+    }
 }
 
 pub trait Checker: Role {
     fn check(&self, slot: &mut Slot, trial: &Trial, output: &Blob) -> Result<Ruling>;
+
+    /// The first call tries it out on the trial's input.
+    fn strictness(&self, _slot: &mut Slot, _trial: &Trial) -> Result<Strictness> {
+        Ok(Strictness::Rejects)
+    }
+
+    /// What to call it in a message.
+    fn title(&self) -> String {
+        "the checker".into()
+    }
 }
 
+/// Why a reference's answers cannot be used yet.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Doubt {
+    NeverRead,
+    NeverPrinted,
+}
+
+/// Only [`Oracle::answer`] must be written for an oracle that is part of the harness. Callers go through
+/// [`Problem::answer`](super::Problem::answer), which settles any doubt.
 pub trait Oracle: Role {
-    fn answer(&self, slot: &mut Slot, input: &Blob, start: Start) -> Result<Blob>;
+    fn answer(&self, slot: &mut Slot, trial: &Trial) -> Result<Blob>;
+
+    /// As [`Oracle::answer`], perhaps by a fork, and within `time` if that is given.
+    fn quick_answer(&self, slot: &mut Slot, trial: &Trial, _time: Option<Duration>) -> Result<Blob> {
+        self.answer(slot, trial)
+    }
+
+    /// The true answer, if the trial's quick one turns out not to be it.
+    fn correction(&self, _slot: &mut Slot, _trial: &Trial) -> Result<Option<Blob>> {
+        Ok(None)
+    }
 
     /// Why that is the answer, for a person to read.
     fn explain(&self, _input: &Blob) -> Result<Option<String>> {
         Ok(None)
     }
+
+    /// The user's program, if it is one.
+    fn program(&self) -> Option<&Tool> {
+        None
+    }
+
+    /// What it has yet to be seen doing before its answer to this trial can be used.
+    fn doubt(&self, _trial: &Trial) -> Option<Doubt> {
+        None
+    }
+
+    /// The files that it seems to use in place of the ones that it is given.
+    fn files_in_use(&self, _slot: &mut Slot) -> Result<NamedFiles> {
+        Ok(NamedFiles::default())
+    }
+
+    /// Drops all doubt: in this problem there is no need to read, or to print.
+    fn excuse(&self) {}
 }
 
 /// Which input a generator is asked for.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, serde::Serialize)]
 pub struct Request {
     pub seed: u64,
     pub size: u64,
@@ -84,10 +164,18 @@ pub struct Request {
 }
 
 pub trait Generator: Role {
-    fn generate(&self, slot: &mut Slot, request: &Request, start: Start) -> Result<Blob>;
+    fn generate(&self, slot: &mut Slot, request: &Request) -> Result<Blob>;
+
+    /// As [`Generator::generate`], perhaps by a fork.
+    fn generate_quickly(&self, slot: &mut Slot, request: &Request) -> Result<Blob> {
+        self.generate(slot, request)
+    }
 
     /// The call, for a message or a record.
     fn describe(&self, request: &Request) -> String;
+
+    /// Whether a request's size makes any difference, given these words.
+    fn takes_size(&self, words: &[String]) -> bool;
 
     /// The largest size to ask for when the user names none.
     fn usual_size(&self) -> u64 {
@@ -111,11 +199,13 @@ pub struct Enumeration {
     pub noun: &'static str,
     /// Whether these are all the legal inputs.
     pub complete: bool,
+    /// How far they go, such as "size 4", if they are not all.
+    pub covered: Option<String>,
     /// Simplest first.
     pub inputs: Box<dyn Iterator<Item = Result<Blob>> + Send>,
 }
 
-pub trait Enumerator: Role {
+pub trait Enumerator: Send + Sync {
     fn enumerate(&self, slot: &mut Slot, size: Option<u64>) -> Result<Enumeration>;
 
     /// What to count an input as, given its answer: words that follow a number.

@@ -8,10 +8,22 @@ pub enum Award {
     Points(f64),
     /// Of what the case is worth.
     Fraction(f64),
+    /// Points for an output that the checker calls only partly right.
+    Part(f64),
 }
 
+impl Award {
+    pub fn is_zero(self) -> bool {
+        let (Self::Points(amount) | Self::Fraction(amount) | Self::Part(amount)) = self;
+        amount <= 0.0
+    }
+}
+
+/// Scores closer than this are equal.
+const ROUNDING: f64 = 1e-9;
+
 /// Whether a checker is to give an [`Award`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub enum Awards {
     Forbidden,
     Optional,
@@ -20,7 +32,7 @@ pub enum Awards {
 }
 
 /// What one case can score.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Worth {
     /// When accepted with no award.
     pub accepted: f64,
@@ -71,14 +83,36 @@ impl Worth {
             (_, Some(Award::Fraction(fraction)), _) => {
                 return Err(format!("the checker gave a multiplier of {fraction}, outside 0 to 1"));
             }
-            (_, Some(Award::Points(points)), _) => points,
+            (_, Some(Award::Points(points) | Award::Part(points)), _) => points,
         };
         match self.most {
-            Some(most) if !(0.0..=most + 1e-9).contains(&points) => {
+            Some(most) if !(0.0..=most + ROUNDING).contains(&points) => {
                 Err(format!("the checker gave {points} points, outside 0 to {most}"))
             }
             _ => Ok(points),
         }
+    }
+
+    /// Whether an accepted output has earned less than it could. Where the full score is not stated, the measure is
+    /// what the answer itself earns, which `answers` finds out if it can.
+    pub fn falls_short<E>(
+        &self,
+        award: Option<Award>,
+        answers: impl FnOnce() -> Result<Option<f64>, E>,
+    ) -> Result<bool, E> {
+        let points = match award {
+            None => return Ok(false),
+            Some(Award::Fraction(fraction)) => return Ok(fraction < 1.0 - ROUNDING),
+            Some(Award::Part(_)) if self.awards == Awards::Ignored => return Ok(true),
+            Some(Award::Points(points) | Award::Part(points)) => points,
+        };
+        let is_below = |full: f64| points < full - ROUNDING;
+        Ok(match self.at_least {
+            // A checker may rightly give nothing to a case that is worth nothing.
+            _ if self.awards == Awards::Ignored => points <= 0.0 && answers()?.is_none_or(is_below),
+            Some(least) if self.most != Some(least) => is_below(least) || answers()?.map_or(points <= 0.0, is_below),
+            _ => self.most.is_some_and(is_below),
+        })
     }
 }
 

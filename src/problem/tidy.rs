@@ -6,6 +6,7 @@ use std::path::Path;
 use crate::base::blob::{Blob, SMALL, Spool};
 use crate::base::error::{Context, Result};
 use crate::base::{files, notice};
+use crate::check::is_space;
 
 /// How a file differs from clean text, if it does. A file with NUL bytes is binary, and is left alone.
 fn blemish(data: &Blob, every_line: bool) -> io::Result<Option<&'static str>> {
@@ -33,23 +34,27 @@ fn blemish(data: &Blob, every_line: bool) -> io::Result<Option<&'static str>> {
 
 /// UTF-8 with no byte-order mark, in which every line ends in one LF.
 fn clean(mut text: impl BufRead, out: &mut impl Write) -> io::Result<()> {
-    // A run of CRs ends one line, whether or not an LF follows.
-    let (mut after_return, mut line_is_open) = (false, false);
+    // CRs before an LF end one line with it: Windows turns a CRLF into CR CR LF. Otherwise each CR ends a line.
+    let (mut returns, mut line_is_open) = (0, false);
     while let block @ [_, ..] = text.fill_buf()? {
         let mut cleaned = Vec::with_capacity(block.len());
         for &byte in block {
-            match byte {
-                b'\r' | b'\n' if after_return => {}
-                b'\r' => cleaned.push(b'\n'),
-                _ => cleaned.push(byte),
+            line_is_open = byte != b'\r' && byte != b'\n';
+            if byte == b'\r' {
+                returns += 1;
+                continue;
             }
-            (after_return, line_is_open) = (byte == b'\r', byte != b'\r' && byte != b'\n');
+            if line_is_open {
+                cleaned.resize(cleaned.len() + returns, b'\n');
+            }
+            cleaned.push(byte);
+            returns = 0;
         }
         let count = block.len();
         out.write_all(&cleaned)?;
         text.consume(count);
     }
-    out.write_all(if line_is_open { b"\n" } else { b"" })
+    out.write_all(&vec![b'\n'; returns + usize::from(line_is_open)])
 }
 
 /// The clean form of `data`, with one note per command if there was anything to clean. Without `every_line`,
@@ -66,6 +71,20 @@ pub fn tidy(data: Blob, origin: &Path, every_line: bool) -> Result<Blob> {
     clean(BufReader::new(files::decoded(data.reader())), &mut spool).and_then(|()| spool.finish()).at("convert", origin)
 }
 
+/// The same words on the same lines, with single spaces between them and no blank line.
+pub fn without_stray_space(data: &Blob) -> io::Result<Blob> {
+    let mut spool = Spool::default();
+    for line in data.reader().split(b'\n') {
+        let line = line?;
+        let words: Vec<&[u8]> = line.split(|&byte| is_space(byte)).filter(|word| !word.is_empty()).collect();
+        if !words.is_empty() {
+            spool.write_all(&words.join(&b' '))?;
+            spool.write_all(b"\n")?;
+        }
+    }
+    spool.finish()
+}
+
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
@@ -78,7 +97,7 @@ mod tests {
         #[test]
         fn every_way_of_saving_reads_as_the_clean_text(
             lines in prop::collection::vec("[a-c é题]{0,4}", 0..5),
-            line_end in prop::sample::select(vec!["\n", "\r\n", "\r\r\n"]),
+            line_end in prop::sample::select(vec!["\n", "\r\n", "\r\r\n", "\r"]),
             final_newline: bool,
             encoding in 0..4,
             capacity in 1usize..9,

@@ -4,6 +4,7 @@ use colored::Colorize;
 
 use super::diff;
 use super::screen::{badge, width, wrapped};
+use super::summary::partial_badge;
 use crate::base::text;
 use crate::base::units::{Size, show_millis};
 use crate::check::Excerpt;
@@ -66,9 +67,12 @@ fn differences(expected: &Excerpt, got: &Excerpt) -> String {
 
 fn details(detail: &Detail) -> String {
     let mut out = excerpt("input", &detail.input, INPUT_LINES);
+    if !detail.transcript.is_empty() {
+        out += &block("exchange (> solution, < interactor)", &detail.transcript);
+    }
     match &detail.expected {
-        _ if !detail.transcript.is_empty() => out += &block("exchange (> solution, < interactor)", &detail.transcript),
         Some(expected) if detail.compared => out += &differences(expected, &detail.output),
+        _ if !detail.transcript.is_empty() => {}
         expected => {
             out.extend(expected.iter().map(|expected| excerpt("expected", expected, OUTPUT_LINES)));
             out += &excerpt("output", &detail.output, OUTPUT_LINES);
@@ -83,7 +87,8 @@ fn details(detail: &Detail) -> String {
 pub fn full(case: &CaseResult) -> String {
     let cached = if case.cached { ", cached" } else { "" };
     let figures = format!("{}, {}{cached}", show_millis(case.cpu_ms), Size::kib(case.memory_kib));
-    let mut out = format!("{:3} {}  {}\n", badge(case.verdict), text::escape_line(&case.name).bold(), figures.dimmed());
+    let badge = if case.partial { partial_badge() } else { badge(case.verdict) };
+    let mut out = format!("{badge:3} {}  {}\n", text::escape_line(&case.name).bold(), figures.dimmed());
     out += &wrapped(4, &case.message);
     out + &case.detail.as_deref().map(details).unwrap_or_default() + "\n"
 }

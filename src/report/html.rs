@@ -1,14 +1,15 @@
 //! One self-contained page, with no script. Its size does not grow with the number of cases that pass.
 
+use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
 use super::diff;
 use super::screen::word_for;
-use super::summary::{by_group, failure_counts, scored_groups, verdict_of};
+use super::summary::{by_group, caveats, failure_counts, scored_groups, verdict_of};
 use crate::base::error::{Result, error};
 use crate::base::text::escape;
 use crate::base::units::{Size, counted, show_millis, thousands};
-use crate::judging::{CaseResult, Report, SolutionResult};
+use crate::judging::{Basis, CaseResult, Report, SolutionResult};
 
 const TEMPLATE: &str = include_str!("page.html");
 /// A row of the matrix, and of the plot, has at most so many marks.
@@ -35,11 +36,7 @@ fn failure(case: &CaseResult) -> Value {
         .filter(|detail| detail.compared)
         .and_then(|detail| Some(diff::lines(detail.expected.as_ref()?, &detail.output)));
     // As an image, a picture can run nothing, whoever wrote the report that it came from.
-    let encoded = |svg: &String| {
-        svg.bytes()
-            .map(|byte| if byte.is_ascii_alphanumeric() { char::from(byte).into() } else { format!("%{byte:02X}") })
-            .collect::<String>()
-    };
+    let encoded = |svg: &String| utf8_percent_encode(svg, NON_ALPHANUMERIC).to_string();
     let picture = detail.and_then(|detail| detail.picture.as_ref()).map(encoded);
     json!({"name": case.name, "verdict": word_for(case.verdict), "message": case.message, "time": show_millis(case.cpu_ms), "detail": detail, "diff": compared, "picture": picture})
 }
@@ -93,7 +90,7 @@ pub fn page(report: &Report) -> Result<String> {
         let ticks = [0.001, 0.01, 0.1, 1.0].map(|part| json!({"x": plotted(part), "label": show_millis(part * limit)}));
         json!({
             "name": results[0].problem, "time": show_millis(limit), "memory": Size::kib(results[0].memory_limit_kib).to_string(), "groups": groups,
-            "ticks": ticks, "solutions": results.iter().map(|result| solution(result, &groups, most_failures)).collect::<Vec<_>>(),
+            "caveats": caveats(&Basis::joined(results.iter().map(|result| &result.basis))), "ticks": ticks, "solutions": results.iter().map(|result| solution(result, &groups, most_failures)).collect::<Vec<_>>(),
         })
     });
     let mut context = json!({"command": report.command, "ok": report.ok, "problems": problems.collect::<Vec<_>>(), "findings": report.findings, "skipped": report.skipped});

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use colored::Colorize;
+use colored::{ColoredString, Colorize};
 
 use super::screen::{badge, padded, painted, quoted, word_for, wrapped};
 use crate::base::text;
 use crate::base::units::{Size, counted, show_millis, thousands};
-use crate::judging::{CaseResult, Diagnosis, Score, Search, SolutionResult, group_of};
+use crate::judging::{Basis, CaseResult, Diagnosis, Score, Search, SolutionResult, group_of};
 use crate::problem::Verdict;
 
 const MOST_GROUPS: usize = 16;
@@ -79,16 +79,13 @@ fn headline(result: &SolutionResult) -> String {
         None => counted(run, noun),
     };
     match (&result.search, result.verdict) {
-        (_, Some(verdict)) if !result.message.is_empty() => verdict.meaning().into(),
+        (_, Some(verdict)) if !result.was_run() => verdict.meaning().into(),
         (None, None) => format!("nothing was judged: {} run, and none has an answer", counted(run, "case")),
         (None, _) => {
             let mut line = format!("{} of {} passed", thousands(passed), counted(judged, "case"));
-            line.extend(
-                result
-                    .failures()
-                    .next()
-                    .map(|case| format!(" ({}); first failure: {}", failure_counts(result), case.name)),
-            );
+            line.extend(result.failures().next().map(|case| {
+                format!(" ({}); first failure: {}", failure_counts(result), text::escape_line(&case.name))
+            }));
             line.extend(
                 (result.not_judged > 0)
                     .then(|| format!("; {} not judged, for lack of an answer", thousands(result.not_judged))),
@@ -102,6 +99,9 @@ fn headline(result: &SolutionResult) -> String {
             "no crash or time-out on {}; outputs were not checked, for lack of a --reference",
             of_total(&search.noun)
         ),
+        (Some(search), Some(Verdict::Ac)) if !result.cases.is_empty() => {
+            format!("less than full points within {}", of_total(&search.noun))
+        }
         (Some(search), Some(Verdict::Ac)) => {
             let kinds = search.kinds.iter().map(|(kind, count)| format!(" ({} {kind})", thousands(count)));
             format!(
@@ -119,7 +119,8 @@ fn headline(result: &SolutionResult) -> String {
 }
 
 fn figures(result: &SolutionResult) -> String {
-    let at = if result.search.is_some() { String::new() } else { format!(" ({})", result.slowest_case) };
+    let at =
+        if result.search.is_some() { String::new() } else { format!(" ({})", text::escape_line(&result.slowest_case)) };
     let (peak, limit) = (Size::kib(result.max_memory_kib), Size::kib(result.memory_limit_kib));
     format!(
         "slowest {} of {}{at}, peak memory {peak} of {limit}",
@@ -130,13 +131,14 @@ fn figures(result: &SolutionResult) -> String {
 
 /// The range of the slowest case's times, and each case whose verdict varies.
 pub fn spread(result: &SolutionResult) -> Vec<String> {
-    let repeated = || result.cases.iter().filter_map(|case| Some((&case.name, case.spread.as_ref()?)));
+    let repeated =
+        || result.cases.iter().filter_map(|case| Some((text::escape_line(&case.name), case.spread.as_ref()?)));
     let times =
         repeated().max_by(|left, right| left.1.median_ms.total_cmp(&right.1.median_ms)).map(|(name, spread)| {
             let [least, median, most] = [spread.min_ms, spread.median_ms, spread.max_ms].map(show_millis);
             format!("{} runs of {name}: {least} to {most}, median {median}", spread.runs)
         });
-    let varied = repeated().filter(|(_, spread)| spread.verdicts.len() > 1).take(3).map(|(name, spread)| {
+    let varied = repeated().filter(|(_, spread)| spread.varies()).take(3).map(|(name, spread)| {
         format!(
             "{name} varies: {}",
             spread.verdicts.iter().map(|(verdict, count)| format!("{count} {verdict}")).collect::<Vec<_>>().join(", ")
@@ -155,6 +157,12 @@ fn search_notes(result: &SolutionResult, search: &Search) -> Vec<String> {
     };
     let seed = search.seed.map_or_else(String::new, |seed| format!(", seed {seed}"));
     let mut notes = vec![format!("took {}{rate}{seed}", show_millis(search.seconds * 1000.0))];
+    if result.ok {
+        notes.extend(search.covered.iter().map(|covered| format!("that is every {} with {covered}", search.noun)));
+        let limit = search.too_slow_at.map(|size| format!("; at size {} the reference is too slow", thousands(size)));
+        let largest = search.largest_size.map(|size| format!("the largest size tried is {}", thousands(size)));
+        notes.extend(largest.map(|largest| largest + &limit.unwrap_or_default()));
+    }
     if let Some(shrinking) = search.shrinking.as_ref().filter(|_| result.cases.len() > 1) {
         let cut_short = if shrinking.finished { "" } else { ", until --shrink-time ran out" };
         notes.push(match shrinking.to_bytes < shrinking.from_bytes {
@@ -167,15 +175,39 @@ fn search_notes(result: &SolutionResult, search: &Search) -> Vec<String> {
     notes
 }
 
+/// For a run that is accepted with part of the points, which must not look like a pass.
+pub fn partial_badge() -> ColoredString {
+    "PART".yellow().bold()
+}
+
+/// What a pass rests on, where that is less than it seems.
+pub fn caveats(basis: &Basis) -> Vec<String> {
+    let mut caveats = Vec::new();
+    match &basis.answers_from {
+        Some(_) if basis.is_the_reference => {
+            caveats.push("it is the reference itself, so matching the answers shows nothing".into())
+        }
+        Some(reference) => caveats.push(format!("answers come from the reference {}", text::escape_line(reference))),
+        None => {}
+    }
+    let others = [
+        (basis.without_answers, "there are no answers: the checker judged alone"),
+        (basis.answers_empty, "every answer is empty"),
+        (basis.inputs_unvalidated, "the inputs were not validated"),
+        (basis.accepts_anything, "junk and an empty output would pass too"),
+    ];
+    caveats.extend(others.into_iter().filter(|(applies, _)| *applies).map(|(_, words)| words.to_owned()));
+    caveats
+}
+
 pub fn summary(result: &SolutionResult) -> String {
     let mut out = quoted(0, &text::first_lines(&result.message, COMPILER_LINES)) + &groups(result);
     let (name, outcome) = (text::escape_line(&result.solution), headline(result));
     // A long path takes a line of its own, and does not break the outcome in two.
     let is_long = text::width(&name) > LONG_NAME;
     let headline = wrapped(4, &format!("{name}:{}{outcome}", if is_long { "\n" } else { " " }));
-    // A run with part of the points must not look like a pass.
     let badge = if result.verdict == Some(Verdict::Ac) && !result.ok && result.expected.is_none() {
-        "PART".yellow().bold()
+        partial_badge()
     } else {
         badge(result.verdict)
     };
@@ -190,6 +222,9 @@ pub fn summary(result: &SolutionResult) -> String {
             .chain(spread(result)),
     );
     notes.extend(result.search.iter().flat_map(|search| search_notes(result, search)));
+    if result.ok {
+        notes.extend(caveats(&result.basis));
+    }
     out.extend(notes.iter().map(|note| wrapped(4, note)));
     // On one line however long, so that it can be pasted.
     out.extend(

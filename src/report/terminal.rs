@@ -3,16 +3,17 @@
 use colored::Colorize;
 
 use super::screen::{print, quoted, wrapped};
-use super::summary::{diagnosis, scored_groups, spread, summary};
+use super::summary::{caveats, diagnosis, scored_groups, spread, summary};
 use super::{case, changes, matrix};
 use crate::base::error::Result;
 use crate::base::text;
 use crate::base::units::{Size, counted, show_millis, thousands};
-use crate::judging::{CaseResult, Checked, Report, Severity, SolutionResult};
+use crate::judging::{Basis, CaseResult, Checked, Report, Severity, SolutionResult};
 use crate::problem::Verdict;
 
 /// Of one solution's failures, so many are shown in full, and then up to so many in all on a line each.
-const SHOWN: (usize, usize) = (2, 10);
+const SHOWN_IN_FULL: usize = 2;
+const SHOWN_IN_ALL: usize = 10;
 /// A search stops after few failures, and each input is worth seeing.
 const SHOWN_BY_SEARCH: usize = 5;
 /// Under a table, so many solutions get their first failure in full.
@@ -36,10 +37,10 @@ impl Terminal {
         };
         *count += 1;
         match *count {
-            count if count <= SHOWN.0 || (case.verdict.is_none() && count <= SHOWN_BY_SEARCH) => {
+            count if count <= SHOWN_IN_FULL || (case.verdict.is_none() && count <= SHOWN_BY_SEARCH) => {
                 print(&case::full(case))
             }
-            count if count <= SHOWN.1 => print(&case::brief(case)),
+            count if count <= SHOWN_IN_ALL => print(&case::brief(case)),
             _ => Ok(()),
         }
     }
@@ -47,9 +48,14 @@ impl Terminal {
     /// A lone solution whose cases have been through [`Terminal::case`].
     pub fn solution(&mut self, result: &SolutionResult) -> Result<()> {
         let Self { seen, .. } = std::mem::take(self);
-        let more = (seen > SHOWN.1)
-            .then(|| format!("    and {}; --case NAME shows one\n", counted(seen - SHOWN.1, "more failure")));
-        print(&format!("{}{}{}", more.unwrap_or_default(), if seen > SHOWN.0 { "\n" } else { "" }, summary(result)))
+        let more = (seen > SHOWN_IN_ALL)
+            .then(|| format!("    and {}; --case NAME shows one\n", counted(seen - SHOWN_IN_ALL, "more failure")));
+        print(&format!(
+            "{}{}{}",
+            more.unwrap_or_default(),
+            if seen > SHOWN_IN_FULL { "\n" } else { "" },
+            summary(result)
+        ))
     }
 
     /// One solution's `exhaust` or `stress`.
@@ -70,6 +76,9 @@ impl Terminal {
         let mut out = heading(name, results, report.checked.iter().find(|checked| checked.problem == name));
         if !results.is_empty() {
             out += &matrix::matrix(results);
+            // It is the same for all of them, but for the one that is the reference.
+            let basis = Basis { is_the_reference: false, ..Basis::joined(results.iter().map(|result| &result.basis)) };
+            out.extend(caveats(&basis).iter().map(|caveat| wrapped(0, caveat)));
         }
         for result in results {
             let groups = result.score.iter().flat_map(scored_groups).map(|group| format!("{} {group}", group.name));
@@ -87,10 +96,9 @@ impl Terminal {
             out += &format!("\n{}\n", text::escape_line(format!("{}{expected}", result.solution)).bold());
             out.extend(result.faults.iter().map(|fault| wrapped(4, fault)));
             out += &quoted(4, &text::first_lines(&result.message, 10));
-            let blamed = result.failures().find(|case| {
-                case.verdict == Some(Verdict::Je)
-                    || result.faults.iter().any(|fault| fault.starts_with(&format!("{} ", case.name)))
-            });
+            let blamed = result
+                .failures()
+                .find(|case| case.verdict == Some(Verdict::Je) || result.case_at_fault.as_ref() == Some(&case.name));
             let failure = blamed.or(result.failures().next());
             out.extend(failure.map(|failure| {
                 if number < SOLUTIONS_IN_FULL {

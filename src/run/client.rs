@@ -14,9 +14,10 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use tempfile::TempDir;
 
 use super::job::Measured;
+use super::launcher::Fork;
 use super::scratch::Scratch;
 use super::wire::{self, Invocation, Level, Purpose, Reply, Request, Setup};
-use super::{Ending, Job, Program, Protections, Run, Start, Stop, WORKER_ARGUMENT, engine};
+use super::{Ending, Job, Program, Protections, Run, Stop, WORKER_ARGUMENT, engine, traces};
 use crate::base::blob::Blob;
 use crate::base::error::{Context, Error, Result, bail, error};
 use crate::base::units::Size;
@@ -157,26 +158,28 @@ impl Worker {
     }
 
     /// Takes the job's files from the scratch folder, and empties it.
-    fn finish(&mut self, job: &Job, measured: Measured, output: Blob, start: Start) -> Result<Run> {
+    fn finish(&mut self, job: &Job, measured: Measured, output: Blob) -> Result<Run> {
+        let run = Run::new(measured, output);
         if self.setup.purpose == Purpose::Compilers {
-            return Ok(Run::new(measured, output, Vec::new(), start));
+            return Ok(run);
         }
+        let traces = job.is_traced.then(|| self.scratch.traces(job.give));
         let files = self.scratch.take(job.take).cannot("read what a program wrote");
         self.spoilt |= self.scratch.empty().is_err();
-        Ok(Run::new(measured, output, files?, start))
+        Ok(Run { files: files?, traces, ..run })
     }
 
     /// Starts the job's program afresh between two descriptors, which are dropped once it has them. The run's `output` is empty.
     pub fn run_between(&mut self, job: &Job, streams: [impl AsFd; 2], cancelled: Cancelled) -> Result<Run> {
         self.load(job.program, &job.program.words)?;
-        self.scratch.give(job.give).cannot("write to the scratch folder")?;
+        self.scratch.give(job.give, job.is_traced).cannot("write to the scratch folder")?;
         self.send(
             &Request::Run { arguments: job.arguments.to_vec(), bounds: job.bounds },
             &streams.each_ref().map(AsFd::as_fd),
         )?;
         drop(streams);
         match self.reply(job.bounds.deadline(), cancelled)? {
-            Reply::Ran(measured) => self.finish(job, measured, Blob::default(), Start::Fresh),
+            Reply::Ran(measured) => self.finish(job, measured, Blob::default()),
             Reply::Failed(cause) => {
                 self.spoilt = true;
                 bail!(
@@ -191,7 +194,13 @@ impl Worker {
 
     pub fn run(&mut self, job: &Job, cancelled: Cancelled) -> Result<Run> {
         let (input, output) = (self.stream(job.input)?, self.stream(&Blob::default())?);
-        let run = self.run_between(job, [input.as_fd(), output.as_fd()], cancelled)?;
+        if job.is_traced {
+            traces::mark_unread(&input).cannot("hand a program its input")?;
+        }
+        let mut run = self.run_between(job, [input.as_fd(), output.as_fd()], cancelled)?;
+        if let Some(traces) = &mut run.traces {
+            traces.read_input |= traces::was_read(&input);
+        }
         if run.ending == Ending::Stopped(Stop::Cancelled) {
             return Err(Error::Cancelled);
         }
@@ -211,13 +220,8 @@ impl Worker {
         Ok(Run { output, ..run })
     }
 
-    /// Runs the job in a fork of the server that `words` starts. The inner error says why that cannot be done.
-    pub fn fork(
-        &mut self,
-        job: &Job,
-        words: &[OsString],
-        cancelled: Cancelled,
-    ) -> Result<std::result::Result<Run, String>> {
+    /// Runs the job in a fork of the server that `words` starts.
+    pub fn fork(&mut self, job: &Job, words: &[OsString], cancelled: Cancelled) -> Result<Fork> {
         let [input, output] = match self.served.take() {
             Some(streams) => streams,
             None => {
@@ -228,27 +232,29 @@ impl Worker {
                 match self.reply(SILENCE, cancelled)? {
                     Reply::Serving => streams,
                     _ if cancelled() => return Err(Error::Cancelled),
-                    Reply::Failed(cause) => return Ok(Err(cause)),
+                    Reply::Failed(cause) => return Ok(Fork::Impossible(cause)),
                     _ => return Err(self.lost()),
                 }
             }
         };
         refill(&input, job.input).cannot("hand a program its input")?;
-        self.scratch.give(job.give).cannot("write to the scratch folder")?;
+        self.scratch.give(job.give, job.is_traced).cannot("write to the scratch folder")?;
         self.send(&Request::Fork { arguments: job.arguments.to_vec(), bounds: job.bounds }, &[])?;
         let (measured, goes_on) = match self.reply(job.bounds.deadline(), cancelled)? {
             Reply::Ran(measured) => (measured, true),
             Reply::RanLast(measured) => (measured, false),
-            Reply::Failed(cause) => return Ok(Err(cause)),
+            Reply::Failed(cause) => return Ok(Fork::Impossible(cause)),
             _ => return Err(self.lost()),
         };
         let printed = drain(&output).cannot("read a program's output")?;
         self.served = goes_on.then_some([input, output]);
-        let run = self.finish(job, measured, printed, Start::Forked)?;
+        let run = self.finish(job, measured, printed)?;
         match run.ending {
             Ending::Stopped(Stop::Cancelled) => Err(Error::Cancelled),
-            Ending::Exited(_) | Ending::Signalled(_) if !goes_on => Ok(Err("it leaves processes behind".into())),
-            _ => Ok(Ok(run)),
+            Ending::Exited(_) | Ending::Signalled(_) if !goes_on => {
+                Ok(Fork::Impossible("it leaves processes behind".into()))
+            }
+            _ => Ok(Fork::Ran(run)),
         }
     }
 }

@@ -2,14 +2,14 @@
 
 use std::ffi::OsString;
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::Access;
+use super::{Access, Traces};
 use crate::base::blob::Blob;
-use crate::base::notice;
+use crate::base::text;
 use crate::base::units::Size;
 
 /// A command line that is ready to run.
@@ -22,12 +22,10 @@ pub struct Program {
     pub words: Vec<OsString>,
     /// The command line that starts it as a fork server, if it can be one.
     pub server: Option<Vec<OsString>>,
-
     pub env: Vec<(OsString, OsString)>,
     pub access: Access,
     /// Where it runs, if not in the scratch folder.
     pub folder: Option<PathBuf>,
-    fresh_only: AtomicBool,
 }
 
 impl Program {
@@ -38,32 +36,11 @@ impl Program {
             name: name.into(),
             words,
             server: None,
-
             env: Vec::new(),
             access,
             folder: None,
-            fresh_only: AtomicBool::new(false),
         }
     }
-
-    pub fn may_fork(&self) -> bool {
-        !self.fresh_only.load(Ordering::Relaxed)
-    }
-
-    /// Starts it afresh from now on, and says why.
-    pub fn stop_forking(&self, reason: &str) {
-        if !self.fresh_only.swap(true, Ordering::Relaxed) {
-            notice::note(format!("{} is started afresh for each input, which is slower: {reason}", self.name));
-        }
-    }
-}
-
-/// How a program comes to run.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Start {
-    Fresh,
-    /// As a fork of a copy that stopped before its own code, where that can be done.
-    Forked,
 }
 
 /// Where a run is stopped. Whether it was too slow or too large is for the caller to say.
@@ -83,6 +60,7 @@ impl Bounds {
     }
 }
 
+#[derive(Clone, Copy)]
 pub struct Job<'a> {
     pub program: &'a Program,
     pub arguments: &'a [String],
@@ -90,14 +68,24 @@ pub struct Job<'a> {
     pub bounds: Bounds,
     /// Files to put in the scratch folder first. A name that ends in `/` makes a folder.
     pub give: &'a [(String, Blob)],
-    /// Files to take from the scratch folder afterwards. A name that ends in `/` takes all in that folder.
-    pub take: &'a [&'a str],
-    pub start: Start,
+    /// A file to take from the scratch folder afterwards. A name that ends in `/` takes all in that folder.
+    pub take: Option<&'a str>,
+    /// Whether to find out what a fresh start does with its files.
+    pub is_traced: bool,
 }
 
 impl<'a> Job<'a> {
     pub fn new(program: &'a Program, input: &'a Blob, bounds: Bounds) -> Self {
-        Self { program, arguments: &[], input, bounds, give: &[], take: &[], start: Start::Fresh }
+        Self { program, arguments: &[], input, bounds, give: &[], take: None, is_traced: false }
+    }
+}
+
+impl std::fmt::Display for Job<'_> {
+    /// Its command line, and the size of its input.
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let words = self.program.words.iter().map(|word| word.to_string_lossy());
+        let line = text::shell_line(words.chain(self.arguments.iter().map(Into::into)));
+        write!(out, "{} < {}", text::escape_line(line), Size(self.input.len()))
     }
 }
 
@@ -140,13 +128,16 @@ pub struct Run {
     pub stderr: Vec<u8>,
     /// Those of [`Job::take`] that were there.
     pub files: Vec<(String, Blob)>,
-    pub start: Start,
+    /// For a job that [asked](Job::is_traced).
+    pub traces: Option<Traces>,
+    /// Whether another slot ran anything at the same time.
+    pub was_crowded: bool,
 }
 
 impl Run {
-    pub(super) fn new(measured: Measured, output: Blob, files: Vec<(String, Blob)>, start: Start) -> Self {
+    pub fn new(measured: Measured, output: Blob) -> Self {
         let Measured { ending, cpu, wall, memory, stderr } = measured;
-        Self { ending, cpu, wall, memory, output, stderr, files, start }
+        Self { ending, cpu, wall, memory, output, stderr, files: Vec::new(), traces: None, was_crowded: false }
     }
 
     pub fn file(&self, name: &str) -> Option<&Blob> {

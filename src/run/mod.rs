@@ -8,29 +8,38 @@
 //! process tree, kills what is left, and replies with measurements. It holds no test data and decides nothing.
 //! When the socket closes, for whatever reason, it kills everything and leaves.
 //!
-//! A [`Pool`] has one [`Slot`] per job, and a slot owns the workers that its job needs. Whatever only Linux
+//! A [`Pool`] has one [`Slot`] per job, and a slot owns the workers that its job needs. Each program has a
+//! [`Runner`], which decides whether it is forked and when a result must be confirmed. Whatever only Linux
 //! can do is in `linux`, behind [`engine::Engine`]; `posix` is the plain way to do the same.
 
 mod access;
 mod client;
 mod dialogue;
 mod engine;
+#[cfg(test)]
+pub mod fake;
 mod job;
+mod launcher;
 #[cfg(target_os = "linux")]
 mod linux;
 mod pool;
 mod posix;
+mod runner;
 mod sandbox;
 mod scratch;
 pub mod signals;
 mod slot;
+mod traces;
 mod wire;
 mod worker;
 
 pub use access::{Access, Hidden};
 pub use dialogue::{Dialogue, Party, Transcript};
-pub use job::{Bounds, Ending, Job, Program, Run, Start, Stop};
-pub use pool::Pool;
+pub use job::{Bounds, Ending, Job, Program, Run, Stop};
+pub use launcher::Owner;
+pub use pool::{Forks, Pool};
+pub use runner::{Attempt, Runner, Standing, Start, StillCounts, Turn};
 pub use sandbox::{Protections, Sandbox, TASK_CAP};
-pub use slot::{Owner, Slot};
+pub use slot::Slot;
+pub use traces::Traces;
 pub use worker::{WORKER_ARGUMENT, worker_main};

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
-use std::sync::{Arc, Condvar, Mutex, PoisonError, RwLock};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Condvar, Mutex, PoisonError};
 
+use super::launcher::{Launcher, Workers};
 use super::slot::Shared;
 use super::{Sandbox, Slot, engine, signals};
 use crate::base::error::{Error, Result};
@@ -13,7 +14,18 @@ use crate::base::lock;
 /// How far, per job, work may run ahead of the oldest unfinished item. This bounds memory and open files.
 const LEAD: usize = 64;
 
+/// Whether a command lets programs be run as forks.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Forks {
+    Allowed,
+    Never,
+}
+
+type NewLauncher = Box<dyn Fn() -> Box<dyn Launcher> + Send + Sync>;
+
 pub struct Pool {
+    sandbox: Arc<Sandbox>,
+    new_launcher: NewLauncher,
     shared: Arc<Shared>,
     idle: Mutex<Vec<Slot>>,
     jobs: usize,
@@ -47,22 +59,34 @@ impl<R, S: FnMut(R) -> Result<ControlFlow<()>>> Queue<R, S> {
 }
 
 impl Pool {
-    pub fn new(sandbox: Sandbox, jobs: usize) -> Self {
-        let shared =
-            Shared { sandbox, floor: RwLock::new(()), started: AtomicU64::new(0), finished: AtomicU64::new(0) };
-        let ties = jobs > 1 && jobs == engine::processors().len() && shared.sandbox.can_serve();
+    pub fn new(sandbox: Sandbox, jobs: usize, forks: Forks) -> Self {
+        let ties = jobs > 1 && jobs == engine::processors().len() && sandbox.can_serve();
         let unclaimed = Mutex::new(if ties { engine::processors().into() } else { Vec::new() });
-        Self { shared: Arc::new(shared), idle: Mutex::default(), jobs, unclaimed }
+        let (sandbox, shared) = (Arc::new(sandbox), Arc::new(Shared::new(forks == Forks::Allowed)));
+        let for_workers = sandbox.clone();
+        let new_launcher: NewLauncher = Box::new(move || Box::new(Workers::new(for_workers.clone())));
+        Self { sandbox, new_launcher, shared, idle: Mutex::default(), jobs, unclaimed }
+    }
+
+    /// This pool with something else in place of its workers.
+    #[cfg(test)]
+    pub(super) fn launching_by(self, new_launcher: NewLauncher) -> Self {
+        Self { new_launcher, unclaimed: Mutex::default(), ..self }
     }
 
     pub fn sandbox(&self) -> &Sandbox {
-        &self.shared.sandbox
+        &self.sandbox
+    }
+
+    pub(super) fn unsound_forks(&self) -> u64 {
+        self.shared.unsound_forks.load(Ordering::Relaxed)
     }
 
     /// Lends a slot, whose workers stay warm for the next borrower.
     pub fn with_slot<T>(&self, work: impl FnOnce(&mut Slot) -> T) -> T {
         let idle = lock(&self.idle).pop();
-        let mut slot = idle.unwrap_or_else(|| Slot::new(self.shared.clone(), lock(&self.unclaimed).pop()));
+        let mut slot =
+            idle.unwrap_or_else(|| Slot::new(self.shared.clone(), (self.new_launcher)(), lock(&self.unclaimed).pop()));
         slot.processor.inspect(|&processor| engine::stay_on(&[processor]));
         let outcome = work(&mut slot);
         slot.processor.inspect(|_| engine::stay_on(engine::processors()));

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use tempfile::TempDir;
 
+use super::traces::{self, Traces};
 use crate::base::blob::Blob;
 
 pub struct Scratch {
@@ -22,41 +23,57 @@ impl Scratch {
         Ok(Self { listing: rustix::fs::Dir::read_from(&folder)?, folder, path, _owned: owned })
     }
 
-    pub fn give(&self, files: &[(String, Blob)]) -> io::Result<()> {
+    pub fn give(&self, files: &[(String, Blob)], is_traced: bool) -> io::Result<()> {
         for (name, data) in files {
             if let Some((folder, _)) = name.rsplit_once('/') {
                 fs::create_dir_all(self.path.join(folder))?;
             }
             if !name.ends_with('/') {
-                data.write_to(&mut File::create(self.path.join(name))?)?;
+                let mut file = File::create(self.path.join(name))?;
+                data.write_to(&mut file)?;
+                if is_traced {
+                    traces::mark_unread(&file)?;
+                }
             }
         }
         Ok(())
     }
 
-    /// The regular files among `names`. A link is not followed: it could lead to the answer.
-    pub fn take(&self, names: &[&str]) -> io::Result<Vec<(String, Blob)>> {
+    /// A regular file. A link is not followed: it could lead to the answer.
+    fn open(&self, name: &str) -> Option<File> {
+        let flags = libc::O_NOFOLLOW | libc::O_NONBLOCK;
+        let file = File::options().read(true).custom_flags(flags).open(self.path.join(name)).ok()?;
+        file.metadata().is_ok_and(|file| file.is_file()).then_some(file)
+    }
+
+    /// The names in `folder`, which is empty or ends in `/`, each with that in front.
+    fn list(&self, folder: &str) -> Vec<String> {
+        let listed = fs::read_dir(self.path.join(folder)).into_iter().flatten().flatten();
+        listed.map(|entry| format!("{folder}{}", entry.file_name().to_string_lossy())).collect()
+    }
+
+    pub fn take(&self, wanted: Option<&str>) -> io::Result<Vec<(String, Blob)>> {
+        let names = match wanted {
+            None => Vec::new(),
+            Some(folder) if folder.ends_with('/') => self.list(folder),
+            Some(name) => vec![name.into()],
+        };
         let mut files = Vec::new();
-        let mut expanded: Vec<String> = Vec::new();
         for name in names {
-            match name.ends_with('/') {
-                false => expanded.push(name.to_string()),
-                true => {
-                    let listed = fs::read_dir(self.path.join(name)).into_iter().flatten().flatten();
-                    expanded.extend(listed.map(|entry| format!("{name}{}", entry.file_name().to_string_lossy())));
-                }
-            }
-        }
-        for name in expanded {
-            let opened = File::options()
-                .read(true)
-                .custom_flags(libc::O_NOFOLLOW | libc::O_NONBLOCK)
-                .open(self.path.join(&name));
-            if let Some(file) = opened.ok().filter(|file| file.metadata().is_ok_and(|file| file.is_file())) {
+            if let Some(file) = self.open(&name) {
                 files.push((name, Blob::from_file(file)?));
             }
         }
         Ok(files)
+    }
+
+    /// What the last run did here, having been given these files.
+    pub fn traces(&self, given: &[(String, Blob)]) -> Traces {
+        let read_input = given.iter().any(|(name, _)| self.open(name).is_none_or(|file| traces::was_read(&file)));
+        let mut made = self.list("");
+        made.retain(|name| given.iter().all(|(given, _)| given != name) && self.open(name).is_some());
+        made.sort();
+        Traces { read_input, made }
     }
 
     /// Removes whatever the last run left.

@@ -2,20 +2,31 @@
 
 use std::collections::HashSet;
 use std::sync::Arc;
+use std::time::Duration;
 
 use crate::base::blob::Blob;
 use crate::base::error::{Error, Result, bail, error};
 use crate::base::text;
-use crate::judging::{CaseResult, Judge};
-use crate::problem::{Enumeration, Generator, Problem, Request};
-use crate::run::{Pool, Slot, Start};
+use crate::judging::{Judge, Outcome};
+use crate::problem::{Enumeration, Generator, Problem, Request, Trial};
+use crate::run::{Pool, Slot, Turn};
 
 /// How many inputs are drawn at each size, unless there are too few to go round.
 const PER_SIZE: u64 = 40;
 /// How many seeds must give one and the same input for a generator to be called constant.
 const SEEDS_COMPARED: u64 = 24;
-/// A longer input is cut short in a report.
-const LONGEST_REPORTED: u64 = 1 << 20;
+/// The seeds of a climb start this far from the first seed, clear of the others and still within 32 bits.
+const CLIMB_SEEDS: u64 = 1_000_000_000;
+/// A climb leaves out the sizes below this.
+const CLIMB_FROM: u64 = 8;
+
+/// An input that is no stored case.
+#[derive(Clone)]
+pub struct NewInput {
+    /// How it came about.
+    pub name: String,
+    pub text: Blob,
+}
 
 /// A numbered series of generated inputs. The one at an index depends on nothing but this.
 pub struct Draws {
@@ -45,6 +56,28 @@ impl Draws {
         Self { per_size: Some((count / self.sizes().count() as u64).clamp(1, PER_SIZE)), ..self }
     }
 
+    /// Whether the inputs depend on a size at all.
+    pub fn have_sizes(&self) -> bool {
+        self.generator.takes_size(&self.words)
+    }
+
+    /// Whether the first `count` inputs include one of the largest size.
+    pub fn reach_largest_in(&self, count: u64) -> bool {
+        self.per_size.is_none_or(|per_size| count > per_size * (self.sizes().count() as u64 - 1))
+    }
+
+    /// Inputs whose sizes double up to the largest, the last `most` of them: for a search that ends before its sizes
+    /// have risen that far.
+    pub fn climb(&self, most: u64) -> Vec<Request> {
+        let halves =
+            std::iter::successors(Some(self.largest), |size| Some(size / 2).filter(|&half| half >= CLIMB_FROM));
+        let first_seed = self.seed.wrapping_add(CLIMB_SEEDS);
+        let request = |(step, size)| Request { seed: first_seed.wrapping_add(step), size, words: self.words.clone() };
+        let mut requests: Vec<Request> = (0..most).zip(halves).map(request).collect();
+        requests.reverse();
+        requests
+    }
+
     /// They rise by one up to 10, and then by a quarter.
     fn sizes(&self) -> impl Iterator<Item = u64> {
         let next = |&size: &u64| {
@@ -63,17 +96,22 @@ impl Draws {
         Request { seed: self.seed.wrapping_add(index), size: self.size(index), words: self.words.clone() }
     }
 
-    /// The generator's call for an index.
-    pub fn origin(&self, index: u64) -> String {
-        self.generator.describe(&self.request(index))
+    /// The generator's call and its input, by a fresh start.
+    pub fn draw(&self, slot: &mut Slot, problem: &Problem, request: &Request) -> Result<NewInput> {
+        let input = self.generator.generate(slot, request)?;
+        self.validated(slot, problem, request, input)
     }
 
-    pub fn draw(&self, slot: &mut Slot, problem: &Problem, index: u64, start: Start) -> Result<Blob> {
-        let input = self.generator.generate(slot, &self.request(index), start)?;
-        require_valid(slot, problem, &input, || {
-            format!("the generator made an invalid input with `{}`", self.origin(index))
-        })?;
-        Ok(input)
+    /// As [`Draws::draw`], perhaps by a fork.
+    pub fn draw_quickly(&self, slot: &mut Slot, problem: &Problem, request: &Request) -> Result<NewInput> {
+        let input = self.generator.generate_quickly(slot, request)?;
+        self.validated(slot, problem, request, input)
+    }
+
+    fn validated(&self, slot: &mut Slot, problem: &Problem, request: &Request, text: Blob) -> Result<NewInput> {
+        let name = self.generator.describe(request);
+        require_valid(slot, problem, &text, || format!("the generator made an invalid input with `{name}`"))?;
+        Ok(NewInput { name, text })
     }
 
     /// Refuses a generator whose output does not depend on its seed, or depends on something else.
@@ -83,20 +121,20 @@ impl Draws {
         }
         let request = |index| Request { size: self.largest.min(100), ..self.request(index) };
         let hashes = |indices: &[u64]| {
-            pool.map(indices.iter(), |slot, &index| {
-                self.generator.generate(slot, &request(index), Start::Fresh)?.hash()
-            })
+            pool.map(indices.iter(), |slot, &index| self.generator.generate(slot, &request(index))?.hash())
         };
         let call = self.generator.describe(&request(0));
         let first = hashes(&[0, 1, 2, 0, 1, 2])?;
         if first[..3] != first[3..] {
             bail!(
+                Role,
                 "the generator ignores its seed: `{call}` gives another input each time; seed its random numbers with that argument"
             );
         }
         let all_same = |hashes: &[blake3::Hash]| hashes.iter().chain(&first).collect::<HashSet<_>>().len() == 1;
         if all_same(&first) && all_same(&hashes(&Vec::from_iter(3..SEEDS_COMPARED))?) {
             bail!(
+                Role,
                 "the generator ignores its seed: `{call}` and {} other seeds give the same input; seed its random numbers with that argument",
                 SEEDS_COMPARED - 1
             );
@@ -115,16 +153,16 @@ pub fn enumerate(pool: &Pool, problem: &Problem, size: Option<u64>) -> Result<En
     pool.with_slot(|slot| enumerator.enumerate(slot, size))
 }
 
-/// The name and the text of an enumeration's input, which has passed the validator.
+/// An enumeration's input, which has passed the validator.
 pub fn enumerated(
     slot: &mut Slot,
     problem: &Problem,
     noun: &str,
     (position, input): (u64, Result<Blob>),
-) -> Result<(String, Blob)> {
+) -> Result<NewInput> {
     let (name, input) = (format!("{noun} {}", position + 1), input?);
     require_valid(slot, problem, &input, || format!("the enumerator's {name} is invalid"))?;
-    Ok((name, input))
+    Ok(NewInput { name, text: input })
 }
 
 /// Adds the input to an error that is about it.
@@ -139,17 +177,19 @@ pub fn require_valid(slot: &mut Slot, problem: &Problem, input: &Blob, blame: im
         .map_or(Ok(()), |fault| Err(with_input(error!(Role, "{}: {fault}", blame()), input)))
 }
 
-/// Judges an input, and puts its text in the result if it fails. Also returns the answer.
+/// Judges an input against the oracle's answer, by forks where they may be used. The oracle gets `time`, if that is
+/// given, in place of its own limit.
 pub fn judge_input(
     slot: &mut Slot,
     judge: &Judge,
-    name: &str,
-    input: &Blob,
-    position: u64,
-) -> Result<(CaseResult, Option<Blob>)> {
-    let (mut result, answer) = judge.input(slot, name, input, position).map_err(|fault| with_input(fault, input))?;
-    if result.failed() {
-        result.input = Some(String::from_utf8_lossy(&input.slice(0, LONGEST_REPORTED)?).into());
-    }
-    Ok((result, answer))
+    input: &NewInput,
+    turn: Turn,
+    time: Option<Duration>,
+) -> Result<Outcome> {
+    let problem = judge.problem();
+    let trial = problem.unanswered(&input.name, &input.text);
+    let answered = problem.quick_answer(slot, &trial, time).map_err(|fault| fault.within(&input.name));
+    answered
+        .and_then(|answer| judge.input(slot, &Trial { answer, ..trial }, turn))
+        .map_err(|fault| with_input(fault, &input.text))
 }

@@ -10,25 +10,24 @@ use crate::base::error::{Result, bail, error};
 use crate::base::files::{self, shown};
 use crate::base::notice::Progress;
 use crate::base::units::{counted, thousands};
-use crate::judging::disputed;
 use crate::load::{Store, answer_path};
 use crate::problem::{Data, Problem, Trial};
-use crate::run::{Pool, Slot, Start};
+use crate::run::{Pool, Slot};
 
 /// A generator that has given nothing new for this many seeds has nothing more to give.
-const PATIENCE: u64 = 300;
+const BARREN_SEEDS: u64 = 300;
 
 /// An input with the oracle's answer, which the problem's own check accepts.
 fn answered(slot: &mut Slot, problem: &Problem, name: &str, input: &Blob) -> Result<Trial> {
-    let trial = problem.trial_for(slot, name, input, Start::Fresh)?;
+    let trial = problem.new_trial(slot, name, input)?;
     let Some(answer) = &trial.answer else {
         bail!(
             "{} has no oracle to give answers; pass --reference with a solution that is known to be right",
             problem.name
         );
     };
-    match disputed(slot, problem, &trial, answer)? {
-        Some(reason) => bail!("{name}: the checker rejects the reference's own answer: {reason}"),
+    match problem.jury.dispute(slot, &trial, answer)? {
+        Some(reason) => bail!(Role, "{name}: the checker rejects the reference's own answer: {reason}"),
         None => Ok(trial),
     }
 }
@@ -47,6 +46,8 @@ impl<'a> Maker<'a> {
     pub fn new(pool: &'a Pool, problem: &'a Problem, store: Store, extends_problem: bool) -> Result<Self> {
         let known = pool
             .map(problem.cases.iter().filter(|_| extends_problem), |slot, case| problem.input_of(slot, case)?.hash())?;
+        // For the warning about a validator that refuses nothing.
+        pool.with_slot(|slot| problem.is_validated(slot))?;
         Ok(Self { pool, problem, store, known: known.into_iter().collect(), written: Vec::new() })
     }
 
@@ -71,11 +72,11 @@ impl<'a> Maker<'a> {
         }
         draws.check_seeding(pool)?;
         // A generator that knows its population may pass over most of it before it comes to the last few.
-        let patience = PATIENCE + 8 * population.unwrap_or(0);
+        let most_barren = BARREN_SEEDS + 8 * population.unwrap_or(0);
         let (progress, mut barren) = (Progress::new("generating", Some(count)), 0);
         let make = |slot: &mut Slot, index| {
-            let input = draws.draw(slot, problem, index, Start::Fresh)?;
-            answered(slot, problem, &draws.origin(index), &input)
+            let input = draws.draw(slot, problem, &draws.request(index))?;
+            answered(slot, problem, &input.name, &input.text)
         };
         pool.ordered(0.., make, |trial| {
             barren += 1;
@@ -83,7 +84,7 @@ impl<'a> Maker<'a> {
                 barren = 0;
                 progress.advance();
             }
-            Ok(if self.written.len() as u64 == count || barren == patience {
+            Ok(if self.written.len() as u64 == count || barren == most_barren {
                 ControlFlow::Break(())
             } else {
                 ControlFlow::Continue(())
@@ -94,7 +95,7 @@ impl<'a> Maker<'a> {
                 "{} distinct cases were asked for, and only {} new ones seem to exist: {} more seeds gave nothing new. Those are in {}",
                 thousands(count),
                 thousands(made),
-                thousands(patience),
+                thousands(most_barren),
                 shown(self.store.folder())
             ),
             _ => Ok(()),
@@ -106,8 +107,8 @@ impl<'a> Maker<'a> {
         let enumeration = enumerate(pool, problem, size)?;
         let (progress, noun) = (Progress::new("writing", Some(enumeration.count)), enumeration.noun);
         let make = |slot: &mut Slot, item| {
-            let (name, input) = enumerated(slot, problem, noun, item)?;
-            answered(slot, problem, &name, &input)
+            let input = enumerated(slot, problem, noun, item)?;
+            answered(slot, problem, &input.name, &input.text)
         };
         pool.ordered((0..).zip(enumeration.inputs), make, |trial| {
             progress.advance();
@@ -128,7 +129,7 @@ impl<'a> Maker<'a> {
             match answer
                 .as_ref()
                 .filter(|_| has_oracle)
-                .map(|answer| disputed(slot, problem, &trial, answer))
+                .map(|answer| problem.jury.dispute(slot, &trial, answer))
                 .transpose()?
                 .flatten()
             {

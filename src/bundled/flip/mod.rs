@@ -18,9 +18,9 @@ use crate::base::text;
 use crate::base::units::Size;
 use crate::problem::{
     Candidate, CaseSettings, Enumeration, Enumerator, Generator, Illustrator, Limits, Oracle, Request, Role, Roles,
-    Shrinker, Validator,
+    Shrinker, Trial, Validator,
 };
-use crate::run::{Slot, Start};
+use crate::run::Slot;
 
 pub const PROBLEM: Bundled = Bundled {
     name: "poj1753",
@@ -34,9 +34,9 @@ pub const PROBLEM: Bundled = Bundled {
             enumerator: Some(flip.clone()),
             shrinker: Some(flip.clone()),
             illustrator: Some(flip),
-            ..Roles::default()
         }
     },
+    checker: None,
 };
 
 /// How many of the simplest boards with the same answer the shrinker tries outright.
@@ -49,7 +49,7 @@ fn parse(input: &Blob) -> Result<std::result::Result<Board, String>> {
 }
 
 fn board(input: &Blob) -> Result<Board> {
-    parse(input)?.map_err(|fault| error!("the board is malformed: {fault}"))
+    parse(input)?.map_err(|fault| error!(Role, "the board is malformed: {fault}"))
 }
 
 fn wanted_class(words: &[String]) -> Result<Option<usize>> {
@@ -65,7 +65,7 @@ impl Validator for Flip {
 }
 
 impl Oracle for Flip {
-    fn answer(&self, _: &mut Slot, input: &Blob, _: Start) -> Result<Blob> {
+    fn answer(&self, _: &mut Slot, Trial { input, .. }: &Trial) -> Result<Blob> {
         Ok(format!("{}\n", ANSWERS[table::class(board(input)?)]).into())
     }
 
@@ -77,7 +77,7 @@ impl Oracle for Flip {
 impl Generator for Flip {
     /// Uniform boards are impossible 15 times in 16, so successive seeds take the eight answers in turn.
     /// Within an answer they follow a fixed shuffle, and so reach every board before they repeat one.
-    fn generate(&self, _: &mut Slot, request: &Request, _: Start) -> Result<Blob> {
+    fn generate(&self, _: &mut Slot, request: &Request) -> Result<Blob> {
         static SHUFFLED: std::sync::LazyLock<[Vec<Board>; 8]> = std::sync::LazyLock::new(|| {
             CLASSES.clone().map(|mut boards| {
                 Random::new(1753).shuffle(&mut boards);
@@ -96,6 +96,10 @@ impl Generator for Flip {
         text::shell_line(["poj1753".into(), format!("seed={}", request.seed)].iter().chain(&request.words))
     }
 
+    fn takes_size(&self, _: &[String]) -> bool {
+        false
+    }
+
     fn population(&self, words: &[String]) -> Result<Option<u64>> {
         Ok(Some(wanted_class(words)?.map_or(1 << 16, |class| CLASSES[class].len() as u64)))
     }
@@ -107,7 +111,7 @@ impl Enumerator for Flip {
             bail!("every board of poj1753 is 4 by 4; leave out --size");
         }
         let inputs = Box::new(Board::all().into_iter().map(|board| Ok(board.to_string().into())));
-        Ok(Enumeration { count: 1 << 16, noun: "board", complete: true, inputs })
+        Ok(Enumeration { count: 1 << 16, noun: "board", complete: true, covered: None, inputs })
     }
 }
 

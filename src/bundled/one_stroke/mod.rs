@@ -26,7 +26,7 @@ use crate::problem::{
     Candidate, CaseSettings, Checker, Enumeration, Enumerator, Generator, Illustrator, Limits, Oracle, Request, Role,
     Roles, Ruling, Shrinker, Trial, Validator,
 };
-use crate::run::{Slot, Start};
+use crate::run::Slot;
 
 pub const PROBLEM: Bundled = Bundled {
     name: "one-stroke",
@@ -35,8 +35,6 @@ pub const PROBLEM: Bundled = Bundled {
         let puzzle = Arc::new(OneStroke);
         Roles {
             validators: vec![puzzle.clone()],
-            checkers: vec![puzzle.clone()],
-            interactor: None,
             oracle: Some(puzzle.clone()),
             generator: Some(puzzle.clone()),
             enumerator: Some(puzzle.clone()),
@@ -44,6 +42,7 @@ pub const PROBLEM: Bundled = Bundled {
             illustrator: Some(puzzle),
         }
     },
+    checker: Some(|| Arc::new(OneStroke)),
 };
 
 struct OneStroke;
@@ -53,7 +52,7 @@ fn parse(input: &Blob) -> Result<std::result::Result<Figure, String>> {
 }
 
 fn figure(input: &Blob) -> Result<Figure> {
-    parse(input)?.map_err(|fault| error!("the figure is malformed: {fault}"))
+    parse(input)?.map_err(|fault| error!(Role, "the figure is malformed: {fault}"))
 }
 
 fn says_impossible(answer: &Blob) -> bool {
@@ -99,7 +98,7 @@ impl Checker for OneStroke {
 }
 
 impl Oracle for OneStroke {
-    fn answer(&self, _: &mut Slot, input: &Blob, _: Start) -> Result<Blob> {
+    fn answer(&self, _: &mut Slot, Trial { input, .. }: &Trial) -> Result<Blob> {
         Ok(solve(&figure(input)?).map_or_else(|_| format!("{IMPOSSIBLE}\n"), |stroke| trace::write(&stroke)).into())
     }
 
@@ -109,7 +108,7 @@ impl Oracle for OneStroke {
 }
 
 impl Generator for OneStroke {
-    fn generate(&self, _: &mut Slot, request: &Request, _: Start) -> Result<Blob> {
+    fn generate(&self, _: &mut Slot, request: &Request) -> Result<Blob> {
         Ok(generate::generate(request)?.to_string().into())
     }
 
@@ -119,6 +118,10 @@ impl Generator for OneStroke {
                 .iter()
                 .chain(&request.words),
         )
+    }
+
+    fn takes_size(&self, words: &[String]) -> bool {
+        !words.iter().any(|word| word.starts_with("size="))
     }
 
     fn usual_size(&self) -> u64 {
@@ -138,7 +141,13 @@ impl Enumerator for OneStroke {
             );
         }
         let inputs = Box::new(enumerate::figures(points as usize).map(|figure| Ok(figure.to_string().into())));
-        Ok(Enumeration { count: count.unwrap_or_default() as u64, noun: "figure", complete: false, inputs })
+        Ok(Enumeration {
+            count: count.unwrap_or_default() as u64,
+            noun: "figure",
+            complete: false,
+            covered: Some(format!("{points} points")),
+            inputs,
+        })
     }
 
     fn tally(&self, answer: &Blob) -> Option<&'static str> {

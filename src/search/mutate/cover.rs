@@ -6,9 +6,9 @@ use super::hunt::Hunter;
 use super::{Deadline, Mutate, Survivor, require_sound};
 use crate::base::error::Result;
 use crate::base::notice::Progress;
-use crate::judging::{CaseResult, Judge};
+use crate::judging::Judge;
 use crate::problem::{Limits, Trial, Verdict};
-use crate::run::{Slot, Start};
+use crate::run::Slot;
 
 /// Real mistakes are only like the variants, and the fewest cases that catch those let some through. So a cover
 /// catches each variant this many times, until it has [`ENOUGH`] cases.
@@ -54,12 +54,12 @@ impl Mutate<'_> {
         if let Some(draws) = self.draws {
             let indices = (0..SPARE_INPUTS.min(self.count)).take_while(|_| !deadline.has_passed());
             trials.extend(pool.map(indices, |slot, index| {
-                let input = draws.draw(slot, problem, index, Start::Fresh)?;
-                problem.trial_for(slot, &draws.origin(index), &input, Start::Fresh)
+                let input = draws.draw(slot, problem, &draws.request(index))?;
+                problem.new_trial(slot, &input.name, &input.text)
             })?);
         }
         let mut candidates = pool.map(trials.into_iter(), |slot, trial| {
-            let limits = self.limits_scaled_from(&hunter.try_original(slot, &trial)?);
+            let limits = self.limits_scaled_from(hunter.try_original(slot, &trial)?.usage.cpu);
             Ok(Candidate { hash: trial.input.hash()?, trial, limits })
         })?;
         let mut seen = HashSet::new();
@@ -77,15 +77,15 @@ impl Mutate<'_> {
         deadline: Deadline,
     ) -> Result<Vec<bool>> {
         let found = program.exposed_by.as_ref();
-        let own = found.and_then(CaseResult::trial).map(|own| own.input.hash()).transpose()?;
-        let mut hangs = found.is_some_and(|found| found.verdict == Some(Verdict::Tle));
+        let own = found.map(|own| own.trial.input.hash()).transpose()?;
+        let mut hangs = found.is_some_and(|found| found.verdict() == Some(Verdict::Tle));
         let fails = |Candidate { trial, hash, limits }: &Candidate| {
             if own == Some(*hash) || hangs || deadline.has_passed() {
                 return Ok(own == Some(*hash));
             }
             let result = Judge::new(self.problem, &program.built, *limits).once(slot, trial)?;
-            hangs = result.verdict == Some(Verdict::Tle);
-            require_sound(&result).map(|()| result.failed() && !hangs)
+            hangs = result.verdict() == Some(Verdict::Tle);
+            require_sound(&result).map(|()| result.falls_short() && !hangs)
         };
         candidates.iter().map(fails).collect()
     }

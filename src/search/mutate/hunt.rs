@@ -6,10 +6,10 @@ use crate::base::error::{Result, error};
 use crate::base::notice::Progress;
 use crate::base::units::counted;
 use crate::build::Built;
-use crate::judging::{CaseResult, Judge};
+use crate::judging::{Judge, Outcome};
 use crate::problem::{Trial, Verdict};
-use crate::run::{Slot, Start};
-use crate::search::inputs::{enumerate, enumerated, judge_input, with_input};
+use crate::run::{Slot, StillCounts, Turn};
+use crate::search::inputs::{NewInput, enumerate, enumerated, judge_input, with_input};
 
 /// The first so many inputs expose most faults.
 const QUICK_LOOK: u64 = 200;
@@ -33,7 +33,7 @@ impl<'a> Hunter<'a> {
             let all = enumerate(pool, problem, mutate.size)?;
             (hunter.noun, hunter.complete) = (all.noun, all.complete);
             hunter.enumeration =
-                pool.map((0..).zip(all.inputs), |slot, item| Ok(enumerated(slot, problem, all.noun, item)?.1))?;
+                pool.map((0..).zip(all.inputs), |slot, item| Ok(enumerated(slot, problem, all.noun, item)?.text))?;
         }
         if let Some(draws) = mutate.draws {
             draws.check_seeding(pool)?;
@@ -52,16 +52,18 @@ impl<'a> Hunter<'a> {
     }
 
     /// The original's result on a new input. If it fails there too, the input says nothing about a variant.
-    pub fn try_original(&self, slot: &mut Slot, trial: &Trial) -> Result<CaseResult> {
+    pub fn try_original(&self, slot: &mut Slot, trial: &Trial) -> Result<Outcome> {
         let problem = self.mutate.problem;
-        let result = Judge::new(problem, self.original, problem.limits).case(slot, trial, 0)?;
+        let result = Judge::new(problem, self.original, problem.limits).case(slot, trial, Turn::At(0))?;
         require_sound(&result)?;
-        match result.verdict.filter(|_| result.failed()) {
+        match result.verdict().filter(|_| result.falls_short()) {
             None => Ok(result),
             Some(verdict) => Err(with_input(
                 error!(
                     "mutate needs a right solution, and {} itself is {verdict} on {}: {}\nmend it first; `judge stress` shrinks such an input",
-                    self.original.program.name, trial.name, result.message
+                    self.original.program.name,
+                    trial.name,
+                    result.message()
                 ),
                 &trial.input,
             )),
@@ -100,18 +102,18 @@ impl<'a> Hunter<'a> {
 
     fn record(
         &self,
-        found: Option<CaseResult>,
+        found: Option<Outcome>,
         survivor: &mut Survivor,
         suspect: &mut Suspect,
         exposing: &mut Vec<Trial>,
     ) -> Result<()> {
         let Some(found) = found else { return Ok(()) };
-        if let Some(new) = found.trial().filter(|trial| exposing.iter().all(|known| known.name != trial.name)) {
-            self.mutate.pool.with_slot(|slot| self.try_original(slot, new))?;
-            exposing.push(new.clone());
+        if exposing.iter().all(|known| known.name != found.trial.name) {
+            self.mutate.pool.with_slot(|slot| self.try_original(slot, &found.trial))?;
+            exposing.push(found.trial.clone());
         }
-        (suspect.fate, suspect.verdict) = (Fate::Missed, found.verdict);
-        (suspect.input, suspect.message) = (found.input.clone(), found.message.clone());
+        (suspect.fate, suspect.verdict) = (Fate::Missed, found.verdict());
+        (suspect.input, suspect.message) = (Some(found.input_text()?), found.message());
         survivor.exposed_by = Some(found);
         Ok(())
     }
@@ -120,20 +122,20 @@ impl<'a> Hunter<'a> {
         self.draws + self.enumeration.len() as u64
     }
 
-    fn input(&self, slot: &mut Slot, number: u64, start: Start) -> Result<(String, Blob)> {
+    fn input(&self, slot: &mut Slot, number: u64) -> Result<NewInput> {
         match self.mutate.draws.filter(|_| number < self.draws) {
-            Some(draws) => Ok((draws.origin(number), draws.draw(slot, self.mutate.problem, number, start)?)),
+            Some(draws) => draws.draw_quickly(slot, self.mutate.problem, &draws.request(number)),
             None => {
                 let place = (number - self.draws) as usize;
-                Ok((format!("{} {}", self.noun, place + 1), self.enumeration[place].clone()))
+                Ok(NewInput { name: format!("{} {}", self.noun, place + 1), text: self.enumeration[place].clone() })
             }
         }
     }
 
     /// Many variants hang, so [`Hunter::failure`] decides which time-outs are worth running again alone.
     fn judge_for<'b>(&'b self, built: &'b Built) -> Judge<'b> {
-        let Mutate { problem, start, .. } = *self.mutate;
-        Judge::new(problem, built, problem.limits).starting(start).believing_kills()
+        let problem = self.mutate.problem;
+        Judge::new(problem, built, problem.limits).believing_kills()
     }
 
     /// The program's result on an input, if it fails there.
@@ -142,55 +144,64 @@ impl<'a> Hunter<'a> {
         slot: &mut Slot,
         judge: &Judge,
         program: &Survivor,
-        (name, input): &(String, Blob),
+        input: &NewInput,
         position: u64,
-    ) -> Result<Option<CaseResult>> {
+    ) -> Result<Option<Outcome>> {
         let problem = self.mutate.problem;
-        let (result, _) = judge_input(slot, judge, name, input, position)?;
+        let result = judge_input(slot, judge, input, Turn::At(position), None)?;
         require_sound(&result)?;
-        if let Some(trial) = result.trial().filter(|_| result.verdict == Some(Verdict::Tle)) {
+        if result.verdict() == Some(Verdict::Tle) {
+            let trial = &result.trial;
             // A busy machine does not make a variant several times slower than the original.
-            let scaled = self.mutate.limits_scaled_from(&self.try_original(slot, trial)?);
+            let scaled = self.mutate.limits_scaled_from(self.try_original(slot, trial)?.usage.cpu);
             let is_plain = program.is_variant && scaled.time < problem.limits.time;
-            if !is_plain && !Judge::new(problem, &program.built, problem.limits).case(slot, trial, 0)?.failed() {
+            if !is_plain
+                && !Judge::new(problem, &program.built, problem.limits).case(slot, trial, Turn::At(0))?.falls_short()
+            {
                 return Ok(None);
             }
         }
-        Ok(Some(result).filter(CaseResult::failed))
+        Ok(Some(result).filter(Outcome::falls_short))
     }
 
     /// Tries the first inputs on each program. Most end within a few, so it is the programs that run in parallel.
-    fn quick_look(&self, survivors: &[Survivor], deadline: Deadline) -> Result<Vec<Option<CaseResult>>> {
-        let Mutate { pool, start, .. } = *self.mutate;
+    fn quick_look(&self, survivors: &[Survivor], deadline: Deadline) -> Result<Vec<Option<Outcome>>> {
+        let pool = self.mutate.pool;
         let progress = Progress::new("hunting for inputs", Some(survivors.len() as u64));
         let is_wanted = |_: &u64| !survivors.is_empty() && !deadline.has_passed();
         let numbers = (0..self.total().min(QUICK_LOOK)).take_while(is_wanted);
-        let inputs = pool.map(numbers, |slot, number| self.input(slot, number, start))?;
+        let inputs = pool.map(numbers, |slot, number| self.input(slot, number))?;
         pool.map(survivors.iter(), |slot, survivor| {
             let judge = self.judge_for(&survivor.built);
-            let found = judge.search(|| {
-                let mut numbered = (0..).zip(&inputs).take_while(|_| !deadline.has_passed());
-                numbered
-                    .find_map(|(position, input)| self.failure(slot, &judge, survivor, input, position).transpose())
-                    .transpose()
-            });
+            let look = |_: StillCounts| {
+                for (position, input) in (0..).zip(&inputs).take_while(|_| !deadline.has_passed()) {
+                    if let Some(found) = self.failure(slot, &judge, survivor, input, position)? {
+                        return Ok(Some(found));
+                    }
+                }
+                Ok(None)
+            };
+            let found = pool.search(look, Option::is_some);
             progress.advance();
             found
         })
     }
 
     /// Tries the inputs that exposed others after the quick look, and then all the rest.
-    fn long_look(&self, program: &Survivor, known: &[Trial], deadline: Deadline) -> Result<Option<CaseResult>> {
+    fn long_look(&self, program: &Survivor, known: &[Trial], deadline: Deadline) -> Result<Option<Outcome>> {
         let (judge, first) = (self.judge_for(&program.built), known.len() as u64);
         let positions = 0..first + self.total().saturating_sub(QUICK_LOOK);
-        judge.search(|| {
-            self.mutate.pool.find(positions.clone().take_while(|_| !deadline.has_passed()), |slot, position| {
+        let pool = self.mutate.pool;
+        let look = |still_counts: StillCounts| {
+            let positions = positions.clone().take_while(|_| !deadline.has_passed() && still_counts());
+            pool.find(positions, |slot, position| {
                 let input = match known.get(position as usize) {
-                    Some(trial) => (trial.name.clone(), trial.input.clone()),
-                    None => self.input(slot, position - first + QUICK_LOOK, judge.start())?,
+                    Some(trial) => NewInput { name: trial.name.clone(), text: trial.input.clone() },
+                    None => self.input(slot, position - first + QUICK_LOOK)?,
                 };
                 self.failure(slot, &judge, program, &input, position)
             })
-        })
+        };
+        pool.search(look, Option::is_some)
     }
 }

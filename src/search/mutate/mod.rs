@@ -17,15 +17,16 @@ use self::hunt::Hunter;
 pub use self::outcome::{Fate, Mutation, Suspect};
 use super::Draws;
 use crate::base::error::{Context, Result, bail};
-use crate::base::files;
+use crate::base::{files, text};
 use crate::build::{Built, Source};
-use crate::judging::{CaseResult, FORMAT};
+use crate::judging::{FORMAT, Outcome};
 use crate::load::Store;
 use crate::problem::{Limits, Problem, Verdict};
-use crate::run::{Pool, Start};
+use crate::run::Pool;
 
 /// On each input a variant gets this many times the original's time, and this much more.
-const SCALE: (u32, Duration) = (5, Duration::from_millis(100));
+const TIME_FACTOR: u32 = 5;
+const TIME_MARGIN: Duration = Duration::from_millis(100);
 /// With this many variants to build, precompiling a header pays for itself.
 const WORTH_PRECOMPILING: usize = 16;
 /// The parts of a time budget by which the screening, the hunts and the cover end. Each step is of little use
@@ -42,7 +43,6 @@ pub struct Mutate<'a> {
     pub size: Option<u64>,
     pub max_variants: Option<usize>,
     pub duration: Option<Duration>,
-    pub start: Start,
 }
 
 #[derive(Clone, Copy)]
@@ -61,13 +61,13 @@ struct Survivor {
     built: Built,
     /// Else it is a solution that the problem declares wrong.
     is_variant: bool,
-    exposed_by: Option<CaseResult>,
+    exposed_by: Option<Outcome>,
 }
 
 /// A verdict that is the problem's fault says nothing about a variant.
-fn require_sound(result: &CaseResult) -> Result<()> {
-    match result.verdict {
-        Some(Verdict::Je) => bail!("JE on {}: {}", result.name, result.message),
+fn require_sound(result: &Outcome) -> Result<()> {
+    match result.verdict() {
+        Some(Verdict::Je) => bail!(Role, "JE on {}: {}", text::escape_line(&result.trial.name), result.message()),
         _ => Ok(()),
     }
 }
@@ -133,8 +133,8 @@ impl Mutate<'_> {
     }
 
     /// A variant's limits on an input, from what the original took on it.
-    fn limits_scaled_from(&self, original: &CaseResult) -> Limits {
-        let time = Duration::from_secs_f64(original.cpu_ms / 1000.0) * SCALE.0 + SCALE.1;
+    fn limits_scaled_from(&self, original: Duration) -> Limits {
+        let time = original * TIME_FACTOR + TIME_MARGIN;
         Limits { time: time.min(self.problem.limits.time), ..self.problem.limits }
     }
 }

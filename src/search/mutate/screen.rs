@@ -5,6 +5,7 @@ use std::fs;
 use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::Arc;
+use std::time::Duration;
 
 use super::variants::Variant;
 use super::{Deadline, Fate, Mutate, Survivor, Suspect, require_sound};
@@ -12,9 +13,9 @@ use crate::base::error::{Context, Result, bail};
 use crate::base::notice::Progress;
 use crate::base::{files, text};
 use crate::build::{Built, Flavour, Origin, Setting, Source};
-use crate::judging::{CaseResult, Judge, Suite, build_all};
+use crate::judging::{Judge, Outcome, Suite, build_all};
 use crate::problem::{Case, Limits, Verdict};
-use crate::run::Slot;
+use crate::run::{Slot, Turn};
 
 impl Mutate<'_> {
     /// Builds the original and checks that it is accepted. Also returns the cases with a variant's limits on each,
@@ -23,18 +24,23 @@ impl Mutate<'_> {
         let Self { pool, problem, .. } = *self;
         let original = build_all(pool, problem, std::slice::from_ref(source), Flavour::Release)?.remove(0)?;
         let result = Suite::new(pool, problem, problem.cases.iter().collect()).run(&original, None, &mut |_| Ok(()))?;
-        let (Some(Verdict::Ac), Ok(built)) = (result.verdict, original.built) else {
+        let (true, Ok(built)) = (result.ok, original.built) else {
             let why = result.failures().next().map_or_else(
-                || text::first_lines(&result.message, 10),
-                |case| format!("{}: {}", case.name, case.message),
+                || text::first_lines(&(result.faults.join("\n") + &result.message), 10),
+                |case| format!("{}: {}", text::escape_line(&case.name), case.message),
             );
-            let verdict =
-                result.verdict.map_or("not judged, for lack of answers".into(), |verdict| verdict.to_string());
+            let verdict = match result.verdict {
+                None => "not judged, for lack of answers".into(),
+                Some(Verdict::Ac) => "only partly right".into(),
+                Some(verdict) => verdict.to_string(),
+            };
             bail!("mutate needs an accepted solution, and {} is {verdict}\n{why}", source.name);
         };
-        let timed =
-            result.cases.iter().map(|case| (&problem.cases[case.position as usize], self.limits_scaled_from(case)));
-        let mut timed: Vec<_> = timed.collect();
+        let mut timed = Vec::new();
+        for case in &result.cases {
+            let limits = self.limits_scaled_from(Duration::from_secs_f64(case.cpu_ms / 1000.0));
+            timed.push((&problem.cases[case.position as usize], limits));
+        }
         // In coarse steps, so that noise does not reorder the small cases from run to run.
         timed.sort_by_key(|(_, limits)| limits.time.as_millis() / 100);
         Ok((built, timed))
@@ -86,10 +92,10 @@ impl Mutate<'_> {
             let (code, mut failure) = (built.machine_code(), None);
             for (case, limits) in cases.iter().filter(|_| code.is_none() || code != own_code) {
                 let trial = problem.open(slot, case)?;
-                let result = Judge::new(problem, &built, *limits).case(slot, &trial, 0)?;
+                let result = Judge::new(problem, &built, *limits).case(slot, &trial, Turn::At(0))?;
                 require_sound(&result)?;
-                if result.failed() {
-                    failure = Some(CaseResult { detail: None, ..result });
+                if result.falls_short() {
+                    failure = Some(Outcome { detail: None, ..result }.record(0)?);
                     break;
                 }
             }
@@ -130,9 +136,7 @@ impl Mutate<'_> {
                     continue;
                 }
             };
-            if let (Some(Verdict::Ac), Ok(built)) =
-                (suite.run(&contender, None, &mut |_| Ok(()))?.verdict, contender.built)
-            {
+            if let (true, Ok(built)) = (suite.run(&contender, None, &mut |_| Ok(()))?.ok, contender.built) {
                 survivors.push(Survivor { place: suspects.len(), built, is_variant: false, exposed_by: None });
                 suspects.push(Suspect::untried(contender.source.name, "declared wrong"));
             }

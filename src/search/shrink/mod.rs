@@ -12,14 +12,14 @@ use std::ops::ControlFlow;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use super::inputs::{Draws, judge_input};
+use super::inputs::{Draws, NewInput, judge_input};
 use crate::base::blob::Blob;
 use crate::base::error::{Error, Result};
 use crate::base::lock;
 use crate::base::notice::{self, Progress};
-use crate::judging::{CaseResult, Judge, Shrinking};
-use crate::problem::{Shrinker, Verdict};
-use crate::run::{Pool, Slot};
+use crate::judging::{Judge, Outcome, Shrinking};
+use crate::problem::Shrinker;
+use crate::run::{Pool, Slot, Turn};
 
 /// How many of the generator's inputs the format is learnt from, and how many bytes of them at most.
 const SAMPLES: u64 = 400;
@@ -27,13 +27,19 @@ const SAMPLE_BYTES: u64 = 4 << 20;
 /// A larger input is left as it is.
 const LARGEST: u64 = 16 << 20;
 
-fn learn(pool: &Pool, judge: &Judge, draws: &Draws, failing: &[u8]) -> Result<Option<Arc<dyn Shrinker>>> {
+fn learn(
+    pool: &Pool,
+    judge: &Judge,
+    draws: &Draws,
+    failing: &[u8],
+    validated: bool,
+) -> Result<Option<Arc<dyn Shrinker>>> {
     let (mut samples, mut bytes) = (vec![failing.to_vec()], 0);
     // Half at the smallest sizes, where ranges have their lower ends, and half spread over all.
     let indices = (0..SAMPLES).map(|number| if number % 2 == 0 { number / 2 } else { number * 7 });
-    let draw = |slot: &mut Slot, index| match draws.draw(slot, judge.problem(), index, judge.start()) {
+    let draw = |slot: &mut Slot, index| match draws.draw_quickly(slot, judge.problem(), &draws.request(index)) {
         Err(Error::Role(_)) => Ok(None),
-        drawn => drawn.map(Some),
+        drawn => drawn.map(|input| Some(input.text)),
     };
     pool.ordered(indices, draw, |sample: Option<Blob>| {
         if let Some(sample) = sample.filter(|sample| sample.len() <= LARGEST) {
@@ -42,13 +48,8 @@ fn learn(pool: &Pool, judge: &Judge, draws: &Draws, failing: &[u8]) -> Result<Op
         }
         Ok(if bytes > SAMPLE_BYTES && samples.len() > 4 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
     })?;
-    let learnt = edits::General::learn(&samples, !judge.problem().roles.validators.is_empty());
+    let learnt = edits::General::learn(&samples, validated);
     Ok(learnt.map(|general| Arc::new(general) as Arc<dyn Shrinker>))
-}
-
-/// A crash is the same kind of failure only if the program ends the same way.
-fn kind(result: &CaseResult) -> (Option<Verdict>, &str) {
-    (result.verdict, if result.verdict == Some(Verdict::Re) { &result.message } else { "" })
 }
 
 /// The smallest failing input that was found, if it is smaller than `failure`'s.
@@ -56,17 +57,17 @@ pub fn shrink(
     pool: &Pool,
     judge: &Judge,
     draws: &Draws,
-    failure: &CaseResult,
+    failure: &Outcome,
     budget: Duration,
-) -> Result<(Option<CaseResult>, Shrinking)> {
-    let (problem, original) = (judge.problem(), failure.trial().map(|trial| trial.input.clone()).unwrap_or_default());
-    let validated = !problem.roles.validators.is_empty();
+) -> Result<(Option<Outcome>, Shrinking)> {
+    let (problem, original) = (judge.problem(), failure.trial.input.clone());
+    let validated = pool.with_slot(|slot| problem.is_validated(slot))?;
     let mut shrinking = Shrinking { from_bytes: original.len(), to_bytes: original.len(), validated, finished: true };
     let progress = Progress::new("shrinking", None);
     let shrinker = match &problem.roles.shrinker {
         _ if original.len() > LARGEST => None,
         Some(own) => Some(own.clone()),
-        None => learn(pool, judge, draws, &original.bytes()?)?,
+        None => learn(pool, judge, draws, &original.bytes()?, validated)?,
     };
     let Some(shrinker) = shrinker else {
         notice::note(
@@ -76,21 +77,22 @@ pub fn shrink(
     };
 
     let (deadline, passed) = (Instant::now() + budget, Mutex::new(HashSet::new()));
-    let fails = |slot: &mut Slot, input: Blob| -> Result<Option<CaseResult>> {
+    let fails = |slot: &mut Slot, input: Blob| -> Result<Option<Outcome>> {
         let hash = input.hash()?;
         if lock(&passed).contains(&hash) {
             return Ok(None);
         }
         progress.advance();
-        // Past the failure's position, so that a time-out is not run alone again and again.
         let result = match problem.validate_new(slot, &input) {
-            Ok(None) => judge_input(slot, judge, "shrunk", &input, u64::MAX - 1).map(|(result, _)| Some(result)),
+            Ok(None) => {
+                judge_input(slot, judge, &NewInput { name: "shrunk".into(), text: input }, Turn::Extra, None).map(Some)
+            }
             other => other.map(|_| None),
         };
         match result {
-            Ok(Some(result)) if kind(&result) == kind(failure) => Ok(Some(result)),
+            Ok(Some(result)) if result.fails_like(failure) => Ok(Some(result)),
             // An input that the reference cannot handle is not a legal one.
-            Ok(_) | Err(Error::Role(_)) => {
+            Ok(_) | Err(Error::Role(_) | Error::SlowRole(_)) => {
                 lock(&passed).insert(hash);
                 Ok(None)
             }
@@ -102,16 +104,15 @@ pub fn shrink(
         let candidates = shrinker.candidates(&current.bytes()?);
         // Going on from the last success, and round to it, tries each kind of edit once per lap.
         let lap = || (resume.min(candidates.len())..candidates.len()).chain(0..resume.min(candidates.len()));
-        let found = judge.search(|| {
-            pool.find(lap().take_while(|_| Instant::now() < deadline), |slot, index| {
-                let Some(input) = candidates[index]().map(Blob::from) else { return Ok(None) };
-                Ok(fails(slot, input.clone())?.map(|result| (index, input, result)))
-            })
+        // A smaller input that a fork hid only leaves the result larger, so this search is never repeated.
+        let found = pool.find(lap().take_while(|_| Instant::now() < deadline), |slot, index| {
+            let Some(input) = candidates[index]().map(Blob::from) else { return Ok(None) };
+            Ok(fails(slot, input.clone())?.map(|result| (index, input, result)))
         })?;
         let Some((index, input, result)) = found else { break };
         // While the input is large, the bold edits at the start are the ones that pay.
         (resume, current, best) = (if input.len() > 2000 { 0 } else { index }, input, Some(result));
     }
     (shrinking.to_bytes, shrinking.finished) = (current.len(), Instant::now() < deadline);
-    Ok((best.map(|best| CaseResult { position: failure.position, ..best }), shrinking))
+    Ok((best, shrinking))
 }

@@ -1,0 +1,83 @@
+//! Reading what a checker printed.
+
+use crate::problem::Award;
+
+/// A verdict that was printed, as the checkers of CMS and sinol do. Those exit with 0 whatever they find.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Printed {
+    /// A first line that is just a number from 0 to 1.
+    Score {
+        value: f64,
+        has_point: bool,
+    },
+    Pass,
+    Failure,
+}
+
+const PASSES: [&str; 5] = ["ok", "ac", "accepted", "correct", "right"];
+const FAILURES: [&str; 8] = ["wrong", "wa", "incorrect", "rejected", "fail", "failed", "pe", "invalid"];
+
+pub fn printed_verdict(text: &[u8]) -> Option<Printed> {
+    let text = String::from_utf8_lossy(text).to_lowercase();
+    let first_line = text.trim_start().lines().next()?.trim_end();
+    if let Some(value) = first_line.parse().ok().filter(|value| (0.0..=1.0).contains(value)) {
+        return Some(Printed::Score { value, has_point: first_line.contains('.') });
+    }
+    // `failed: 0` and `invalid=0` are statistics, so a verdict's word must not be followed by a count.
+    let word = first_line.split(|c: char| !c.is_alphabetic()).next()?;
+    let rest = first_line[word.len()..].trim_start_matches([':', '=', ' ']);
+    if FAILURES.contains(&word) && !rest.starts_with('0') {
+        return Some(Printed::Failure);
+    }
+    PASSES.contains(&word).then_some(Printed::Pass)
+}
+
+pub fn finite(text: &str) -> Option<f64> {
+    text.parse().ok().filter(|number: &f64| number.is_finite())
+}
+
+/// The score in a message of testlib's `quitp`: `points 7.5 close`.
+pub fn points(message: &str) -> Option<Award> {
+    finite(message.strip_prefix("points ")?.split_whitespace().next()?).map(Award::Points)
+}
+
+/// The score in a message of testlib's `_pc(n)`: `partially correct (30) too long`. The exit code is `n` itself, so
+/// only this tells it from an acceptance, a rejection or a crash.
+pub fn part(message: &str) -> Option<Award> {
+    finite(message.strip_prefix("partially correct (")?.split_once(')')?.0).map(Award::Part)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn printed_verdicts_are_told_from_chatter() {
+        let score = |value, has_point| Some(Printed::Score { value, has_point });
+        for (text, expected) in [
+            ("0.0\n", score(0.0, true)),
+            ("\n1\nOutput is correct\n", score(1.0, false)),
+            ("0.25 \n", score(0.25, true)),
+            ("WRONG\nline 1\n", Some(Printed::Failure)),
+            ("Wrong answer: 3 != 4", Some(Printed::Failure)),
+            ("OK\n", Some(Printed::Pass)),
+            ("2\n", None),
+            ("0 1\n", None),
+            ("failed: 0 of 9\n", None),
+            ("wall = 3\n", None),
+            ("", None),
+        ] {
+            assert_eq!(printed_verdict(text.as_bytes()), expected, "{text:?}");
+        }
+    }
+
+    #[test]
+    fn scores_are_read_from_testlibs_prefixes() {
+        assert_eq!(points("points 7.5 close"), Some(Award::Points(7.5)));
+        assert_eq!(part("partially correct (30) too long"), Some(Award::Part(30.0)));
+        for message in ["points many", "points inf", "partially correct (x)", "ok points 3", "ok partially correct (1)"]
+        {
+            assert_eq!(points(message).or(part(message)), None, "{message}");
+        }
+    }
+}

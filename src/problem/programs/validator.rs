@@ -1,0 +1,118 @@
+//! A user's program as the validator.
+
+use std::sync::{Arc, OnceLock};
+
+use super::{JUNK, Tool};
+use crate::base::blob::Blob;
+use crate::base::cache::Key;
+use crate::base::error::{Error, Result, bail};
+use crate::base::{notice, text};
+use crate::build::Built;
+use crate::problem::{CaseSettings, Protocol, Role, Validator};
+use crate::run::{Bounds, Ending, Job, Run, Slot};
+
+pub struct ValidatorProgram {
+    tool: Tool,
+    /// The exit code that means "valid".
+    valid: i32,
+    /// The name by which a group gives it arguments, if it takes any.
+    alias: Option<String>,
+    /// Whether to go on without it if its language is not installed. Packages often have two that say the same.
+    is_optional: bool,
+    rejects_junk: OnceLock<bool>,
+}
+
+impl ValidatorProgram {
+    pub fn new(tool: Tool, protocol: Protocol, alias: Option<String>, is_optional: bool) -> Self {
+        let valid = if protocol == Protocol::Icpc { 42 } else { 0 };
+        Self { tool, valid, alias, is_optional, rejects_junk: OnceLock::new() }
+    }
+
+    fn built(&self, slot: &mut Slot) -> Result<Option<Arc<Built>>> {
+        match self.tool.built(slot) {
+            Err(Error::NotInstalled(cause)) if self.is_optional => {
+                notice::warn(format!("inputs are not checked by {}: {cause}", self.tool.source.name));
+                Ok(None)
+            }
+            built => built.map(Some),
+        }
+    }
+
+    fn run(
+        &self,
+        slot: &mut Slot,
+        built: &Built,
+        input: &Blob,
+        settings: &CaseSettings,
+        bounds: Bounds,
+    ) -> Result<Run> {
+        let mut arguments = self.tool.words.clone();
+        if let Some(alias) = &self.alias {
+            let given = settings.validator_arguments.get(alias).or(settings.validator_arguments.get(""));
+            arguments.extend(given.into_iter().flatten().chain(&settings.arguments).cloned());
+        }
+        self.tool.run(slot, &Job { arguments: &arguments, ..Job::new(&built.program, input, bounds) })
+    }
+
+    fn try_on_junk(&self, slot: &mut Slot, built: &Built, settings: &CaseSettings) -> Result<bool> {
+        let test = Key::new().with("rejects junk as input").with_value(&self.valid);
+        if self.tool.has_passed(built, &test) {
+            return Ok(true);
+        }
+        for junk in [JUNK, ""] {
+            let run = self.run(slot, built, &junk.to_owned().into(), settings, self.tool.bounds_for_junk())?;
+            if run.ending != Ending::Exited(self.valid) || built.lost_a_thread(&run.stderr) {
+                self.tool.record_pass(built, &test);
+                return Ok(true);
+            }
+        }
+        notice::warn(format!(
+            "{} accepts junk and an empty input, so inputs do not count as validated; it must exit with a code other than {} to refuse one",
+            self.tool.title(),
+            self.valid
+        ));
+        Ok(false)
+    }
+}
+
+impl Role for ValidatorProgram {
+    fn key(&self, slot: &mut Slot) -> Result<Option<Key>> {
+        if self.built(slot)?.is_none() {
+            return Ok(Some(Key::new().with("a validator that is not installed")));
+        }
+        Ok(self.tool.key(slot)?.map(|key| key.with_value(&(self.valid, &self.alias))))
+    }
+}
+
+impl Validator for ValidatorProgram {
+    fn validate(&self, slot: &mut Slot, input: &Blob, settings: &CaseSettings) -> Result<Option<String>> {
+        let Some(built) = self.built(slot)? else { return Ok(None) };
+        let run = self.run(slot, &built, input, settings, self.tool.bounds())?;
+        match run.ending {
+            Ending::Exited(code) if code == self.valid && !built.lost_a_thread(&run.stderr) => Ok(None),
+            Ending::Exited(code) if code == self.valid => Err(Error::Role(self.tool.failure(&built, &run))),
+            Ending::Stopped(_) => Err(Error::Role(self.tool.failure(&built, &run))),
+            Ending::Exited(42) => {
+                bail!(Role, "{} exited with code 42, as in the ICPC protocol; pass --protocol icpc", self.tool.title())
+            }
+            // Many validators are a row of assertions, so a crash is their way to say no.
+            _ => {
+                let said = built.readable(&[&run.output.slice(0, 4096)?[..], &run.stderr].concat());
+                let reason = match said.lines().last() {
+                    Some(line) => text::cut(line.trim(), 200),
+                    None => format!("it {}", run.ending),
+                };
+                Ok(Some(format!("{reason} ({})", self.tool.source.name)))
+            }
+        }
+    }
+
+    fn is_evidence(&self, slot: &mut Slot, settings: &CaseSettings) -> Result<bool> {
+        let Some(built) = self.built(slot)? else { return Ok(false) };
+        if let Some(&known) = self.rejects_junk.get() {
+            return Ok(known);
+        }
+        let rejects = self.try_on_junk(slot, &built, settings)?;
+        Ok(*self.rejects_junk.get_or_init(|| rejects))
+    }
+}
