@@ -2,27 +2,31 @@
 //!
 //! An entry is one file or folder in a section. It is made under `drafts` and renamed into place, so a
 //! reader sees all of it or none. Every command holds a shared lock on the store, and entries are evicted
-//! only by a command that can get the lock to itself.
+//! or cleaned away only by a command that can get the lock to itself.
 
 use std::fs::{self, File};
 use std::hash::{BuildHasher, RandomState};
 use std::io;
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::SystemTime;
+use std::time::{Duration, Instant, SystemTime};
 
 use tempfile::TempDir;
 use walkdir::WalkDir;
 
 use super::blob::Blob;
-use super::error::{Context, Result, describe, error};
+use super::error::{Context, Result, bail, describe, error};
 use super::units::{Size, parse_size};
 use super::{files, notice};
 
 /// Everything lives in this one folder, so that `judge clean` is safe wherever `JUDGE_CACHE_DIR` points.
 const STORE: &str = "judge-store-1";
 const DRAFTS: &str = "drafts";
+const LOCK: &str = "lock";
 const DEFAULT_CAP: Size = Size::mib(2048);
+/// How long `clean` waits for the commands that are using the store.
+const CLEAN_WAIT: Duration = Duration::from_secs(10);
 
 #[derive(Clone, Copy)]
 pub enum Section {
@@ -118,12 +122,59 @@ impl Cache {
     }
 
     fn open_at(store: &Path, cap: Size) -> io::Result<Self> {
-        fs::create_dir_all(store.join(DRAFTS))?;
-        let lock = File::options().create(true).append(true).open(store.join("lock"))?;
-        rustix::fs::access(store.join(DRAFTS), rustix::fs::Access::WRITE_OK)?;
+        fs::create_dir_all(store)?;
+        let lock = open_lock(store)?;
         // A file system without locks still works as a cache; it is just never trimmed.
         let _ = lock.lock_shared();
+        fs::create_dir_all(store.join(DRAFTS))?;
+        rustix::fs::access(store.join(DRAFTS), rustix::fs::Access::WRITE_OK)?;
         Ok(Self { store: store.canonicalize()?, cap, lock, grown: AtomicBool::new(false), stand_in: None })
+    }
+
+    /// Empties the store once no command is using it, and returns how much it held.
+    ///
+    /// The lock file stays: a command that is waiting for it must not end up with the lock of a removed file.
+    pub fn clean(store: &Path) -> Result<Size> {
+        if !store.exists() {
+            return Ok(Size(0));
+        }
+        // A lock on the folder itself asks background work to give way.
+        let request = File::open(store).at("read", store)?;
+        let lock = open_lock(store).at("write in", store)?;
+        let started = Instant::now();
+        while let Err(fs::TryLockError::WouldBlock) = lock.try_lock() {
+            let _ = request.try_lock();
+            if started.elapsed() > CLEAN_WAIT {
+                bail!("another judge command is using {}; run `judge clean` when it has ended", store.display());
+            }
+            if started.elapsed() > CLEAN_WAIT / 10 {
+                notice::note("waiting for another judge command that is using the cache");
+            }
+            std::thread::sleep(Duration::from_millis(20));
+        }
+        let size = size_of_tree(store);
+        for entry in fs::read_dir(store).at("read", store)? {
+            let path = entry.at("read", store)?.path();
+            if path.is_dir() {
+                fs::remove_dir_all(&path).at("remove", &path)?;
+            } else if !path.ends_with(LOCK) {
+                fs::remove_file(&path).at("remove", &path)?;
+            }
+        }
+        Ok(size)
+    }
+
+    /// Whether `clean` is waiting for this command to end.
+    pub fn is_awaited(&self) -> bool {
+        File::open(&self.store).is_ok_and(|store| matches!(store.try_lock_shared(), Err(fs::TryLockError::WouldBlock)))
+    }
+
+    /// Fails if the store was deleted under this command. Its programs went with it, so their runs mean nothing.
+    pub fn require_intact(&self) -> Result<()> {
+        if self.lock.metadata().is_ok_and(|lock| lock.nlink() == 0) {
+            bail!(System, "the cache {} was removed while in use; run the command again", self.store.display());
+        }
+        Ok(())
     }
 
     pub fn root(&self) -> &Path {
@@ -175,6 +226,7 @@ impl Cache {
 
     /// A folder to make an entry in, removed unless it is published.
     pub fn draft(&self) -> Result<TempDir> {
+        self.require_intact()?;
         let drafts = self.store.join(DRAFTS);
         fs::create_dir_all(&drafts).and_then(|()| TempDir::with_prefix_in("d", &drafts)).at("write in", &drafts)
     }
@@ -191,6 +243,7 @@ impl Cache {
 
     /// Writes an entry that is a single file.
     pub fn write(&self, section: Section, name: &str, data: &Blob) -> Result<()> {
+        self.require_intact()?;
         self.grown.store(true, Ordering::Relaxed);
         files::replace(&self.path(section, name), data)
     }
@@ -251,6 +304,10 @@ impl Cache {
     }
 }
 
+fn open_lock(store: &Path) -> io::Result<File> {
+    File::options().create(true).append(true).open(store.join(LOCK))
+}
+
 fn remove(path: &Path) {
     let _ = fs::remove_dir_all(path).or_else(|_| fs::remove_file(path));
 }
@@ -258,4 +315,25 @@ fn remove(path: &Path) {
 pub fn size_of_tree(path: &Path) -> Size {
     let files = WalkDir::new(path).into_iter().flatten().filter(|entry| entry.file_type().is_file());
     Size(files.filter_map(|entry| entry.metadata().ok()).map(|file| file.len()).sum())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn parts_of_a_key_never_run_together() {
+        assert_ne!(Key::new().with("ab").with("c").hex(), Key::new().with("a").with("bc").hex());
+        assert_ne!(Key::new().with_value(&["ab", "c"]).hex(), Key::new().with_value(&["a", "bc"]).hex());
+    }
+
+    #[test]
+    fn nothing_is_kept_by_a_command_whose_store_was_removed() {
+        let home = TempDir::new().unwrap();
+        let cache = Cache::open_at(&home.path().join(STORE), DEFAULT_CAP).unwrap();
+        assert!(cache.write(Section::Results, "before", &Blob::default()).is_ok());
+        fs::remove_dir_all(cache.root()).unwrap();
+        assert!(cache.write(Section::Results, "after", &Blob::default()).is_err());
+        assert!(cache.draft().is_err() && !cache.root().exists());
+    }
 }

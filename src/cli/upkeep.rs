@@ -7,8 +7,8 @@ use std::time::Duration;
 use clap::CommandFactory;
 
 use super::Cli;
-use crate::base::cache::{Cache, size_of_tree};
-use crate::base::error::{Context, Result};
+use crate::base::cache::Cache;
+use crate::base::error::{Result, error};
 use crate::base::files::shown;
 use crate::base::text;
 use crate::base::units::{Size, parse_duration, parse_size};
@@ -28,12 +28,17 @@ pub struct NewArgs {
     memory_limit: Size,
 }
 
+#[derive(serde::Serialize)]
+struct NewSettings {
+    time_limit: String,
+    memory_limit: String,
+}
+
 pub fn new(args: &NewArgs) -> Result<()> {
-    let settings = format!(
-        "time_limit = \"{}s\"\nmemory_limit = \"{}M\"\n",
-        args.time_limit.as_secs_f64(),
-        args.memory_limit.in_kib() as f64 / 1024.0
-    );
+    let time_limit = format!("{}s", args.time_limit.as_secs_f64());
+    let memory_limit = format!("{}M", args.memory_limit.in_kib() as f64 / 1024.0);
+    let settings = toml::to_string(&NewSettings { time_limit, memory_limit })
+        .map_err(|fault| error!(System, "cannot write the settings: {fault}"))?;
     start_folder(&args.name, settings, Config::load()?.template.as_deref())?;
     let name = shown(&args.name);
     print(&text::escape(format!(
@@ -44,10 +49,7 @@ pub fn new(args: &NewArgs) -> Result<()> {
 
 pub fn clean() -> Result<()> {
     let store = Cache::location();
-    let size = size_of_tree(&store);
-    if store.exists() {
-        std::fs::remove_dir_all(&store).at("remove", &store)?;
-    }
+    let size = Cache::clean(&store)?;
     print(&text::escape(format!("removed {size} from {}\n", store.display())))
 }
 
