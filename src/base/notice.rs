@@ -3,29 +3,26 @@
 use std::collections::BTreeSet;
 use std::io::Write;
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
+use anstream::ColorChoice;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use super::{lock, text};
 
 static SAID: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
 static BARS: Mutex<Vec<ProgressBar>> = Mutex::new(Vec::new());
-static COLOUR: AtomicBool = AtomicBool::new(false);
 
 /// Standard error may be a terminal when standard output is not, so it has a switch of its own.
 pub fn set_colour(on: bool) {
-    COLOUR.store(on, Ordering::Relaxed);
+    let choice = if on { ColorChoice::Always } else { ColorChoice::Never };
+    choice.write_global();
 }
 
 fn say(label: &str, colour: colored::Color, message: &str) {
-    let label = match COLOUR.load(Ordering::Relaxed) {
-        true => format!("\x1b[1;{}m{label}:\x1b[0m", colour.to_fg_str()),
-        false => format!("{label}:"),
-    };
+    let line = format!("\x1b[1;{}m{label}:\x1b[0m {}\n", colour.to_fg_str(), text::escape(message));
     // With standard error gone there is nowhere left to complain.
-    let _ = above_progress(|| writeln!(std::io::stderr(), "{label} {}", text::escape(message)));
+    let _ = above_progress(|| anstream::stderr().write_all(line.as_bytes()));
 }
 
 fn is_new(topic: &str) -> bool {

@@ -3,6 +3,7 @@
 use std::io::{self, BufWriter, Write};
 
 use colored::{ColoredString, Colorize};
+use textwrap::{Options, WordSplitter};
 
 use crate::base::error::{Context, Error, Result};
 use crate::base::{notice, text};
@@ -55,16 +56,14 @@ pub fn padded(name: &str, columns: usize) -> String {
 
 /// A message, broken between words to fit the screen.
 pub fn wrapped(indent: usize, message: &str) -> String {
-    let (room, mut out) = (width() - indent, String::new());
+    let room = width() - indent;
+    let options = Options::new(room).break_words(false).word_splitter(WordSplitter::NoHyphenation);
+    let mut out = String::new();
     for paragraph in text::escape(message).lines() {
-        let mut lines: Vec<String> = Vec::new();
-        for word in paragraph.split(' ') {
-            match lines.last_mut().filter(|line| text::width(line) + text::width(word) < room) {
-                Some(line) => line.extend([" ", word]),
-                None => lines.push(text::cut(word, 4 * room)),
-            }
+        for line in textwrap::wrap(paragraph, &options) {
+            // Only a single word, such as a token of the output, can be this long.
+            out += &format!("{:indent$}{}\n", "", text::cut(&line, 4 * room));
         }
-        out.extend(lines.iter().map(|line| format!("{:indent$}{line}\n", "")));
     }
     out
 }
