@@ -5,6 +5,7 @@ use std::fs::File;
 use std::io;
 use std::os::fd::{BorrowedFd, RawFd};
 use std::path::PathBuf;
+use std::sync::OnceLock;
 use std::time::Duration;
 
 use super::wire::{Invocation, Level, Setup};
@@ -33,7 +34,7 @@ impl Launch<'_> {
         use rustix::process::{Resource, Rlimit, getrlimit};
         let mut wanted = vec![
             // A little over, so that a full stack is seen to pass the memory limit before it overflows.
-            (Resource::Stack, self.bounds.memory.0 + Size::mib(2).0),
+            (Resource::Stack, self.bounds.memory.0.saturating_add(Size::mib(2).0).min(largest_stack().0)),
             (Resource::Fsize, self.bounds.output.0 + 1),
             (Resource::Core, 0),
         ];
@@ -46,6 +47,17 @@ impl Launch<'_> {
         };
         wanted.into_iter().map(within_reach).collect()
     }
+}
+
+/// The stack limit is also the size of each new thread's stack, and the kernel refuses a mapping that is larger than
+/// the machine's memory. So no limit may come near that.
+fn largest_stack() -> Size {
+    static LARGEST: OnceLock<Size> = OnceLock::new();
+    *LARGEST.get_or_init(|| {
+        // SAFETY: sysconf takes a number and returns one.
+        let pages = unsafe { libc::sysconf(libc::_SC_PHYS_PAGES) };
+        Size(u64::try_from(pages).map_or(u64::MAX, |pages| pages / 4 * 3 * rustix::param::page_size() as u64))
+    })
 }
 
 /// The running process tree at one moment.
