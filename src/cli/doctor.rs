@@ -32,11 +32,11 @@ pub fn run() -> Result<()> {
             if active.read_only { ", read-only files" } else { "" }
         ),
         format!("version {}: only toolchains can be read", active.landlock.unwrap_or(0)),
-        "no sockets, tracing or shared memory".into(),
+        "no network sockets, tracing or shared memory".into(),
     ];
-    let layers = active.layers().into_iter().zip(gains).map(|((name, is_on, loss), gain)| match is_on {
-        true => format!("  {name:12} {:7} {gain}\n", "on".green()),
-        false => format!("  {name:12} {:7} {loss}\n", "off".yellow()),
+    let layers = active.layers().into_iter().zip(gains).map(|((name, is_on, loss), gain)| {
+        let (state, effect) = if is_on { ("on".green(), gain.as_str()) } else { ("off".yellow(), loss) };
+        format!("  {name:12} {state:7} {effect}\n")
     });
     let signals = if active.contains_signals() { "" } else { "  A solution can signal your other processes.\n" };
     let (cache, config) = (builder.cache(), Config::location());

@@ -15,10 +15,10 @@ use seccompiler::{
 use crate::run::Protections;
 use crate::run::wire::Purpose;
 
-/// Networks, other processes, the machine, and state that outlives a process.
+/// Queued system calls, other processes, the machine, and state that outlives a process.
 #[rustfmt::skip]
 const ALWAYS: &[c_long] = &[
-    libc::SYS_socket, libc::SYS_connect, libc::SYS_io_uring_setup,
+    libc::SYS_io_uring_setup,
     libc::SYS_ptrace, libc::SYS_process_vm_readv, libc::SYS_process_vm_writev, libc::SYS_pidfd_getfd,
     libc::SYS_shmget, libc::SYS_shmat, libc::SYS_shmctl, libc::SYS_semget, libc::SYS_semop, libc::SYS_semtimedop,
     libc::SYS_semctl, libc::SYS_msgget, libc::SYS_msgsnd, libc::SYS_msgrcv, libc::SYS_msgctl,
@@ -71,6 +71,17 @@ pub fn install(purpose: Purpose, active: &Protections, harness: Option<Pid>) -> 
         if !active.read_only {
             refuse(METADATA);
         }
+    }
+    if purpose == Purpose::Programs && active.namespaces && active.landlock >= Some(super::landlock::GUARDS_SOCKETS) {
+        // Python's `multiprocessing` talks to its helpers over named sockets. Landlock keeps those to the scratch
+        // folder, and the network namespace has no other.
+        let mut refused = vec![when(0, SeccompCmpOp::Ne, libc::AF_UNIX)?];
+        for kind in [libc::SOCK_DGRAM, libc::SOCK_RAW] {
+            refused.push(when(1, SeccompCmpOp::MaskedEq(0xf), kind)?);
+        }
+        rules.insert(libc::SYS_socket, refused);
+    } else {
+        rules.extend([(libc::SYS_socket, Vec::new()), (libc::SYS_connect, Vec::new())]);
     }
     // A datagram socket can be aimed at any socket in the file system, without `connect`.
     let datagram = |kind| when(1, SeccompCmpOp::MaskedEq(0xf), kind);

@@ -11,7 +11,9 @@ use landlock::{
 use crate::run::wire::Invocation;
 
 /// The newest set of rights that the rules were written for. Older kernels enforce what they know of it.
-const RIGHTS: ABI = ABI::V6;
+const RIGHTS: ABI = ABI::V9;
+/// From this version on, a socket in the file system can be reached only where the rules allow writing.
+pub const GUARDS_SOCKETS: u32 = 9;
 
 /// The kernel's Landlock version, if it has Landlock and lets it be used.
 pub fn version() -> Option<u32> {
