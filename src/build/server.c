@@ -7,10 +7,10 @@
  * value, so the server is started with as many empty ones, and a fork puts the request's in their places.
  * A reply is three 64-bit numbers: wait status, CPU microseconds, peak KiB.
  *
- * System calls go through syscall(), because a solution may well have globals named `read` or `fork`.
+ * A solution may well have a global named `read`, `fork` or `syscall`, which the linker would take for the library's.
+ * So this file makes its system calls itself, and uses only names that are reserved for the C library.
  */
 #define _GNU_SOURCE
-#include <errno.h>
 #include <link.h>
 #include <stdint.h>
 #include <sys/auxv.h>
@@ -29,13 +29,34 @@ extern const ElfW(Ehdr) __ehdr_start;
 
 #ifdef __GLIBC__
 extern pid_t __fork(void);
+extern unsigned long __getauxval(unsigned long);
 #define fork __fork
+#define getauxval __getauxval
 #endif
 
+/* Returns the kernel's own result, which is negative for an error, and leaves `errno` alone. */
+static long kernel(long number, long first, long second, long third, long fourth) {
+#if defined(__x86_64__)
+    register long r10 __asm__("r10") = fourth;
+    __asm__ volatile("syscall" : "+a"(number) : "D"(first), "S"(second), "d"(third), "r"(r10) : "rcx", "r11", "memory");
+    return number;
+#elif defined(__aarch64__)
+    register long x8 __asm__("x8") = number, x0 __asm__("x0") = first, x1 __asm__("x1") = second;
+    register long x2 __asm__("x2") = third, x3 __asm__("x3") = fourth;
+    __asm__ volatile("svc 0" : "+r"(x0) : "r"(x8), "r"(x1), "r"(x2), "r"(x3) : "memory");
+    return x0;
+#else
+#error "no fork server for this processor: programs are started afresh"
+#endif
+}
+
+#define CALL(name, first, second, third) kernel(SYS_##name, (long)(first), (long)(second), (long)(third), 0)
+
+/* Not zero, so that it lies before the solution's arrays, which may be larger than the code can reach across. */
 static struct {
     uint32_t length;
     char words[LONGEST_ARGUMENTS];
-} request;
+} request = {.length = 1};
 
 static uint64_t microseconds(struct timeval time) { return (uint64_t)time.tv_sec * 1000000 + time.tv_usec; }
 
@@ -50,18 +71,17 @@ static int map_code(void) {
         volatile char *start = (char *)(segment->p_vaddr & -getauxval(AT_PAGESZ));
         size_t length = segment->p_vaddr + segment->p_filesz - (size_t)start;
         int rights = PROT_READ | (segment->p_flags & PF_X ? PROT_EXEC : 0);
-        if (length == 0 || syscall(SYS_mprotect, start, length, rights | PROT_WRITE) != 0) continue;
+        if (length == 0 || CALL(mprotect, start, length, rights | PROT_WRITE) != 0) continue;
         *start = *start;
-        if (syscall(SYS_mprotect, start, length, rights) != 0) return 0;
-        syscall(SYS_madvise, start, length, POPULATE_READ);
+        if (CALL(mprotect, start, length, rights) != 0) return 0;
+        CALL(madvise, start, length, POPULATE_READ);
     }
-    errno = 0;
     return 1;
 }
 
 /* A request is written at once, and so arrives whole. */
 static int receive(void) {
-    long got = syscall(SYS_read, CONTROL, &request, sizeof request);
+    long got = CALL(read, CONTROL, &request, sizeof request);
     return got >= (long)sizeof request.length && got == (long)(sizeof request.length + request.length);
 }
 
@@ -82,27 +102,24 @@ static int place_arguments(int count, char **arguments) {
 static void serve(int count, char **arguments) {
     /* Once it has greeted, the server is tied to one processor. Each fork takes all of them back. */
     uint64_t processors[16] = {0};
-    syscall(SYS_sched_getaffinity, 0, sizeof processors, processors);
-    if (syscall(SYS_write, CONTROL, "", 1) != 1) {
-        errno = 0;
-        return;
-    }
-    if (!map_code()) _exit(1);
+    CALL(sched_getaffinity, 0, sizeof processors, processors);
+    if (CALL(write, CONTROL, "", 1) != 1) return;
+    if (!map_code()) CALL(exit_group, 1, 0, 0);
     while (receive()) {
         pid_t child = fork();
         if (child == 0) {
             if (!place_arguments(count, arguments)) break;
-            syscall(SYS_sched_setaffinity, 0, sizeof processors, processors);
-            syscall(SYS_close, CONTROL);
+            CALL(sched_setaffinity, 0, sizeof processors, processors);
+            CALL(close, CONTROL, 0, 0);
             return;
         }
         int status;
         struct rusage usage;
-        if (child < 0 || syscall(SYS_wait4, child, &status, 0, &usage) != child) break;
+        if (child < 0 || kernel(SYS_wait4, child, (long)&status, 0, (long)&usage) != child) break;
         uint64_t reply[] = {status, microseconds(usage.ru_utime) + microseconds(usage.ru_stime), usage.ru_maxrss};
-        if (syscall(SYS_write, CONTROL, reply, sizeof reply) != sizeof reply) break;
+        if (CALL(write, CONTROL, reply, sizeof reply) != sizeof reply) break;
     }
-    _exit(1);
+    CALL(exit_group, 1, 0, 0);
 }
 
 __attribute__((section(".preinit_array"), used)) static void (*const entry)(int, char **) = serve;
