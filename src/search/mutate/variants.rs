@@ -47,9 +47,9 @@ struct Dialect {
 const OPERATIONS: &str = "binary_expression assignment_expression update_expression compound_assignment_expr range_expression \
     binary_operator comparison_operator boolean_operator augmented_assignment";
 const STATEMENTS: &str = "expression_statement break_statement continue_statement";
-const BRANCHES: &str = "if_statement if_expression elif_clause conditional_expression";
+const BRANCHES: &str = "if_statement if_expression elif_clause conditional_expression ternary_expression";
 /// Here a number or a type is no part of the logic.
-const OPAQUE: &str = "preproc_include attribute_item static_assert_declaration string_literal string";
+const OPAQUE: &str = "preproc_include attribute_item static_assert_declaration string_literal string annotation";
 
 fn among(kinds: &str, node: Node) -> bool {
     kinds.split_whitespace().any(|kind| kind == node.kind())
@@ -127,7 +127,7 @@ fn of_node(node: Node, source: &[u8], dialect: &Dialect) -> Vec<Variant> {
                 sides.for_each(|side| replace("condition dropped", parent, text(side)));
             }
         }
-        "number_literal" | "integer_literal" | "integer" => {
+        "number_literal" | "integer_literal" | "integer" | "decimal_integer_literal" | "hex_integer_literal" => {
             neighbours(&own).into_iter().for_each(|other| replace("constant", node, other))
         }
         "true" | "false" | "boolean_literal" => {
@@ -136,7 +136,7 @@ fn of_node(node: Node, source: &[u8], dialect: &Dialect) -> Vec<Variant> {
         "identifier" | "field_identifier" if own == "min" || own == "max" => {
             replace("comparison", node, if own == "min" { "max" } else { "min" }.into())
         }
-        "sized_type_specifier" | "primitive_type" | "type_identifier" => {
+        "sized_type_specifier" | "primitive_type" | "type_identifier" | "integral_type" => {
             narrowed(&own).into_iter().for_each(|narrow| replace("type narrowed", node, narrow.into()))
         }
         "unary_expression" | "not_operator" if own.starts_with(['!', 'n']) => {
@@ -179,10 +179,11 @@ pub fn of(source: &[u8], language: &str) -> Result<Vec<Variant>> {
         "cpp" => (tree_sitter_cpp::LANGUAGE, Dialect { truth: ["false", "true"], nothing: ";" }),
         "rust" => (tree_sitter_rust::LANGUAGE, Dialect { truth: ["false", "true"], nothing: "{}" }),
         "python3" => (tree_sitter_python::LANGUAGE, Dialect { truth: ["False", "True"], nothing: "pass" }),
-        _ => bail!("only a C, C++, Rust or Python source file can be mutated"),
+        "java" => (tree_sitter_java::LANGUAGE, Dialect { truth: ["false", "true"], nothing: ";" }),
+        _ => bail!("only a Java, C, C++, Rust or Python source file can be mutated"),
     };
     let mut parser = Parser::new();
-    parser.set_language(&grammar.into()).map_err(|fault| error!("cannot load the grammar: {fault}"))?;
+    parser.set_language(&grammar.into()).map_err(|fault| error!(System, "cannot load the grammar: {fault}"))?;
     let tree = parser.parse(source, None).ok_or_else(|| error!("cannot parse the source"))?;
     let (mut variants, mut pending): (Vec<Variant>, _) = (Vec::new(), vec![tree.root_node()]);
     while let Some(node) = pending.pop() {
@@ -234,6 +235,14 @@ mod tests {
     fn rust() {
         let source = "fn f(a: i64) -> i64 { for i in 0..a { if i == 3u8 { g(\"a\"); } } a.min(\"1 < 2\") }";
         has_variants("rust", source, &["(a: i32) -> i32", "0..=a", "i != 3", "2u8", "if (true)", "{ {} }", "a.max"]);
+    }
+
+    #[test]
+    fn java() {
+        let source =
+            "class A { long f(int a) { if (a < 0x10 && !g(\"1 < 2\")) a *= 2L; return a > 0 ? Math.min(a, 5) : 0; } }";
+        let wanted = ["{ int f", "a <= 0x10", "a < 17", "||", "&& g(", "3L", ") ; return", "(true) ?", "Math.max"];
+        has_variants("java", source, &wanted);
     }
 
     #[test]
