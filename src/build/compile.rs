@@ -219,6 +219,7 @@ impl Builder {
             list: vec!["/".into()],
             write: vec![out.into(), temporary.path().into()],
             hidden: plan.hidden.clone(),
+            ..Access::default()
         };
         let mut env: BTreeMap<OsString, OsString> = std::env::vars_os().collect();
         // The messages are read by this program too, and ccache would want to write to its own folder.

@@ -1,7 +1,7 @@
 //! Which files a confined program may touch.
 //!
 //! Confinement is an allow-list, and cannot take back part of a folder that it allows. So a folder that holds
-//! test data is replaced by its other contents.
+//! test data is replaced by its other contents, less what editors and tools leave lying about.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -18,6 +18,8 @@ pub struct Access {
     /// Besides the scratch folder.
     pub write: Vec<PathBuf>,
     pub hidden: Hidden,
+    /// Hidden too, from this one program.
+    pub withheld: Vec<PathBuf>,
 }
 
 /// What runtimes need of the system. The rest of `/usr` and `/etc` may hold the user's own files.
@@ -34,33 +36,53 @@ impl Access {
         Self { read, hidden: hidden.clone(), ..Self::default() }
     }
 
+    /// Whether a path is in one of the system's folders, which every program may read.
+    pub fn is_system(path: &Path) -> bool {
+        SYSTEM.split_whitespace().any(|folder| path.starts_with(folder))
+    }
+
+    /// What is left of `root` once all that is hidden is cut out: files, links and whole folders.
+    pub fn parts_of(&self, root: &Path) -> Vec<PathBuf> {
+        let Ok(root) = root.canonicalize() else { return Vec::new() };
+        let prefix = root.as_os_str().as_encoded_bytes();
+        let denied = self.hidden.iter().map(|path| &**path).chain(self.withheld.iter().map(PathBuf::as_path));
+        let hidden: HashSet<&Path> =
+            denied.filter(|path| path.as_os_str().as_encoded_bytes().starts_with(prefix)).collect();
+        let holders: HashSet<&Path> = hidden.iter().flat_map(|path| path.ancestors().skip(1)).collect();
+        let mut parts = Vec::new();
+        carve(root, &hidden, &holders, &mut parts);
+        parts
+    }
+
     /// The paths to allow, none of which has a hidden file below it.
     pub(super) fn readable(&self) -> Vec<PathBuf> {
-        let mut allowed = Vec::new();
-        for root in self.read.iter().filter_map(|path| path.canonicalize().ok()) {
-            let prefix = root.as_os_str().as_encoded_bytes();
-            let below = self.hidden.iter().filter(|path| path.as_os_str().as_encoded_bytes().starts_with(prefix));
-            let hidden: HashSet<&Path> = below.map(|path| &**path).collect();
-            let holders: HashSet<&Path> = hidden.iter().flat_map(|path| path.ancestors().skip(1)).collect();
-            carve(root, &hidden, &holders, &mut allowed);
-        }
+        let mut allowed: Vec<PathBuf> = self.read.iter().flat_map(|root| self.parts_of(root)).collect();
+        // A link is followed when it is opened, and its target is then judged on its own.
+        allowed.retain(|path| !path.is_symlink());
         allowed.sort();
         allowed.dedup();
         allowed
     }
 }
 
-fn carve(path: PathBuf, hidden: &HashSet<&Path>, holders: &HashSet<&Path>, allowed: &mut Vec<PathBuf>) {
+/// Whether a name is that of an editor's swap file or backup, or of Python's compiled modules.
+fn is_litter(name: &str) -> bool {
+    let is_swap = name.starts_with('.') && [".swp", ".swo", ".swx"].iter().any(|end| name.ends_with(end));
+    let is_autosave = name.starts_with(".#") || name.starts_with('#') && name.ends_with('#');
+    is_swap || is_autosave || name.ends_with('~') || name == "__pycache__" || name == ".DS_Store"
+}
+
+fn carve(path: PathBuf, hidden: &HashSet<&Path>, holders: &HashSet<&Path>, parts: &mut Vec<PathBuf>) {
     if hidden.contains(path.as_path()) {
         return;
     }
-    if !holders.contains(path.as_path()) {
-        return allowed.push(path);
+    if !holders.contains(path.as_path()) || path.is_symlink() {
+        parts.push(path);
+        return;
     }
     for entry in std::fs::read_dir(&path).into_iter().flatten().flatten() {
-        // A link is followed when it is opened, and its target is then judged on its own.
-        if entry.file_type().is_ok_and(|kind| !kind.is_symlink()) {
-            carve(entry.path(), hidden, holders, allowed);
+        if !is_litter(&entry.file_name().to_string_lossy()) {
+            carve(entry.path(), hidden, holders, parts);
         }
     }
 }
