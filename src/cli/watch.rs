@@ -9,7 +9,8 @@ use std::sync::mpsc::{self, Receiver};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher};
+use notify::{RecommendedWatcher, RecursiveMode};
+use notify_debouncer_mini::{DebounceEventResult, DebouncedEventBatch, DebouncedEventKind, Debouncer, new_debouncer};
 
 use super::session::Session;
 use crate::base::error::{Error, Result, error};
@@ -57,7 +58,7 @@ impl Interests {
 /// Without `--watch` it does nothing.
 #[derive(Default)]
 pub struct Watch {
-    watcher: Option<RecommendedWatcher>,
+    watcher: Option<Debouncer<RecommendedWatcher>>,
     interests: Arc<Mutex<Interests>>,
     /// Problem, solution and case.
     failures: HashSet<[String; 3]>,
@@ -69,7 +70,7 @@ impl Watch {
         for folder in
             folders.into_iter().collect::<BTreeSet<_>>().into_iter().filter_map(|folder| folder.canonicalize().ok())
         {
-            if let Err(fault) = watcher.watch(&folder, RecursiveMode::NonRecursive) {
+            if let Err(fault) = watcher.watcher().watch(&folder, RecursiveMode::NonRecursive) {
                 notice::warn(format!("changes in {} will go unnoticed: {fault}", shown(&folder)));
             }
         }
@@ -142,13 +143,12 @@ impl Watch {
     }
 }
 
-/// The first path to change, once the changes have stopped.
+/// The first path to have changed. One round serves the others too.
 fn next_change(changes: &Receiver<PathBuf>) -> Result<PathBuf> {
-    let mut first = None;
     while signals::received().is_none() {
-        match (changes.recv_timeout(QUIET), first.take()) {
-            (Err(_), Some(path)) => return Ok(path),
-            (latest, earlier) => first = earlier.or(latest.ok()),
+        if let Ok(path) = changes.recv_timeout(QUIET) {
+            changes.try_iter().for_each(drop);
+            return Ok(path);
         }
     }
     Err(Error::Cancelled)
@@ -161,16 +161,22 @@ pub fn repeat(wanted: bool, session: &Session, mut round: impl FnMut(&mut Watch)
         return round(&mut watch);
     }
     let ((sender, changes), interests, builder) = (mpsc::channel(), watch.interests.clone(), session.builder.clone());
-    let on_event = move |event: notify::Result<Event>| {
-        let paths =
-            event.into_iter().filter(|event| !matches!(event.kind, EventKind::Access(_))).flat_map(|event| event.paths);
-        for path in paths.filter(|path| lock(&interests).include(path, &builder)) {
-            signals::set_outdated(true);
-            let _ = sender.send(path);
+    let on_events = move |batch: DebounceEventResult| match batch {
+        Ok(DebouncedEventBatch::Events(events)) => {
+            for event in events.into_iter().filter(|event| lock(&interests).include(&event.path, &builder)) {
+                signals::set_outdated(true);
+                // A file that is still being written is reported again when that ends.
+                if event.kind == DebouncedEventKind::Any {
+                    let _ = sender.send(event.path);
+                }
+            }
         }
+        // Events were lost, so anything may have changed.
+        Ok(_) => _ = sender.send(".".into()),
+        Err(_) => {}
     };
-    watch.watcher =
-        Some(notify::recommended_watcher(on_event).map_err(|fault| error!("cannot watch for changes: {fault}"))?);
+    let watcher = new_debouncer(QUIET, on_events);
+    watch.watcher = Some(watcher.map_err(|fault| error!(System, "cannot watch for changes: {fault}"))?);
     loop {
         match round(&mut watch) {
             Err(Error::OutputClosed) => return Err(Error::OutputClosed),
