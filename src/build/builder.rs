@@ -1,25 +1,20 @@
 //! Deciding what a source is, and turning its build into a program.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
-use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::collections::{BTreeSet, HashMap};
+use std::path::Path;
 use std::sync::{Arc, Mutex, OnceLock};
 
-use super::compile::{Artifact, Plan};
-use super::language::{Languages, Server};
+use super::compile::Plan;
+use super::language::Languages;
+use super::launch::Belongings;
 use super::stage::{self, Bundle};
-use super::toolchain::{Executable, Toolchain, expand, os_words};
-use super::{Built, Language, Origin, Source, ready_made};
+use super::toolchain::Toolchain;
+use super::{Built, Language, Origin, Source, entry, ready_made};
 use crate::base::cache::Cache;
 use crate::base::error::{Context, Error, Result};
 use crate::base::units::Size;
 use crate::base::{files, lock};
-use crate::run::{Access, Hidden, Program, Slot};
-
-/// Standard modules that a Python fork server may import ahead: none of them keeps state that a fork would
-/// notice (`random` seeds itself anew in each fork).
-const PRELOADED: &str = "array bisect collections copy dataclasses decimal fractions functools heapq io itertools \
-    math operator queue random re statistics string threading typing";
+use crate::run::{Hidden, Slot};
 
 /// The compiler's message.
 #[derive(Clone, Debug)]
@@ -41,7 +36,7 @@ pub struct Policy {
     pub flavour: Flavour,
     /// The limit that it will run under.
     pub memory: Size,
-    /// What it must not read.
+    /// What it must not read. A role is kept from these only as it runs, and never from its own files.
     pub hidden: Hidden,
 }
 
@@ -98,7 +93,7 @@ impl Builder {
         source: &Source,
         policy: &Policy,
     ) -> Result<std::result::Result<Built, CompileError>> {
-        let Policy { flavour, memory, ref hidden } = *policy;
+        let Policy { flavour, ref hidden, .. } = *policy;
         let path = match &source.origin {
             Origin::Command(words) => return self.command(source, words, hidden).map(Ok),
             Origin::Path(path) => path,
@@ -108,27 +103,26 @@ impl Builder {
         if source.setting.trusted_with.is_some() && ["build", "run"].iter().any(|script| path.join(script).is_file()) {
             return self.build_scripted(slot, source, path, hidden);
         }
-        let Some(language) = stage::language_of(source, path, &self.languages).map_err(within)? else {
+        let Some(entry) = entry::find(source, path, &self.languages).map_err(within)? else {
             return if ready_made::is_runnable(path) {
                 self.executable(source, path, hidden).map(Ok)
             } else {
                 Err(self.unknown_language(source, path))
             };
         };
-        let toolchain = self.toolchain(&language).map_err(within)?;
-        let bundle = stage::gather(source, path, &language)?;
-        if let Some(refusal) = refusal(source, &language, &bundle) {
+        let language = &entry.language;
+        let toolchain = self.toolchain(language).map_err(within)?;
+        let unseen = if source.setting.trusted_with.is_some() { &Hidden::default() } else { hidden };
+        let bundle = stage::gather(source, path, &entry, if self.confined { unseen } else { &[] }).map_err(within)?;
+        if let Some(refusal) = refusal(source, language, &bundle) {
             return Ok(Err(CompileError(refusal)));
         }
-        let flavour = if flavour == Flavour::Sanitized && language.sanitize_flags.is_empty() {
-            Flavour::Release
-        } else {
-            flavour
-        };
-        let plan = Plan { source, bundle: &bundle, language: Some((&language, &toolchain)), flavour, hidden };
+        let has_no_checks = flavour == Flavour::Sanitized && language.sanitize_flags.is_empty();
+        let flavour = if has_no_checks { Flavour::Release } else { flavour };
+        let plan = Plan { source, bundle: &bundle, language: Some((language, &toolchain)), flavour, hidden: unseen };
         Ok(self.obtain(slot, &plan)?.map(|artifact| {
-            let program = self.runnable(&plan, &language, &toolchain, &artifact.folder, memory);
-            finished(program, artifact, Some(language.clone()), &bundle)
+            let launch = self.launch_build(&plan, (language, &toolchain), &artifact.folder, policy);
+            Built::from_build(launch, artifact, Some(language.clone()), &bundle)
         }))
     }
 
@@ -140,7 +134,8 @@ impl Builder {
         hidden: &Hidden,
     ) -> Result<std::result::Result<Built, CompileError>> {
         let bundle = stage::gather_scripted(source, folder)?;
-        let plan = Plan { source, bundle: &bundle, language: None, flavour: Flavour::Release, hidden };
+        let plan =
+            Plan { source, bundle: &bundle, language: None, flavour: Flavour::Release, hidden: &Hidden::default() };
         Ok(self.obtain(slot, &plan)?.and_then(|artifact| {
             let run = artifact.folder.join("source/run");
             if !run.is_file() {
@@ -149,12 +144,9 @@ impl Builder {
             // The format promises scripts a `python3`, which need not be the system's.
             let python = self.languages.by_code("python3").and_then(|python| self.toolchain(python).ok());
             let runtime = python.as_ref().and_then(|python| python.runtime.as_ref());
-            Ok(finished(
-                self.program(source, vec![run.into()], runtime, vec![artifact.folder.clone()], hidden),
-                artifact,
-                None,
-                &bundle,
-            ))
+            let belongings = Belongings { build: Some(&artifact.folder), named: &[], originals: &bundle.originals };
+            let launch = self.launch(source, vec![run.into()], runtime, &belongings, hidden);
+            Ok(Built::from_build(launch, artifact, None, &bundle))
         }))
     }
 
@@ -175,86 +167,6 @@ impl Builder {
             known.join(" ")
         ))
     }
-
-    fn runnable(
-        &self,
-        plan: &Plan,
-        language: &Language,
-        toolchain: &Toolchain,
-        folder: &Path,
-        memory: Size,
-    ) -> Program {
-        let number = |value: u64| vec![value.to_string().into()];
-        let values = BTreeMap::from([
-            ("out", os_words([folder])),
-            ("main", os_words([&plan.bundle.main])),
-            ("class", os_words([&plan.bundle.class])),
-            ("memory_mib", number(memory.in_mib().max(16))),
-            // The JVM takes no larger stack, and Node's own check must fire before the system's.
-            ("stack_mib", number(memory.in_mib().clamp(1, 1024))),
-            ("stack_kib", number(memory.in_kib().clamp(1024, 1 << 20))),
-        ]);
-        let mut words = expand(&language.run, &values);
-        if let Some(runtime) = &toolchain.runtime {
-            words[0] = runtime.path.clone().into();
-        }
-        let mut program =
-            self.program(plan.source, words, toolchain.runtime.as_ref(), vec![folder.into()], plan.hidden);
-        let checks = language.sanitize_env.iter().filter(|_| plan.flavour == Flavour::Sanitized);
-        for (name, value) in language.env.iter().chain(checks) {
-            program.env.retain(|(set, _)| set != name.as_str());
-            program.env.push((name.into(), value.into()));
-        }
-        match (&language.server, program.words.split_last()) {
-            (Some(Server::Link { .. }), _) if !toolchain.server.is_empty() => {
-                program.server = Some(program.words.clone())
-            }
-            (Some(Server::Python), Some((script, interpreter))) if !interpreter.is_empty() => {
-                let imported = stage::imported_names(&plan.bundle.files[&plan.bundle.main], language);
-                let is_standard = |name: &&str| imported.contains(*name) && plan.bundle.files.len() == 1;
-                let modules = os_words(PRELOADED.split_whitespace().filter(is_standard));
-                let start = os_words(["-c".as_ref(), include_str!("server.py").as_ref(), script.as_os_str()]);
-                program.server = Some([interpreter, &start, &modules].concat());
-            }
-            _ => {}
-        }
-        program
-    }
-
-    /// A program that may read its runtime and `own`. Confined, it gets none of the user's environment.
-    pub(super) fn program(
-        &self,
-        source: &Source,
-        words: Vec<OsString>,
-        runtime: Option<&Executable>,
-        own: Vec<PathBuf>,
-        hidden: &Hidden,
-    ) -> Program {
-        let trusted = source.setting.trusted_with.iter().cloned();
-        let beside = trusted.clone().filter_map(|_| Some(files::folder_of(source.path()?).to_owned()));
-        let read = runtime
-            .into_iter()
-            .flat_map(|runtime| runtime.read.clone())
-            .chain(own)
-            .chain(trusted)
-            .chain(beside)
-            .chain(source.data.clone());
-        let libraries = std::env::var_os("LD_LIBRARY_PATH");
-        let read = read.chain(libraries.iter().flat_map(std::env::split_paths).filter(|path| path.is_absolute()));
-        let mut program = Program::new(&source.name, words, Access::system_and(read, hidden));
-        let is_passed = |name: &OsString| !self.confined || name == "LD_LIBRARY_PATH" || name == "PYTHONPATH";
-        let mut env: BTreeMap<OsString, OsString> = std::env::vars_os().filter(|(name, _)| is_passed(name)).collect();
-        env.entry("PATH".into())
-            .or_insert_with(|| runtime.map_or("/usr/local/bin:/usr/bin:/bin".into(), Executable::search_path));
-        env.extend([("ONLINE_JUDGE".into(), "1".into()), ("LANG".into(), "C.UTF-8".into())]);
-        env.extend(runtime.into_iter().flat_map(|runtime| runtime.env.clone()));
-        if source.setting.trusted_with.is_some() {
-            // A generator that walks a set of strings must still give the same bytes for the same seed.
-            env.insert("PYTHONHASHSEED".into(), "0".into());
-        }
-        program.env = env.into_iter().collect();
-        program
-    }
 }
 
 /// Why the problem does not take this source at all.
@@ -265,17 +177,4 @@ fn refusal(source: &Source, language: &Language, bundle: &Bundle) -> Option<Stri
     }
     let limit = setting.code_limit.filter(|&limit| bundle.own_size > limit)?;
     Some(format!("the source is {}, over the problem's limit of {limit}", bundle.own_size))
-}
-
-fn finished(program: Program, artifact: Artifact, language: Option<Arc<Language>>, bundle: &Bundle) -> Built {
-    Built {
-        program,
-        identity: artifact.identity,
-        language,
-        originals: bundle.originals.iter().cloned().chain(artifact.headers).collect(),
-        log: artifact.log,
-        opened_file: OnceLock::new(),
-        folder: Some(artifact.folder),
-        _transient: artifact.transient,
-    }
 }

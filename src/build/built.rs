@@ -6,7 +6,12 @@ use std::sync::{Arc, OnceLock};
 use tempfile::TempDir;
 
 use super::Language;
-use crate::base::text;
+use super::launch::Launch;
+use super::reach::Reach;
+use super::reuse::Artifact;
+use super::stage::Bundle;
+use crate::base::cache::Key;
+use crate::base::{files, text};
 use crate::run::Program;
 
 pub struct Built {
@@ -17,30 +22,66 @@ pub struct Built {
     /// The user's files that it was made from.
     pub originals: Vec<PathBuf>,
     /// Everything that the compiler said.
-    pub(super) log: String,
-    pub(super) opened_file: OnceLock<Option<String>>,
+    log: String,
+    opened_file: OnceLock<Option<String>>,
+    /// What it may read, where that is known.
+    reach: Option<Reach>,
+    fingerprint: OnceLock<Option<String>>,
+    /// The main file's name in the copy and for the user, if they differ.
+    alias: Option<(String, String)>,
     /// The folder that holds the build.
-    pub(super) folder: Option<PathBuf>,
+    folder: Option<PathBuf>,
     /// That folder, for a build that is not kept in the cache.
-    pub(super) _transient: Option<TempDir>,
+    _transient: Option<TempDir>,
 }
 
+/// Variables that a shell changes from one command to the next. An unconfined program inherits them with the rest.
+const RESTLESS_VARIABLES: [&str; 4] = ["_", "OLDPWD", "SHLVL", "JUDGE_LOG"];
+
 impl Built {
-    pub(super) fn ready_made(
-        program: Program,
-        identity: String,
-        language: Option<Arc<Language>>,
-        originals: Vec<PathBuf>,
-    ) -> Self {
+    fn new(launch: Launch, identity: String, language: Option<Arc<Language>>, originals: Vec<PathBuf>) -> Self {
         Self {
-            program,
+            program: launch.program,
             identity,
             language,
             originals,
             log: String::new(),
             opened_file: OnceLock::new(),
+            reach: Some(launch.reach),
+            fingerprint: OnceLock::new(),
+            alias: None,
             folder: None,
             _transient: None,
+        }
+    }
+
+    /// A ready-made solution may load libraries from anywhere that the system's loader knows, so it gets no
+    /// fingerprint. A role is trusted to need only what is installed or in its own folders.
+    pub(super) fn ready_made(
+        launch: Launch,
+        identity: String,
+        language: Option<Arc<Language>>,
+        originals: Vec<PathBuf>,
+        is_role: bool,
+    ) -> Self {
+        let mut built = Self::new(launch, identity, language, originals);
+        built.reach.take_if(|_| !is_role);
+        built
+    }
+
+    pub(super) fn from_build(
+        launch: Launch,
+        artifact: Artifact,
+        language: Option<Arc<Language>>,
+        bundle: &Bundle,
+    ) -> Self {
+        let originals = bundle.originals.iter().cloned().chain(artifact.headers).collect();
+        Self {
+            log: artifact.log,
+            alias: bundle.main_alias.as_ref().map(|alias| (files::name_of(&bundle.main), files::name_of(alias))),
+            folder: Some(artifact.folder),
+            _transient: artifact.transient,
+            ..Self::new(launch, artifact.identity, language, originals)
         }
     }
 
@@ -66,12 +107,35 @@ impl Built {
 
     /// Changes whenever the program, or anything that it may read, does. Without one its results are not cached.
     pub fn fingerprint(&self) -> Option<&str> {
-        self.is_self_contained().then_some(&self.identity)
+        self.fingerprint.get_or_init(|| self.take_fingerprint()).as_deref()
+    }
+
+    /// Whether its fingerprint is still the one that was taken: a file that is saved during a run belongs to neither.
+    pub fn is_unchanged(&self) -> bool {
+        self.fingerprint().is_some_and(|first| self.take_fingerprint().as_deref() == Some(first))
+    }
+
+    fn take_fingerprint(&self) -> Option<String> {
+        let Program { name, words, env, access, .. } = &self.program;
+        let env = env.iter().filter(|(name, _)| !RESTLESS_VARIABLES.iter().any(|restless| name == restless));
+        let key = Key::new().with(&self.identity).with_value(&(words, Vec::from_iter(env)));
+        let state = match &self.reach {
+            Some(reach) => reach.state(key, access),
+            None => Err("it was not built here".into()),
+        };
+        state.inspect_err(|reason| tracing::debug!("nothing is cached for {name}: {reason}")).ok().map(|key| key.hex())
     }
 
     /// What it wrote to standard error, with the user's file names in place of their copies'.
     pub fn readable(&self, stderr: &[u8]) -> String {
-        let text = text::prose(stderr);
+        let mut text = text::prose(stderr);
+        if let Some((copy, own)) = &self.alias {
+            text = text.replace(copy, own);
+        }
+        if text.contains("/multiprocessing/") && text.contains("PermissionError") {
+            text += "\nconfinement on this system refuses the sockets or semaphores that multiprocessing needs; \
+                use the `fork` start method, or --no-sandbox";
+        }
         let Some(store) = self.folder.as_ref().and_then(|folder| folder.ancestors().nth(2)) else { return text };
         // An interpreter names the copy where it is now, and compiled code names it where it was built.
         let store = format!("{}/", store.display());
@@ -109,8 +173,7 @@ impl Built {
     /// A data file that the source opens by name, whatever `ONLINE_JUDGE` says.
     pub fn opened_file(&self) -> Option<&str> {
         let find = || {
-            let source =
-                String::from_utf8_lossy(&crate::base::files::head(self.originals.first()?, 1 << 20)).into_owned();
+            let source = String::from_utf8_lossy(&files::head(self.originals.first()?, 1 << 20)).into_owned();
             let is_live = |line: &&str| {
                 !line.trim_start().starts_with(['/', '#'])
                     && !source.contains("ONLINE_JUDGE")
@@ -129,7 +192,7 @@ impl Built {
     /// A hash of the user's files that it was made from. Unlike its identity, it is the same on any machine.
     pub fn source_hash(&self) -> String {
         let contents = self.originals.iter().map(|path| std::fs::read(path).unwrap_or_default());
-        contents.fold(crate::base::cache::Key::new(), |key, content| key.with(content)).hex()
+        contents.fold(Key::new(), |key, content| key.with(content)).hex()
     }
 
     /// The hash of the machine code, for a language that is compiled to it.

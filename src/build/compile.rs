@@ -1,4 +1,4 @@
-//! Running a compiler, or finding that it has been run before.
+//! Running a compiler.
 //!
 //! A compiler reads what the source tells it to, so it runs through a worker like any other program: under a
 //! deadline and a memory cap, with no network, unable to read the test data or to write outside its draft.
@@ -6,18 +6,14 @@
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::fs;
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
-use tempfile::TempDir;
-
 use super::stage::Bundle;
 use super::toolchain::{Toolchain, expand, os_words};
-use super::{Builder, CompileError, Flavour, Language, Source, dependencies, executable, precompiled};
+use super::{Builder, CompileError, Flavour, Language, Source, executable};
 use crate::base::blob::Blob;
-use crate::base::cache::{Key, Section, size_of_tree};
+use crate::base::cache::Section;
 use crate::base::error::{Context, Result, bail};
 use crate::base::text;
 use crate::base::units::{Size, show_time};
@@ -39,29 +35,19 @@ pub struct Plan<'a> {
     pub hidden: &'a Hidden,
 }
 
-pub struct Artifact {
-    pub folder: PathBuf,
-    pub identity: String,
-    pub log: String,
-    /// The user's headers and modules that the compiler read.
-    pub headers: Vec<PathBuf>,
-    pub transient: Option<TempDir>,
+/// The shortcuts that one run of the compiler takes. Each is given up if the compiler fails in its way.
+#[derive(Clone, Copy)]
+struct Shortcuts<'a> {
+    /// The folder of a precompiled header.
+    header: Option<&'a Path>,
+    links_statically: bool,
 }
 
-/// Kept in each build's folder.
-#[derive(Serialize, Deserialize)]
-struct Manifest {
-    log: String,
-    /// Of the other files, to notice an entry that was damaged.
-    size: Size,
-}
-
-fn manifest(folder: &Path) -> Option<Manifest> {
-    let json = fs::read(folder.join("manifest.json")).ok()?;
-    serde_json::from_slice(&json)
-        .ok()
-        .filter(|manifest: &Manifest| manifest.size.0 + json.len() as u64 == size_of_tree(folder).0)
-}
+/// What a compiler says when it cannot use a precompiled header.
+const HEADER_FAULTS: [&str; 4] = ["PCH", ".gch", "precompiled", "internal compiler error"];
+/// What a linker says when a static library lies out of reach behind a huge array, or has a name that the source has.
+const STATIC_FAULTS: [&str; 5] =
+    ["relocation truncated", "relocation overflow", "failed to convert GOTPCREL", "out of range: ", ".a("];
 
 pub fn require_space(folder: &Path) -> Result<()> {
     match rustix::fs::statvfs(folder) {
@@ -75,14 +61,9 @@ fn out_of_space(folder: &Path) -> Result<()> {
 }
 
 impl Plan<'_> {
-    /// Covers all but the files that the compiler will turn out to read.
-    fn key(&self) -> Key {
-        let Bundle { files, in_place, main, class, .. } = self.bundle;
-        let key = self.language.map_or_else(Key::new, |(_, toolchain)| toolchain.key.clone());
-        let optional = in_place.as_ref().map(|folder| dependencies::optional_includes(&files[main], folder));
-        let sanitized = self.flavour == Flavour::Sanitized;
-        let key = key.with_debug(&(sanitized, in_place, main, class, optional, &self.source.setting.header_folders));
-        files.iter().fold(key, |key, (name, content)| key.with_debug(name).with(content))
+    /// Where the compiler runs, when it builds into `out`.
+    pub fn working_folder(&self, out: &Path) -> PathBuf {
+        self.bundle.in_place.clone().unwrap_or_else(|| out.join("source"))
     }
 }
 
@@ -93,69 +74,9 @@ fn as_operand(name: &Path) -> OsString {
     if is_plain { name.into() } else { Path::new(".").join(name).into() }
 }
 
-/// When a file or folder last changed, by the file system's own clock.
-fn changed_at(path: &Path) -> Option<(i64, i64)> {
-    fs::metadata(path).ok().map(|file| (file.ctime(), file.ctime_nsec()))
-}
-
 impl Builder {
-    pub(super) fn obtain(&self, slot: &mut Slot, plan: &Plan) -> Result<std::result::Result<Artifact, CompileError>> {
-        // A compiler that could read the answers may have built them in.
-        let sees_answers = !self.confined || plan.source.setting.trusted_with.is_some();
-        let (cache, key) = (self.cache(), plan.key().with_debug(&sees_answers));
-        let list_name = format!("{}.json", key.hex());
-        let artifact = |folder: PathBuf, identity, log, mut headers: Vec<PathBuf>, transient| {
-            headers.retain(|path| !dependencies::is_system(path));
-            Artifact { folder, identity, log, headers, transient }
-        };
-        if let Some(read) = cache.read_json::<Vec<OsString>>(Section::Builds, &list_name) {
-            let read: Vec<PathBuf> = read.into_iter().map(Into::into).collect();
-            let identity = dependencies::fingerprint(&key, &read).hex();
-            if let Some(folder) = cache.find(Section::Builds, &identity)
-                && let Some(manifest) = manifest(&folder)
-            {
-                return Ok(Ok(artifact(folder, identity, manifest.log, read, None)));
-            }
-        }
-
-        let draft = cache.draft()?;
-        let started = changed_at(draft.path());
-        let header = plan.language.filter(|_| plan.flavour != Flavour::Sanitized && plan.bundle.sources.len() == 1);
-        let header = header.and_then(|(language, toolchain)| {
-            self.precompiled_for(&plan.bundle.files[&plan.bundle.main], language, toolchain)
-        });
-        let log = match self.compile(slot, plan, draft.path(), header.as_deref())? {
-            Ok(log) => log,
-            Err(refusal) => return Ok(Err(refusal)),
-        };
-        let folder = plan.bundle.in_place.clone().unwrap_or_else(|| draft.path().join("source"));
-        let rule = fs::read(draft.path().join("program.d")).unwrap_or_default();
-        let mut read: Vec<PathBuf> = dependencies::parse(&rule).into_iter().map(|path| folder.join(path)).collect();
-        read.extend(header.iter().flat_map(|folder| precompiled::made_from(folder)));
-        read.retain(|path| !path.starts_with(draft.path()) && !path.starts_with(cache.path(Section::Toolchains, "")));
-        let identity = dependencies::fingerprint(&key, &read).hex();
-
-        // A file that was saved during the build may or may not be in it, so such a build is used once.
-        let main_changed = plan.bundle.in_place.is_some()
-            && fs::read(folder.join(&plan.bundle.main)).ok().as_ref() != plan.bundle.files.get(&plan.bundle.main);
-        if plan.flavour == Flavour::Transient
-            || main_changed
-            || read.iter().any(|path| changed_at(path).is_none_or(|at| Some(at) > started))
-        {
-            let once = Key::new().with(identity).with_debug(&(draft.path(), started)).hex();
-            return Ok(Ok(artifact(draft.path().into(), once, log, read, Some(draft))));
-        }
-        let record = Manifest { log, size: size_of_tree(draft.path()) };
-        let path = draft.path().join("manifest.json");
-        fs::write(&path, serde_json::to_vec(&record).cannot("encode a cache entry")?).at("write", &path)?;
-        cache.evict_unless(Section::Builds, &identity, |folder| manifest(folder).is_some());
-        let folder = cache.publish(draft, Section::Builds, &identity)?;
-        cache.write_json(Section::Builds, &list_name, &os_words(&read));
-        Ok(Ok(artifact(folder, identity, record.log, read, None)))
-    }
-
     /// Builds into `out`, and returns what the compiler said.
-    fn compile(
+    pub(super) fn compile(
         &self,
         slot: &mut Slot,
         plan: &Plan,
@@ -165,21 +86,23 @@ impl Builder {
         if plan.bundle.in_place.is_none() {
             plan.bundle.write_to(&out.join("source"))?;
         }
-        let Some((mut run, bounds)) = self.run_compiler(slot, plan, out, header)? else {
-            return Ok(Ok(String::new()));
+        let mut shortcuts = Shortcuts { header, links_statically: plan.flavour != Flavour::Sanitized };
+        let (run, bounds, log) = loop {
+            let Some((run, bounds)) = self.run_compiler(slot, plan, out, shortcuts)? else {
+                return Ok(Ok(String::new()));
+            };
+            let log = text::prose(&[&run.output.slice(0, 1 << 16)?[..], &run.stderr].concat());
+            let failed_with = |signs: &[&str]| !run.succeeded() && signs.iter().any(|sign| log.contains(sign));
+            if shortcuts.header.is_some() && failed_with(&HEADER_FAULTS) {
+                tracing::debug!("build of {}: again, without the precompiled header", plan.source.name);
+                shortcuts.header = None;
+            } else if shortcuts.links_statically && failed_with(&STATIC_FAULTS) {
+                tracing::debug!("build of {}: again, linked dynamically", plan.source.name);
+                shortcuts.links_statically = false;
+            } else {
+                break (run, bounds, log);
+            }
         };
-        let said = |run: &Run| -> Result<String> {
-            Ok(text::prose(&[&run.output.slice(0, 1 << 16)?[..], &run.stderr].concat()))
-        };
-        if header.is_some()
-            && !run.succeeded()
-            && ["PCH", ".gch", "precompiled", "internal compiler error"]
-                .iter()
-                .any(|word| said(&run).is_ok_and(|log| log.contains(word)))
-        {
-            run = self.run_compiler(slot, plan, out, None)?.map_or(run, |(again, _)| again);
-        }
-        let log = said(&run)?;
         let cause = match run.ending {
             Ending::Exited(0) => {
                 executable::write_again(&out.join("program"));
@@ -194,6 +117,7 @@ impl Builder {
             }
             other => format!("the compiler {other}\n"),
         };
+        self.cache().require_intact()?;
         require_space(out)?;
         if ["No space left on device", "Disk quota exceeded", "File size limit exceeded"]
             .iter()
@@ -210,7 +134,7 @@ impl Builder {
         slot: &mut Slot,
         plan: &Plan,
         out: &Path,
-        header: Option<&Path>,
+        shortcuts: Shortcuts,
     ) -> Result<Option<(Run, Bounds)>> {
         let Plan { source, bundle, .. } = plan;
         let temporary = self.cache().draft()?;
@@ -239,9 +163,13 @@ impl Builder {
                     fs::create_dir_all(&shared).at("write in", &shared)?;
                     access.write.push(shared.clone());
                 }
-                let folders = source.setting.header_folders.iter().map(PathBuf::as_path).chain(header);
+                let folders = source.setting.header_folders.iter().map(PathBuf::as_path).chain(shortcuts.header);
+                let mut flags = self.flags(language, toolchain, plan.flavour);
+                if plan.flavour != Flavour::Sanitized && !shortcuts.links_statically {
+                    flags.truncate(flags.len() - toolchain.abilities.static_flags.len());
+                }
                 let values = BTreeMap::from([
-                    ("flags", os_words(self.flags(language, toolchain, plan.flavour))),
+                    ("flags", os_words(flags)),
                     ("includes", folders.flat_map(|folder| ["-I".into(), folder.into()]).collect()),
                     ("server", toolchain.server.clone()),
                     ("sources", bundle.sources.iter().map(|name| as_operand(name)).collect()),
@@ -262,7 +190,7 @@ impl Builder {
         };
         let mut compiler = Program::new(&format!("the compiler for {}", source.name), words, access);
         compiler.env = env.into_iter().collect();
-        compiler.folder = Some(bundle.in_place.clone().unwrap_or_else(|| out.join("source")));
+        compiler.folder = Some(plan.working_folder(out));
         let time = source.setting.compile_time.unwrap_or(COMPILE_TIME);
         let bounds = Bounds {
             cpu: time,

@@ -1,11 +1,21 @@
-//! The files that a compiler read, from the Makefile rule that it wrote.
+//! What a build rests on besides its own sources: the files that the compiler read, and the places where it looked.
 
+use std::collections::BTreeSet;
 use std::ffi::OsString;
+use std::fs;
 use std::os::unix::ffi::OsStringExt;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
 
 use crate::base::cache::Key;
-use crate::base::files;
+use crate::base::files::{self, folder_of};
+
+/// The variables that add folders to a C compiler's search for headers.
+pub const HEADER_VARIABLES: [&str; 3] = ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"];
+/// The most parts that the name of a system header has, as in `ext/pb_ds/detail/types_traits.hpp`.
+const DEEPEST_NAME: usize = 5;
 
 /// The prerequisites of the first rule.
 pub fn parse(rule: &[u8]) -> Vec<PathBuf> {
@@ -36,22 +46,162 @@ pub fn is_system(path: &Path) -> bool {
         .any(|folder| path.starts_with(folder))
 }
 
-/// `key` with the present state of each file.
-pub fn fingerprint(key: &Key, paths: &[PathBuf]) -> Key {
-    paths.iter().fold(key.clone(), |key, path| {
-        let key = key.with(path.as_os_str().as_encoded_bytes());
-        let content = (!is_system(path) && path.is_file()).then(|| std::fs::read(path).ok()).flatten();
-        key.with(content.unwrap_or_else(|| files::stamp(path).into_bytes()))
-    })
+/// Whether a path leads to one of `hidden`, or into one.
+pub fn is_hidden(path: &Path, hidden: &[Arc<Path>]) -> bool {
+    let Ok(real) = path.canonicalize() else { return false };
+    let bytes = real.as_os_str().as_encoded_bytes();
+    hidden.iter().any(|hidden| bytes.starts_with(hidden.as_os_str().as_encoded_bytes()) && real.starts_with(hidden))
 }
 
-/// Which of the quoted names on a source's `include` lines exist. `__has_include` depends on that without
-/// the compiler listing the file.
-pub fn optional_includes(source: &[u8], folder: &Path) -> Vec<bool> {
+/// The folders that a compiler searches ahead of the system's: those of its flags, then of its environment.
+pub fn search_folders(flags: &[String], working_folder: &Path) -> Vec<PathBuf> {
+    let mut folders: Vec<PathBuf> = Vec::new();
+    for (place, flag) in flags.iter().enumerate() {
+        match ["-I", "-iquote", "-isystem"].iter().find_map(|option| flag.strip_prefix(option)) {
+            Some("") => folders.extend(flags.get(place + 1).map(Into::into)),
+            joined => folders.extend(joined.map(Into::into)),
+        }
+    }
+    for list in HEADER_VARIABLES.iter().filter_map(std::env::var_os).filter(|list| !list.is_empty()) {
+        folders.extend(std::env::split_paths(&list));
+    }
+    folders.iter().map(|folder| working_folder.join(folder)).collect()
+}
+
+/// The names in quotes or angle brackets on the lines of a source that have one of `words`.
+pub fn names_on_lines_with(source: &[u8], words: &[&str]) -> Vec<String> {
     let text = String::from_utf8_lossy(source);
-    let quoted =
-        text.lines().filter(|line| line.contains("include")).flat_map(|line| line.split('"').skip(1).step_by(2));
-    quoted.map(|name| folder.join(name).exists()).collect()
+    let lines = text.lines().filter(|line| words.iter().any(|word| line.contains(word)));
+    let pieces = lines.flat_map(|line| line.split(['"', '<', '>']).skip(1));
+    let names = pieces.map(|piece| piece.trim_end_matches('\\'));
+    names.filter(|name| name.contains(char::is_alphanumeric)).map(Into::into).collect()
+}
+
+/// Kept in the cache beside each source's builds.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Dependencies {
+    read: Vec<OsString>,
+    /// Where a file that came or went would change what the compiler finds.
+    probed: BTreeSet<OsString>,
+    /// The environment variables that the source reads as it is compiled.
+    variables: Vec<String>,
+}
+
+impl Dependencies {
+    /// From the Makefile rule of a compiler that ran in `folder`.
+    pub fn of_rule(rule: &[u8], folder: &Path) -> Self {
+        let text = String::from_utf8_lossy(rule);
+        let settings = text.lines().filter_map(|line| line.strip_prefix("# env-dep:"));
+        Self {
+            read: parse(rule).into_iter().map(|path| folder.join(path).into()).collect(),
+            probed: BTreeSet::new(),
+            variables: settings.filter_map(|setting| setting.split('=').next()).map(Into::into).collect(),
+        }
+    }
+
+    pub fn read(&self) -> impl Iterator<Item = &Path> {
+        self.read.iter().map(Path::new)
+    }
+
+    pub fn probed(&self) -> impl Iterator<Item = &Path> {
+        self.probed.iter().map(Path::new)
+    }
+
+    pub fn add_read(&mut self, path: &Path) {
+        if !self.read.iter().any(|known| known == path) {
+            self.read.push(path.into());
+        }
+    }
+
+    /// Notes a place that was searched. If its folder is missing, that stands for everything in it.
+    pub fn add_probed(&mut self, path: &Path) {
+        let outermost_missing = path.ancestors().take_while(|above| !above.exists()).last();
+        self.probed.insert(outermost_missing.unwrap_or(path).into());
+    }
+
+    /// Forgets what lies in `folder`.
+    pub fn leave_out(&mut self, folder: &Path) {
+        self.read.retain(|path| !Path::new(path).starts_with(folder));
+        self.probed.retain(|path| !Path::new(path).starts_with(folder));
+    }
+
+    /// Adds the places where a header would have been found first, had it been there, and those that
+    /// `__has_include` asks about. A compiler lists neither.
+    pub fn add_searches(&mut self, search: &[PathBuf]) {
+        let read: Vec<PathBuf> = self.read().map(Into::into).collect();
+        for file in &read {
+            let parts: Vec<_> = file.iter().skip(1).collect();
+            for depth in 1..=parts.len().min(DEEPEST_NAME) {
+                let name: PathBuf = parts[parts.len() - depth..].iter().collect();
+                search.iter().for_each(|folder| self.add_probed(&folder.join(&name)));
+            }
+        }
+        for file in read.iter().filter(|file| !is_system(file)) {
+            let text = files::head(file, 16 << 20);
+            let mut folders: Vec<&Path> = search.iter().map(PathBuf::as_path).collect();
+            folders.push(folder_of(file));
+            for name in names_on_lines_with(&text, &["include", "define"]) {
+                for folder in folders.iter().chain(&[Path::new("/usr/local/include"), Path::new("/usr/include")]) {
+                    self.add_probed(&folder.join(&name));
+                }
+                // GCC takes a precompiled header in place of the real one, and then lists neither.
+                for header in folders.iter().map(|folder| folder.join(&name)) {
+                    let precompiled = header.with_added_extension("gch");
+                    self.add_probed(&precompiled);
+                    if precompiled.exists() {
+                        self.add_read(&precompiled);
+                        self.add_read(&header);
+                    }
+                }
+            }
+            for name in names_on_lines_with(&text, &[".incbin", ".include"]) {
+                let embedded = folders.iter().map(|folder| folder.join(&name)).filter(|path| path.is_file());
+                embedded.for_each(|path| self.add_read(&path));
+            }
+        }
+    }
+
+    /// For a compiler that lists nothing: takes as read each file that `main` names, and so on from those.
+    pub fn guess_from(&mut self, main: &Path, search: &[PathBuf], extensions: &[String]) {
+        let mut next = self.read.len();
+        self.add_read(main);
+        while let Some(file) = self.read.get(next).map(PathBuf::from) {
+            next += 1;
+            let content = files::head(&file, 1 << 20);
+            let text = String::from_utf8_lossy(&content);
+            let words: BTreeSet<&str> = text.split(|c: char| !c.is_alphanumeric() && !"_-./".contains(c)).collect();
+            let mut names: BTreeSet<String> = words.iter().map(|&word| word.into()).collect();
+            for module in words.iter().flat_map(|&word| [word.into(), word.to_lowercase(), word.replace('.', "/")]) {
+                names.extend(extensions.iter().map(|extension| format!("{module}.{extension}")));
+            }
+            for folder in search.iter().map(PathBuf::as_path).chain([folder_of(&file)]) {
+                let named = names.iter().filter_map(|name| folder.join(name).canonicalize().ok());
+                named.filter(|path| path.is_file() && !files::is_binary(path)).for_each(|path| self.add_read(&path));
+            }
+        }
+    }
+
+    /// `key` with the present state of it all. That includes whether each file is among `hidden`: a compiler that is
+    /// refused a file does not make the build of one that was not.
+    pub fn state(&self, key: &Key, hidden: &[Arc<Path>]) -> Key {
+        let mut key = key.clone();
+        for path in self.read() {
+            key = key.with_path(path);
+            if is_system(path) {
+                key = key.with(files::stamp(path));
+                continue;
+            }
+            let is_small = fs::metadata(path).is_ok_and(|file| file.is_file() && file.len() <= 4 << 20);
+            let content = if is_small { fs::read(path).ok() } else { None };
+            key = key.with(content.unwrap_or_else(|| files::stamp(path).into())).with_value(&is_hidden(path, hidden));
+        }
+        for path in self.probed() {
+            let is_file = fs::metadata(path).ok().map(|found| found.is_file());
+            let is_refused = is_file.is_some() && !is_system(path) && is_hidden(path, hidden);
+            key = key.with_path(path).with_value(&(is_file, is_refused));
+        }
+        key.with_value(&Vec::from_iter(self.variables.iter().map(|name| (name, std::env::var_os(name)))))
+    }
 }
 
 #[cfg(test)]
@@ -59,6 +209,26 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+
+    #[test]
+    fn the_state_follows_what_was_read_what_was_searched_and_what_is_hidden() {
+        let home = tempfile::tempdir().unwrap();
+        let home = home.path().canonicalize().unwrap();
+        let write = |name: &str, text: &str| files::replace(&home.join(name), &text.to_string().into()).unwrap();
+        write("a.c", "#include \"lib/op.h\"\n#if __has_include(<extra.h>)\n");
+        write("late/lib/op.h", "");
+        let mut rests_on = Dependencies::of_rule(b"a: a.c late/lib/op.h\n", &home);
+        rests_on.add_searches(&[home.join("early"), home.join("late")]);
+        let state = |hidden: &[Arc<Path>]| rests_on.state(&Key::new(), hidden).hex();
+        let mut states = vec![state(&[]), state(&[home.join("late/lib").into()])];
+        write("unrelated.h", "");
+        assert_eq!(state(&[home.join("unrelated.h").into(), home.join("late/li").into()]), states[0]);
+        for name in ["lib/op.h", "early/lib/op.h", "late/extra.h", "late/lib/op.h"] {
+            write(name, "new");
+            states.push(state(&[]));
+        }
+        assert_eq!(BTreeSet::from_iter(&states).len(), states.len());
+    }
 
     proptest! {
         #![proptest_config(crate::base::random::seeded(256))]

@@ -1,70 +1,166 @@
 //! The names that `javac` and `java` insist on, read from the source itself.
 
-#[derive(Debug, Default, PartialEq)]
-pub struct Names {
-    pub package: Option<String>,
-    /// The file must be named after this class.
-    pub public_class: Option<String>,
-    /// The top-level class that has `main`.
-    pub main_class: Option<String>,
+use std::path::Path;
+
+use tree_sitter::{Node, Parser};
+
+use super::Source;
+use super::stage::Bundle;
+use crate::base::error::{Result, bail, error};
+use crate::base::files::stem_of;
+
+/// How well a class can be started.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum MainMethod {
+    Missing,
+    /// One that only a recent JVM starts: not static, not public, or without parameters.
+    Relaxed,
+    Classic,
 }
 
-impl Names {
-    /// What to hand to `java`.
-    pub fn qualified(&self, class: &str) -> String {
-        self.package.iter().map(String::as_str).chain([class]).collect::<Vec<_>>().join(".")
+/// A top-level class, interface, enum or record.
+#[derive(Debug)]
+struct Class {
+    name: String,
+    is_public: bool,
+    main: MainMethod,
+}
+
+#[derive(Debug, Default)]
+struct Outline {
+    package: Option<String>,
+    classes: Vec<Class>,
+    is_malformed: bool,
+}
+
+/// A class's claim to be the one that is run. The greatest wins, field by field.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Claim {
+    main: MainMethod,
+    is_in_main_file: bool,
+    /// It is called `Main`, or after the file that was given.
+    has_expected_name: bool,
+    is_public: bool,
+    has_file_name: bool,
+}
+
+fn children(node: Node) -> Vec<Node> {
+    node.children(&mut node.walk()).collect()
+}
+
+fn has_modifier(declaration: Node, modifier: &str) -> bool {
+    let modifiers = children(declaration).into_iter().filter(|child| child.kind() == "modifiers");
+    modifiers.flat_map(children).any(|word| word.kind() == modifier)
+}
+
+fn text<'a>(node: Node, source: &'a [u8]) -> &'a str {
+    node.utf8_text(source).unwrap_or_default()
+}
+
+fn main_method(member: Node, class: Node, source: &[u8]) -> MainMethod {
+    let field = |name| member.child_by_field_name(name).map_or("", |node| text(node, source));
+    if member.kind() != "method_declaration" || field("name") != "main" || field("type") != "void" {
+        return MainMethod::Missing;
+    }
+    let mut parameters = member.child_by_field_name("parameters").map(children).unwrap_or_default();
+    parameters.retain(|node| node.kind().ends_with("_parameter"));
+    let is_strings = |words: &str| words.contains("String") && (words.contains('[') || words.contains("..."));
+    let is_public = has_modifier(member, "public") || class.kind() == "interface_declaration";
+    match parameters[..] {
+        [] => MainMethod::Relaxed,
+        [only] if !is_strings(text(only, source)) => MainMethod::Missing,
+        [_] if is_public && has_modifier(member, "static") => MainMethod::Classic,
+        [_] => MainMethod::Relaxed,
+        _ => MainMethod::Missing,
     }
 }
 
-/// Words and single marks, without comments and literals.
-fn tokens(mut rest: &str) -> Vec<&str> {
-    let is_word = |c: char| c.is_alphanumeric() || "_$.".contains(c);
-    let mut found = Vec::new();
-    while let Some(first) = rest.chars().next() {
-        let skipped = [("//", "\n"), ("/*", "*/"), ("\"\"\"", "\"\"\""), ("\"", "\""), ("'", "'")];
-        if let Some((open, close)) = skipped.into_iter().find(|(open, _)| rest.starts_with(open)) {
-            let mut inside = rest[open.len()..].chars();
-            while !inside.as_str().starts_with(close)
-                && let Some(character) = inside.next()
-            {
-                if character == '\\' && open == close {
-                    inside.next();
-                }
-            }
-            rest = inside.as_str().strip_prefix(close).unwrap_or("");
-            continue;
-        }
-        let len = if is_word(first) { rest.find(|c| !is_word(c)).unwrap_or(rest.len()) } else { first.len_utf8() };
-        if !first.is_whitespace() {
-            found.push(&rest[..len]);
-        }
-        rest = &rest[len..];
-    }
-    found
+fn class_of(declaration: Node, source: &[u8]) -> Option<Class> {
+    let name = text(declaration.child_by_field_name("name")?, source);
+    let mut members = children(declaration.child_by_field_name("body")?);
+    // An enum's methods are one level down, after its constants.
+    let after_constants = members.iter().copied().find(|member| member.kind() == "enum_body_declarations");
+    members.extend(after_constants.into_iter().flat_map(children));
+    let main = members.into_iter().map(|member| main_method(member, declaration, source)).max()?;
+    (!name.is_empty()).then(|| Class { name: name.into(), is_public: has_modifier(declaration, "public"), main })
 }
 
-pub fn names(source: &str) -> Names {
-    let mut names = Names::default();
-    let (mut depth, mut public, mut class) = (0, false, None);
-    for pair in tokens(source).windows(2) {
-        match (depth, pair[0], pair[1]) {
-            (_, "{", _) => depth += 1,
-            (_, "}", _) => depth -= 1,
-            (0, "package", name) => names.package = Some(name.into()),
-            (0, "public", _) => public = true,
-            (0, "class" | "enum" | "interface" | "record", name) => {
-                class = Some(name.to_string());
-                if std::mem::take(&mut public) {
-                    names.public_class.clone_from(&class);
-                }
+fn outline(source: &[u8]) -> Result<Outline> {
+    let mut parser = Parser::new();
+    let grammar = tree_sitter_java::LANGUAGE.into();
+    parser.set_language(&grammar).map_err(|fault| error!(System, "cannot load Java's grammar: {fault}"))?;
+    let tree = parser.parse(source, None).ok_or_else(|| error!(System, "cannot parse the source"))?;
+    let mut outline = Outline { is_malformed: tree.root_node().has_error(), ..Outline::default() };
+    for node in children(tree.root_node()) {
+        match node.kind() {
+            "package_declaration" => {
+                let name = children(node).into_iter().find(|part| part.kind().ends_with("identifier"));
+                outline.package = name.map(|name| text(name, source).split_whitespace().collect());
             }
-            (1, "void", "main") if names.main_class.is_none() || class == names.public_class => {
-                names.main_class.clone_from(&class)
+            "class_declaration" | "interface_declaration" | "enum_declaration" | "record_declaration" => {
+                outline.classes.extend(class_of(node, source));
             }
             _ => {}
         }
     }
-    names
+    Ok(outline)
+}
+
+/// Names each file after its public class, and chooses the class to run.
+pub fn name_after_classes(bundle: &mut Bundle, source: &Source) -> Result<()> {
+    // Judges take Java as text from a form, so a BOM or comments in another encoding do not reach javac.
+    for (name, content) in &mut bundle.files {
+        if name.extension().is_some_and(|extension| extension == "java") {
+            *content = String::from_utf8_lossy(content).trim_start_matches('\u{feff}').into();
+        }
+    }
+    let main_file = bundle.has_chosen_main.then(|| bundle.main.clone());
+    let (mut claims, mut is_malformed) = (Vec::new(), false);
+    for file in bundle.sources.clone() {
+        let outline = outline(&bundle.files[&file])?;
+        is_malformed |= outline.is_malformed;
+        claims.extend(claims_in(&outline, &file, main_file.as_ref() == Some(&file)));
+        let public = outline.classes.iter().find(|class| class.is_public);
+        let name = file.with_file_name(format!("{}.java", public.map_or(stem_of(&file), |class| class.name.clone())));
+        if name != file && bundle.sources.contains(&name) {
+            bail!("{} must be called {} for its public class, but that name is taken", file.display(), name.display());
+        }
+        bundle.rename(&file, name);
+    }
+    bundle.class = match source.entry.clone().filter(|entry| !entry.ends_with(".java")) {
+        Some(given) => given,
+        None => winner(claims, is_malformed)?,
+    };
+    Ok(())
+}
+
+/// Each class of a file, by the name to hand to `java`.
+fn claims_in(outline: &Outline, file: &Path, is_in_main_file: bool) -> Vec<(Claim, String)> {
+    let stem = stem_of(file);
+    // A file of bare methods is a class of its own name.
+    let implicit = Class { name: stem.clone(), is_public: false, main: MainMethod::Missing };
+    let claim = |class: &Class| {
+        let has_file_name = is_in_main_file && class.name == stem;
+        let has_expected_name = has_file_name || class.name == "Main";
+        let is_public = is_in_main_file && class.is_public;
+        let package = outline.package.as_ref().map_or(String::new(), |package| format!("{package}."));
+        let claim = Claim { main: class.main, is_in_main_file, has_expected_name, is_public, has_file_name };
+        (claim, package + &class.name)
+    };
+    let has_public = outline.classes.iter().any(|class| class.is_public);
+    outline.classes.iter().chain((!has_public).then_some(&implicit)).map(claim).collect()
+}
+
+/// A malformed source has no ties: the compiler's message says more.
+fn winner(mut claims: Vec<(Claim, String)>, is_malformed: bool) -> Result<String> {
+    let Some(best) = claims.iter().map(|(claim, _)| *claim).max() else { return Ok(String::new()) };
+    claims.retain(|(claim, _)| *claim == best);
+    let mut names: Vec<String> = claims.into_iter().map(|(_, name)| name).collect();
+    names.dedup();
+    if names.len() > 1 && best.main != MainMethod::Missing && !is_malformed {
+        bail!("several classes have a `main` method ({}); name the one to run `Main`", names.join(", "));
+    }
+    Ok(names.swap_remove(0))
 }
 
 #[cfg(test)]
@@ -73,6 +169,28 @@ mod tests {
 
     use super::*;
 
+    fn chosen(file: &str, source: &str) -> Result<String> {
+        let outline = outline(source.replace("MAIN", "public static void main(String[] a) {}").as_bytes())?;
+        winner(claims_in(&outline, Path::new(file), true), outline.is_malformed)
+    }
+
+    #[test]
+    fn the_expected_name_wins_then_the_public_class() {
+        for (file, source, class) in [
+            ("Main.java", "class Brute { MAIN } class Main { MAIN }", "Main"),
+            ("a.java", "class Main { MAIN } class Zed { MAIN }", "Main"),
+            ("Fast.java", "class Brute { MAIN } class Fast { MAIN }", "Fast"),
+            ("A.java", "class A { MAIN } public class Main { MAIN }", "Main"),
+            ("a.java", "class Brute { MAIN } public class Fast { MAIN }", "Fast"),
+            ("Main.java", "class Main { static void main(int n) {} } enum E { X; MAIN }", "E"),
+            ("a.java", "class B { void main() {} } interface I { static void main(String... a) {} }", "I"),
+            ("a.java", "class Helper {} void main() {}", "a"),
+        ] {
+            assert_eq!(chosen(file, source).as_deref(), Ok(class), "{source}");
+        }
+        assert!(chosen("a.java", "class Brute { MAIN } class Fast { MAIN }").is_err());
+    }
+
     proptest! {
         #![proptest_config(crate::base::random::seeded(256))]
 
@@ -80,16 +198,14 @@ mod tests {
         fn comments_and_literals_hide_what_is_in_them(noise in "(public class X |\\{|\\}|package q;|void main|题| ){0,6}") {
             let source = format!(
                 "/* {noise} */ package a.b; // {noise}\nclass H {{ String s = \"\\\"{noise}\"; char c = '{{'; }}\n\
-                 public final class P {{ static class I {{ void main() {{}} }} public static void main(String[] a) {{}} }}"
+                 public final class P {{ static class I {{ void main() {{}} }} MAIN }}"
             );
-            let found = names(&source);
-            prop_assert_eq!(found.qualified(found.main_class.as_ref().unwrap()), "a.b.P");
-            prop_assert_eq!(found.public_class.as_deref(), Some("P"));
+            prop_assert_eq!(chosen("x.java", &source), Ok("a.b.P".into()));
         }
 
         #[test]
         fn a_name_is_never_a_path(source in "(public class |[/\"'{}\\\\*a题]| |\n){0,20}") {
-            prop_assert!(names(&source).public_class.is_none_or(|name| name == "/" || !name.contains('/')));
+            prop_assert!(outline(source.as_bytes()).unwrap().classes.iter().all(|class| !class.name.contains('/')));
         }
     }
 }

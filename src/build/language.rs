@@ -45,11 +45,15 @@ pub struct Language {
     pub stage: Stage,
     pub rename: Option<String>,
     pub imports: Vec<String>,
+    pub imports_by_path: bool,
+    pub standard_modules: String,
+    pub runs_among_its_files: bool,
     pub locate: Vec<String>,
     pub compile: Vec<String>,
     pub compile_env: BTreeMap<String, String>,
     pub run: Vec<String>,
     pub env: BTreeMap<String, String>,
+    pub runtime_mib: u64,
     pub flags: Vec<String>,
     pub standards: Vec<String>,
     pub static_flags: Vec<Vec<String>>,
@@ -66,6 +70,16 @@ pub struct Language {
 }
 
 impl Language {
+    /// Whether its library has a module of this name, or one behind it, as `_heapq` is behind `heapq`.
+    pub fn is_standard_module(&self, name: &str) -> bool {
+        self.standard_modules.split_whitespace().any(|known| known == name.trim_start_matches('_'))
+    }
+
+    /// Whether its compiler is given all the sources, and finds the entry point itself.
+    pub fn links_sources(&self) -> bool {
+        self.compile.iter().any(|word| word == "{sources}")
+    }
+
     pub fn has_extension(&self, path: &Path) -> bool {
         path.extension().is_some_and(|extension| self.extensions.iter().any(|known| extension == known.as_str()))
     }
@@ -77,7 +91,8 @@ pub struct Languages(Vec<Arc<Language>>);
 impl Languages {
     /// The built-in table, with `overrides` laid over it key by key.
     pub fn new(overrides: toml::Table) -> Result<Self> {
-        let built_in: toml::Table = include_str!("languages.toml").parse().map_err(|fault| error!("{fault}"))?;
+        let built_in: toml::Table =
+            include_str!("languages.toml").parse().map_err(|fault| error!(System, "{fault}"))?;
         let added = overrides.keys().filter(|code| !built_in.contains_key(*code));
         let row = |table: &toml::Table, code: &str| match table.get(code) {
             Some(toml::Value::Table(row)) => Ok(row.clone()),

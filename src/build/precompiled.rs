@@ -3,16 +3,16 @@
 //! Making one takes seconds, so it is left to a background process at the lowest priority, after a command
 //! that built such a source for the second time.
 
-use std::collections::BTreeMap;
 use std::fs;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use super::toolchain::{Toolchain, ask, os_words};
+use super::dependencies::Dependencies;
+use super::toolchain::{Toolchain, ask_while};
 use super::{Builder, Flavour, Language, dependencies};
 use crate::base::cache::{Key, Section};
-use crate::base::error::{Context, Result};
+use crate::base::error::{Context, Error, Result};
 use crate::base::{files, lock};
 
 /// The first argument of the background process. The second is a language's code.
@@ -44,8 +44,17 @@ pub(super) fn made_from(folder: &Path) -> Vec<PathBuf> {
     headers
 }
 
-fn state_of_headers(folder: &Path) -> String {
-    dependencies::fingerprint(&Key::new(), &made_from(folder)).hex()
+/// Changes when one of those headers does, or when a new file hides one.
+fn state_of_headers(folder: &Path, language: &Language) -> String {
+    let mut rests_on = Dependencies::default();
+    made_from(folder).iter().for_each(|header| rests_on.add_read(header));
+    rests_on.add_searches(&dependencies::search_folders(&language.flags, Path::new("/")));
+    rests_on.state(&Key::new(), &[]).hex()
+}
+
+/// A compiler does not notice that a header has changed since it was precompiled.
+fn is_current(folder: &Path, language: &Language) -> bool {
+    fs::read_to_string(folder.join("state")).is_ok_and(|state| state == state_of_headers(folder, language))
 }
 
 impl Builder {
@@ -53,11 +62,7 @@ impl Builder {
     pub(super) fn precompiled_for(&self, source: &[u8], language: &Language, toolchain: &Toolchain) -> Option<PathBuf> {
         language.precompiled_header.as_ref().filter(|header| starts_by_including(source, header))?;
         let name = entry_name(toolchain);
-        // A compiler does not notice that a header has changed since it was precompiled.
-        self.cache().evict_unless(Section::Toolchains, &name, |folder| {
-            fs::read_to_string(folder.join("state")).is_ok_and(|state| state == state_of_headers(folder))
-        });
-        let ready = self.cache().find(Section::Toolchains, &name);
+        let ready = self.cache().find(Section::Toolchains, &name).filter(|folder| is_current(folder, language));
         if ready.is_none() {
             match self.cache().find(Section::Toolchains, &format!("{name}-wanted")) {
                 Some(_) => _ = lock(&self.headers_wanted).insert(language.code.clone()),
@@ -82,27 +87,25 @@ impl Builder {
         let (Some(header), Some(compiler)) = (&language.precompiled_header, &toolchain.compiler) else { return Ok(()) };
         let name = entry_name(&toolchain);
         let claim = fs::File::open(self.cache().path(Section::Toolchains, &format!("{name}-wanted")));
-        if claim.as_ref().is_ok_and(|claim| claim.try_lock().is_err())
-            || self.cache().find(Section::Toolchains, &name).is_some()
-        {
+        if claim.as_ref().is_ok_and(|claim| claim.try_lock().is_err()) {
             return Ok(());
         }
-        let draft = self.cache().draft()?;
-        // A compiler that cannot use the precompiled file reads this one, and so reaches the real header.
-        files::replace(&draft.path().join(header), &format!("#include_next <{header}>\n").into())?;
-        let seed = draft.path().join("seed.h");
-        fs::write(&seed, format!("#include <{header}>\n")).at("write", &seed)?;
-        let flags = self.flags(language, &toolchain, Flavour::Release);
-        let template =
-            ["{flags}", "-c", "-x", "c++-header", "seed.h", "-MD", "-MF", "seed.d", "-o", &format!("{header}.gch")]
-                .map(String::from);
-        let words = super::toolchain::expand(&template, &BTreeMap::from([("flags", os_words(flags))]));
-        if ask(Command::new(&compiler.path).args(words).current_dir(draft.path()).env("TMPDIR", draft.path())).is_some()
-        {
-            files::replace(&draft.path().join("state"), &state_of_headers(draft.path()).into())?;
-            self.cache().publish(draft, Section::Toolchains, &name)?;
+        let make = |draft: &Path| {
+            // A compiler that cannot use the precompiled file reads this one, and so reaches the real header.
+            files::replace(&draft.join(header), &format!("#include_next <{header}>\n").into())?;
+            fs::write(draft.join("seed.h"), format!("#include <{header}>\n")).at("write in", draft)?;
+            let mut command = Command::new(&compiler.path);
+            command.args(self.flags(language, &toolchain, Flavour::Release)).current_dir(draft).env("TMPDIR", draft);
+            command.args(["-c", "-x", "c++-header", "seed.h", "-MD", "-MF", "seed.d", "-o", &format!("{header}.gch")]);
+            ask_while(&mut command, || !self.cache().is_awaited()).ok_or(Error::Cancelled)?;
+            files::replace(&draft.join("state"), &state_of_headers(draft, language).into())
+        };
+        let read = |folder: &Path| is_current(folder, language).then_some(());
+        match self.cache().get_or_make(Section::Toolchains, &name, read, make) {
+            // Without the header, builds are only slower.
+            Err(Error::Cancelled) => Ok(()),
+            outcome => outcome,
         }
-        Ok(())
     }
 
     /// Starts a background process for each header that has proved worth making.

@@ -4,13 +4,14 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::launch::Belongings;
 use super::toolchain::Executable;
-use super::{Builder, Built, Language, Source, stage};
+use super::{Builder, Built, Language, Source, modules};
 use crate::base::blob::Blob;
 use crate::base::cache::Key;
 use crate::base::error::{Context, Error, Result};
 use crate::base::files::{self, name_of};
-use crate::run::Hidden;
+use crate::run::{Access, Hidden};
 
 /// The interpreter and arguments on a script's `#!` line.
 fn shebang(script: &Path) -> Option<Vec<String>> {
@@ -58,22 +59,30 @@ impl Builder {
         for word in &words[1..] {
             match std::path::absolute(word).ok().filter(|path| path.exists()) {
                 Some(path) => {
-                    let modules =
-                        language.filter(|_| path.is_file()).map(|language| stage::local_modules(&path, language));
-                    named.extend(modules.into_iter().flatten().map(|(_, module)| module).chain([path.clone()]));
+                    if let Some(language) = language.filter(|_| path.is_file()) {
+                        let modules = modules::local_modules(&path, language);
+                        named.extend(modules.iter().map(|inner| files::folder_of(&path).join(inner)));
+                    }
+                    named.push(path.clone());
                     line.push(path.into());
                 }
                 None => line.push(word.into()),
             }
         }
-        let mut key = Key::new().with_debug(&(&line, &executable.identity));
+        let mut key = Key::new().with_value(&(&line, &executable.identity));
         for file in named.iter().filter(|path| path.is_file()) {
             key = key.with(Blob::open(file)?.hash()?.as_bytes());
         }
-        let mut program = self.program(source, line, Some(&executable), named.clone(), hidden);
+        let belongings = Belongings { named: &named, ..Belongings::default() };
+        let mut launch = self.launch(source, line, Some(&executable), &belongings, hidden);
         // An interpreter lists a folder to find the modules in it.
-        program.access.list = named.iter().map(|file| files::folder_of(file).to_owned()).collect();
+        launch.program.access.list.extend(named.iter().map(|file| files::folder_of(file).to_owned()));
+        if language.is_none() {
+            // The `lib` beside an unknown program's `bin` may be the user's own work.
+            let beside = executable.read.iter().filter(|path| !Access::is_system(path));
+            launch.reach.libraries.extend(beside.cloned());
+        }
         named.push(executable.path);
-        Ok(Built::ready_made(program, key.hex(), language.cloned(), named))
+        Ok(Built::ready_made(launch, key.hex(), language.cloned(), named, source.setting.trusted_with.is_some()))
     }
 }

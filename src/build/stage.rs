@@ -1,15 +1,15 @@
 //! Gathering the files of one program.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::fs;
-
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
-use super::language::{Language, Languages, Stage};
-use super::{Source, executable, java, substitute};
-use crate::base::error::{Context, Error, Result, bail};
-use crate::base::files::{self, folder_of, name_of, shown, stem_of};
+use super::entry::{self, Entry};
+use super::language::{Language, Stage};
+use super::{Source, dependencies, executable, java, modules, substitute};
+use crate::base::error::{Context, Result, bail};
+use crate::base::files::{self, folder_of, shown, stem_of};
 use crate::base::units::Size;
 
 /// No source is larger; a file that is must be data, given by mistake.
@@ -22,6 +22,10 @@ pub struct Bundle {
     /// The folder to compile in, if no copy is needed.
     pub in_place: Option<PathBuf>,
     pub main: PathBuf,
+    /// Whether `main` is more than the first source by name.
+    pub has_chosen_main: bool,
+    /// The name that `main` has for the user, if the copy has another.
+    pub main_alias: Option<PathBuf>,
     /// The files to name to the compiler.
     pub sources: Vec<PathBuf>,
     /// The class to hand to the JVM.
@@ -43,8 +47,42 @@ impl Bundle {
         Ok(())
     }
 
-    fn add_folder(&mut self, folder: &Path) -> Result<()> {
-        files::tree(folder)?.into_iter().try_for_each(|(inner, path)| self.add(inner, &path))
+    /// Adds all but the hidden files: a copy of an answer would be as good as the answer.
+    fn add_folder(&mut self, folder: &Path, hidden: &[Arc<Path>]) -> Result<()> {
+        for (inner, path) in files::tree(folder)? {
+            if !dependencies::is_hidden(&path, hidden) {
+                self.add(inner, &path)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds the modules that the source at `path` imports.
+    fn add_modules(&mut self, path: &Path, language: &Language, hidden: &[Arc<Path>]) -> Result<()> {
+        let folder = folder_of(path);
+        for inner in modules::local_modules(path, language) {
+            let file = folder.join(&inner);
+            if !self.files.contains_key(&inner) && !dependencies::is_hidden(&file, hidden) {
+                self.add(inner, &file)?;
+            }
+        }
+        // A module above the source's folder makes the copy start that much higher.
+        let climb = |inner: &Path| inner.components().take_while(|part| *part == Component::ParentDir).count();
+        let height = self.files.keys().map(|inner| climb(inner)).max().unwrap_or(0);
+        if height > 0 {
+            let real = folder.canonicalize().at("read", folder)?;
+            let names: Vec<_> = real.iter().skip(1).collect();
+            let way_down = &names[names.len().saturating_sub(height)..];
+            let moved = |inner: &PathBuf| -> PathBuf {
+                let kept = &way_down[..way_down.len().saturating_sub(climb(inner))];
+                kept.iter().copied().chain(inner.iter().skip(climb(inner))).collect()
+            };
+            self.files =
+                std::mem::take(&mut self.files).into_iter().map(|(inner, text)| (moved(&inner), text)).collect();
+            self.sources = self.sources.iter().map(moved).collect();
+            self.main = moved(&self.main);
+        }
+        Ok(())
     }
 
     /// Writes the copy. Everything in it is executable, for the sake of scripts.
@@ -56,7 +94,7 @@ impl Bundle {
     }
 
     /// Gives a file a new name within the bundle.
-    fn rename(&mut self, old: &Path, new: PathBuf) {
+    pub fn rename(&mut self, old: &Path, new: PathBuf) {
         for name in self.sources.iter_mut().chain([&mut self.main]).filter(|name| *name == old) {
             name.clone_from(&new);
         }
@@ -66,87 +104,38 @@ impl Bundle {
     }
 }
 
-/// The language of a file, or the one that most of a folder's files have.
-pub fn language_of(source: &Source, path: &Path, languages: &Languages) -> Result<Option<Arc<Language>>> {
-    if let Some(code) = &source.language {
-        let known = languages.by_code(code).cloned().map(Some);
-        return known.ok_or_else(|| {
-            Error::NotInstalled(format!("the language `{code}` is unknown; add it to the config file"))
-        });
-    }
-    if !path.is_dir() {
-        return Ok(languages.of(path).cloned());
-    }
-    let found: Vec<_> = files::tree(path)?.iter().filter_map(|(_, file)| languages.of(file)).collect();
-    Ok(found
-        .iter()
-        .rev()
-        .max_by_key(|language| found.iter().filter(|other| other.code == language.code).count())
-        .map(|&found| found.clone()))
-}
-
-/// The names that follow one of the language's import words on a line.
-pub fn imported_names(text: &[u8], language: &Language) -> BTreeSet<String> {
-    let text = String::from_utf8_lossy(text);
-    let imports = text
-        .lines()
-        .filter_map(|line| Some(&line[language.imports.iter().filter_map(|word| line.find(word)).min()?..]));
-    imports.flat_map(|line| line.split(|c: char| !c.is_alphanumeric() && !"_-".contains(c))).map(Into::into).collect()
-}
-
-/// The modules beside a source that it imports, directly or not. A module is a file or a folder.
-pub fn local_modules(path: &Path, language: &Language) -> Vec<(PathBuf, PathBuf)> {
-    let folder = folder_of(path);
-    let mut found = vec![(PathBuf::from(name_of(path)), path.to_owned())];
-    let mut seen = BTreeSet::from([String::new(), stem_of(path)]);
-    let mut next = 0;
-    while let Some((_, file)) = found.get(next) {
-        next += 1;
-        for name in imported_names(&fs::read(file).unwrap_or_default(), language) {
-            if !seen.insert(name.clone()) {
-                continue;
-            }
-            let single = language.extensions.iter().map(|extension| PathBuf::from(format!("{name}.{extension}")));
-            let package = folder.join(&name).is_dir().then(|| files::tree(&folder.join(&name)).ok()).flatten();
-            let inner = single.chain(package.into_iter().flatten().map(|(inner, _)| Path::new(&name).join(inner)));
-            let modules = inner
-                .map(|inner| (folder.join(&inner), inner))
-                .filter(|(file, _)| language.has_extension(file) && file.is_file());
-            found.extend(modules.map(|(file, inner)| (inner, file)));
-        }
-    }
-    found.split_off(1)
-}
-
 /// Gathers a folder that its own `build` and `run` scripts make into a program.
 pub fn gather_scripted(source: &Source, folder: &Path) -> Result<Bundle> {
     let mut bundle = Bundle { main: "run".into(), ..Bundle::default() };
-    bundle.add_folder(folder)?;
+    bundle.add_folder(folder, &[])?;
     bundle.files.values_mut().for_each(|content| *content = substitute(content, &source.setting.constants));
     Ok(bundle)
 }
 
-pub fn gather(source: &Source, path: &Path, language: &Language) -> Result<Bundle> {
-    let setting = &source.setting;
+pub fn gather(source: &Source, path: &Path, entry: &Entry, hidden: &[Arc<Path>]) -> Result<Bundle> {
+    let (setting, language) = (&source.setting, &*entry.language);
+    // A source that was given from inside a hidden folder is not hidden from itself.
+    let hidden = if path.is_dir() || !language.imports.is_empty() {
+        let real = path.canonicalize().at("read", path)?;
+        hidden.iter().filter(|hidden| !real.starts_with(hidden)).cloned().collect()
+    } else {
+        Vec::new()
+    };
     let mut bundle = Bundle::default();
     let single: Option<PathBuf> = path.file_name().filter(|_| !path.is_dir()).map(Into::into);
     match &single {
         Some(name) => bundle.add(name.clone(), path)?,
-        None => bundle.add_folder(path)?,
+        None => bundle.add_folder(path, &hidden)?,
     }
     bundle.own_size = Size(bundle.files.values().map(|content| content.len() as u64).sum());
     let folders = [language.code.as_str()].into_iter().chain(setting.include_default.then_some("default"));
     let included = folders.filter_map(|name| Some(setting.include.as_ref()?.join(name))).find(|folder| folder.is_dir());
-    included.iter().try_for_each(|folder| bundle.add_folder(folder))?;
+    included.iter().try_for_each(|folder| bundle.add_folder(folder, &[]))?;
     let is_source = |name: &&PathBuf| language.has_extension(name) || Some(*name) == single.as_ref();
     bundle.sources = bundle.files.keys().filter(is_source).cloned().collect();
-    bundle.main = main_file(source, &bundle.sources, single.as_ref())?;
+    choose_main(&mut bundle, source, entry, single.as_ref())?;
     if single.is_some() && !language.imports.is_empty() {
-        for (inner, file) in local_modules(path, language) {
-            if !bundle.files.contains_key(&inner) {
-                bundle.add(inner, &file)?;
-            }
-        }
+        bundle.add_modules(path, language, &hidden)?;
     }
     let mut changed = false;
     for content in bundle.files.values_mut().filter(|_| !setting.constants.is_empty()) {
@@ -157,53 +146,37 @@ pub fn gather(source: &Source, path: &Path, language: &Language) -> Result<Bundl
     let alone = single.is_some() && included.is_none();
     match language.stage {
         Stage::InPlace if alone && !changed => bundle.in_place = Some(folder_of(path).canonicalize().at("read", path)?),
-        Stage::Copy if alone => name_safely(&mut bundle, language),
-        Stage::Java => name_after_classes(&mut bundle, source),
-        _ => {}
+        Stage::InPlace => {}
+        Stage::Copy => name_safely(&mut bundle, language, alone),
+        Stage::Java => java::name_after_classes(&mut bundle, source)?,
     }
     Ok(bundle)
 }
 
-fn main_file(source: &Source, sources: &[PathBuf], single: Option<&PathBuf>) -> Result<PathBuf> {
-    let named =
-        |name: &str| sources.iter().find(|file| *file == Path::new(name) || stem_of(file).eq_ignore_ascii_case(name));
-    let chosen = match source.entry.as_deref().and_then(named) {
-        Some(entry) => Some(entry),
-        None => named("__main__").or_else(|| named("main")).or(single).or(sources.first()),
-    };
-    chosen.cloned().ok_or_else(|| Error::BadInput("it holds no source file of its language".into()))
+fn choose_main(bundle: &mut Bundle, source: &Source, entry: &Entry, single: Option<&PathBuf>) -> Result<()> {
+    let wanted = source.entry.as_deref().map(Path::new).filter(|wanted| entry.language.has_extension(wanted));
+    if let Some(wanted) = wanted.filter(|wanted| !bundle.files.contains_key(*wanted)) {
+        bail!("its entry point {} is not among its files", wanted.display());
+    }
+    let start = entry.start.as_ref().filter(|start| !entry.language.links_sources() && bundle.sources.contains(start));
+    let chosen = entry::marked_main(source, &bundle.sources).or(single).or(start);
+    let Some(main) = chosen.or(bundle.sources.first()) else { bail!("it holds no source file of its language") };
+    bundle.has_chosen_main = chosen.is_some();
+    bundle.main = main.clone();
+    Ok(())
 }
 
-/// Judges rename a submission, so its own name must not matter: `heapq.py` still imports the real `heapq`.
-fn name_safely(bundle: &mut Bundle, language: &Language) {
-    let main = bundle.main.clone();
-    let imports_itself = imported_names(&bundle.files[&main], language).contains(&stem_of(&main));
-    match &language.rename {
-        Some(name) => bundle.rename(&main, name.into()),
-        None if imports_itself => bundle.rename(&main, format!("_{}", name_of(&main)).into()),
-        None => {}
+/// Judges rename a submission, so its own name must not matter: `heapq.py` still imports the real `heapq`, and so
+/// does the library.
+fn name_safely(bundle: &mut Bundle, language: &Language, alone: bool) {
+    let (main, stem) = (bundle.main.clone(), stem_of(&bundle.main));
+    let imports_itself = || alone && modules::imported_names(&bundle.files[&main], language).contains(&stem);
+    if let Some(name) = language.rename.as_ref().filter(|_| alone) {
+        bundle.rename(&main, name.into());
+    } else if language.is_standard_module(&stem) || !language.imports_by_path && imports_itself() {
+        // No module's name has a dot in it.
+        let safe = main.with_extension("main").with_added_extension(main.extension().unwrap_or_default());
+        bundle.rename(&main, safe);
+        bundle.main_alias = Some(main);
     }
-}
-
-fn name_after_classes(bundle: &mut Bundle, source: &Source) {
-    // Judges take Java as text from a form, so a BOM or comments in another encoding do not reach javac.
-    for (_, content) in
-        bundle.files.iter_mut().filter(|(name, _)| name.extension().is_some_and(|extension| extension == "java"))
-    {
-        *content = String::from_utf8_lossy(content).trim_start_matches('\u{feff}').into();
-    }
-    let mut classes = Vec::new();
-    for file in bundle.sources.clone() {
-        let names = java::names(&String::from_utf8_lossy(&bundle.files[&file]));
-        let public = names
-            .public_class
-            .as_ref()
-            .filter(|name| name.starts_with(|c: char| c.is_alphabetic() || "_$".contains(c)));
-        let class = names.main_class.as_ref().or(public).cloned().unwrap_or_else(|| stem_of(&file));
-        classes.push((names.main_class.is_some(), file == bundle.main, names.qualified(&class)));
-        bundle
-            .rename(&file, file.with_file_name(format!("{}.java", public.cloned().unwrap_or_else(|| stem_of(&file)))));
-    }
-    let given = source.entry.clone().filter(|entry| !entry.ends_with(".java"));
-    bundle.class = given.or_else(|| Some(classes.into_iter().max()?.2)).unwrap_or_default();
 }

@@ -7,34 +7,50 @@ use std::io::{Read, Seek};
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
+use rustix::process::{Pid, Signal, kill_process_group};
 use serde::{Deserialize, Serialize};
 use wait_timeout::ChildExt;
 
+use super::dependencies::HEADER_VARIABLES;
 use super::language::{Language, Server};
+use super::reach::Reach;
 use crate::base::cache::{Cache, Key, Section};
 use crate::base::error::{Context, Error, Result};
 use crate::base::files::{self, folder_of, name_of};
-use crate::run::signals;
+use crate::base::text;
+use crate::run::{Access, signals};
 
 const PROBE_DEADLINE: Duration = Duration::from_secs(60);
 
 /// Runs a command of ours under a deadline. Returns what it printed, if it succeeded.
 pub fn ask(command: &mut Command) -> Option<String> {
+    ask_while(command, || true)
+}
+
+fn command_line(command: &Command) -> String {
+    let words = [command.get_program()].into_iter().chain(command.get_args());
+    text::escape_line(text::shell_line(words.map(|word| word.to_string_lossy())))
+}
+
+/// As [`ask`], giving up once the answer is no longer wanted.
+pub fn ask_while(command: &mut Command, is_wanted: impl Fn() -> bool) -> Option<String> {
+    tracing::debug!("probe: {}", command_line(command));
     let mut printed = tempfile::tempfile().ok()?;
     let streams = [printed.try_clone().ok()?, printed.try_clone().ok()?];
     let [output, errors] = streams.map(Stdio::from);
     let mut child = command.stdin(Stdio::null()).stdout(output).stderr(errors).process_group(0).spawn().ok()?;
-    let step = Duration::from_millis(50);
-    let steps = (0..PROBE_DEADLINE.as_millis() / step.as_millis()).take_while(|_| signals::received().is_none());
-    let Some(status) = { steps }.find_map(|_| child.wait_timeout(step).ok().flatten()) else {
-        let _ = rustix::process::kill_process_group(
-            rustix::process::Pid::from_child(&child),
-            rustix::process::Signal::KILL,
-        );
-        let _ = child.wait();
-        return None;
+    let started = Instant::now();
+    let status = loop {
+        if let Ok(Some(status)) = child.wait_timeout(Duration::from_millis(50)) {
+            break status;
+        }
+        if started.elapsed() > PROBE_DEADLINE || signals::received().is_some() || !is_wanted() {
+            let _ = kill_process_group(Pid::from_child(&child), Signal::KILL);
+            let _ = child.wait();
+            return None;
+        }
     };
     let mut bytes = Vec::new();
     printed.rewind().and_then(|()| printed.read_to_end(&mut bytes)).ok()?;
@@ -45,8 +61,10 @@ pub fn ask(command: &mut Command) -> Option<String> {
 #[derive(Clone, Debug, Default)]
 pub struct Executable {
     pub path: PathBuf,
-    /// What it needs to read, beyond the system's folders.
+    /// The parts of its installation that it needs to read.
     pub read: Vec<PathBuf>,
+    /// Where it says that it finds modules.
+    pub modules: Vec<PathBuf>,
     pub env: Vec<(OsString, OsString)>,
     /// Changes when it is replaced.
     pub identity: String,
@@ -54,13 +72,14 @@ pub struct Executable {
 
 fn on_path(name: &str) -> Option<PathBuf> {
     let folders = std::env::var_os("PATH").unwrap_or_else(|| "/usr/local/bin:/usr/bin:/bin".into());
-    let found = match name.contains('/') {
-        true => Some(PathBuf::from(name)).filter(|path| files::is_executable(path)),
-        false => {
-            std::env::split_paths(&folders).map(|folder| folder.join(name)).find(|path| files::is_executable(path))
-        }
-    };
-    std::path::absolute(found?).ok()
+    let here = std::env::current_dir().unwrap_or_default();
+    std::path::absolute(which::which_in(name, Some(folders), here).ok()?).ok()
+}
+
+/// The absolute paths in a variable such as `PATH`. Programs run in a scratch folder, where a relative one finds nothing.
+pub fn path_list(variable: &str) -> Vec<PathBuf> {
+    let list = std::env::var_os(variable).unwrap_or_default();
+    std::env::split_paths(&list).filter(|path| path.is_absolute()).collect()
 }
 
 /// Asks pyenv, asdf, mise and their kin, all of which keep `<manager>/shims/<name>`.
@@ -95,7 +114,7 @@ impl Executable {
             let first = Path::new(paths.first()?);
             let real = if first.is_dir() { first.join("bin").join(name) } else { first.to_owned() };
             found.path = Some(real).filter(|real| files::is_executable(real)).unwrap_or(found.path);
-            found.read.extend(paths[1..].iter().map(PathBuf::from));
+            found.modules.extend(paths[1..].iter().map(PathBuf::from));
             let settings = settings.iter().filter_map(|line| line.split_once('='));
             found.env.extend(settings.map(|(name, value)| (name.into(), value.into())));
         }
@@ -108,6 +127,22 @@ impl Executable {
             found.identity += &found.version().unwrap_or_default();
         }
         Some(found)
+    }
+
+    /// Adds what it reads as a runtime, telling the user's folders from those that were installed.
+    pub fn add_to(&self, reach: &mut Reach) {
+        reach.toolchain.extend(self.read.iter().cloned());
+        let chosen = path_list("PYTHONPATH");
+        for folder in &self.modules {
+            let is_installed = Access::is_system(folder) || self.read.iter().any(|part| folder.starts_with(part));
+            if name_of(folder).ends_with("-packages") || is_installed && chosen.contains(folder) {
+                reach.libraries.push(folder.clone());
+            } else if is_installed {
+                reach.toolchain.push(folder.clone());
+            } else {
+                reach.own.push(folder.clone());
+            }
+        }
     }
 
     pub fn version(&self) -> Option<String> {
@@ -183,9 +218,10 @@ impl Toolchain {
         let compiler = find(&language.compile)?;
         let runtime =
             if language.run.first() == language.compile.first() { compiler.clone() } else { find(&language.run)? };
-        let environment = ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH", "GOFLAGS", "CLASSPATH"]
-            .map(std::env::var_os);
-        let key = Key::new().with_debug(&(language, &compiler, &runtime, environment));
+        let others = ["LIBRARY_PATH", "GOFLAGS", "GOPATH", "CLASSPATH"];
+        let environment = Vec::from_iter(HEADER_VARIABLES.iter().chain(&others).map(std::env::var_os));
+        let identities = [&compiler, &runtime].map(|tool| tool.as_ref().map(|tool| &tool.identity));
+        let key = Key::new().with(&language.code).with_value(&(language, identities, environment));
         let mut toolchain = Self { compiler, runtime, abilities: Abilities::default(), server: Vec::new(), key };
         if language.probe.is_some() {
             toolchain.learn_abilities(language, cache)?;
@@ -194,28 +230,21 @@ impl Toolchain {
     }
 
     fn learn_abilities(&mut self, language: &Language, cache: &Cache) -> Result<()> {
-        let name = self.key.hex();
-        let read =
-            |folder: &Path| serde_json::from_slice::<Abilities>(&fs::read(folder.join("abilities.json")).ok()?).ok();
-        let whole = |folder: &PathBuf| {
-            read(folder).is_some_and(|known| !known.has_server || files::is_binary(&folder.join("server.o")))
+        let read = |folder: &Path| {
+            let known: Abilities = serde_json::from_slice(&fs::read(folder.join("abilities.json")).ok()?).ok()?;
+            let is_whole = !known.has_server || files::is_binary(&folder.join("server.o"));
+            is_whole.then(|| (known, folder.to_owned()))
         };
-        let folder = match cache.find(Section::Toolchains, &name).filter(whole) {
-            Some(folder) => folder,
-            None => {
-                let draft = cache.draft()?;
-                let abilities = self.probe(language, draft.path())?;
-                let path = draft.path().join("abilities.json");
-                fs::write(&path, serde_json::to_vec(&abilities).cannot("encode a cache entry")?).at("write", &path)?;
-                cache.evict_unless(Section::Toolchains, &name, whole);
-                cache.publish(draft, Section::Toolchains, &name)?
-            }
+        let make = |draft: &Path| {
+            let json = serde_json::to_vec(&self.probe(language, draft)?).cannot("encode a cache entry")?;
+            fs::write(draft.join("abilities.json"), json).at("write in", draft)
         };
-        self.abilities = read(&folder).unwrap_or_default();
+        let (abilities, folder) = cache.get_or_make(Section::Toolchains, &self.key.hex(), read, make)?;
+        self.abilities = abilities;
         if self.abilities.has_server {
             self.server = server_words(language, &folder);
         }
-        self.key = self.key.clone().with_debug(&self.abilities);
+        self.key = self.key.clone().with_value(&self.abilities);
         Ok(())
     }
 
@@ -230,8 +259,21 @@ impl Toolchain {
         }
         let succeeds =
             |command: &mut Command| ask(command.current_dir(work.path()).env("TMPDIR", work.path())).is_some();
-        let has_object = matches!(&language.server, Some(Server::Link { compiler, .. })
-            if cfg!(target_os = "linux") && succeeds(Command::new(compiler).args(["-x", "c", "-O2", "-fPIC", "-c", "server.c", "-o", "../server.o"])));
+        let has_object = match &language.server {
+            Some(Server::Link { compiler, .. }) if cfg!(target_os = "linux") => {
+                succeeds(Command::new(compiler).args([
+                    "-x",
+                    "c",
+                    "-O2",
+                    "-fPIC",
+                    "-c",
+                    "server.c",
+                    "-o",
+                    "../server.o",
+                ]))
+            }
+            _ => false,
+        };
         let works = |abilities: &Abilities| {
             let flags = abilities.standard.iter().chain(&language.flags).chain(&abilities.static_flags);
             let server = if abilities.has_server { server_words(language, folder) } else { Vec::new() };
@@ -244,17 +286,16 @@ impl Toolchain {
             let words = expand(&language.compile, &values);
             self.compiler.as_ref().is_some_and(|compiler| succeeds(Command::new(&compiler.path).args(&words[1..])))
         };
-        let standards = language.standards.iter().cloned().map(Some).chain([None]);
-        let candidates = standards.flat_map(|standard| {
-            let links = language.static_flags.iter().cloned().chain([Vec::new()]).map(move |flags| (flags, has_object));
-            let links = links.chain(has_object.then(|| (Vec::new(), false)));
-            links.map(move |(static_flags, has_server)| Abilities {
-                standard: standard.clone(),
-                static_flags,
-                has_server,
-            })
-        });
-        let found = { candidates }.find(works);
+        let mut candidates = Vec::new();
+        for standard in language.standards.iter().cloned().map(Some).chain([None]) {
+            for static_flags in language.static_flags.iter().cloned().chain([Vec::new()]) {
+                candidates.push(Abilities { standard: standard.clone(), static_flags, has_server: has_object });
+            }
+            if has_object {
+                candidates.push(Abilities { standard, static_flags: Vec::new(), has_server: false });
+            }
+        }
+        let found = candidates.into_iter().find(works);
         signals::check()?;
         super::compile::require_space(folder)?;
         found.ok_or_else(|| {

@@ -65,11 +65,16 @@ impl Access {
     }
 }
 
-/// Whether a name is that of an editor's swap file or backup, or of Python's compiled modules.
-fn is_litter(name: &str) -> bool {
+/// Whether an entry is an editor's swap file or backup, or Python's compiled modules.
+fn is_litter(entry: &std::fs::DirEntry) -> bool {
+    let name = entry.file_name();
+    let name = name.to_string_lossy();
+    if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+        return name == "__pycache__";
+    }
     let is_swap = name.starts_with('.') && [".swp", ".swo", ".swx"].iter().any(|end| name.ends_with(end));
     let is_autosave = name.starts_with(".#") || name.starts_with('#') && name.ends_with('#');
-    is_swap || is_autosave || name.ends_with('~') || name == "__pycache__" || name == ".DS_Store"
+    is_swap || is_autosave || name.ends_with('~') || name == ".DS_Store"
 }
 
 fn carve(path: PathBuf, hidden: &HashSet<&Path>, holders: &HashSet<&Path>, parts: &mut Vec<PathBuf>) {
@@ -81,7 +86,7 @@ fn carve(path: PathBuf, hidden: &HashSet<&Path>, holders: &HashSet<&Path>, parts
         return;
     }
     for entry in std::fs::read_dir(&path).into_iter().flatten().flatten() {
-        if !is_litter(&entry.file_name().to_string_lossy()) {
+        if !is_litter(&entry) {
             carve(entry.path(), hidden, holders, parts);
         }
     }

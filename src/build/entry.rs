@@ -1,0 +1,117 @@
+//! Which language a folder is in, and which of its files is the program. A guess could judge the wrong file, so a
+//! solution that leaves a doubt is refused.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::language::{Language, Languages};
+use super::{Source, modules};
+use crate::base::error::{Result, bail, error};
+use crate::base::files::{self, name_of, stem_of};
+use crate::base::text;
+
+pub struct Entry {
+    pub language: Arc<Language>,
+    /// In a folder, the one file that no other uses, if there is just one.
+    pub start: Option<PathBuf>,
+}
+
+struct Member<'a> {
+    inner: PathBuf,
+    language: &'a Arc<Language>,
+    text: Vec<u8>,
+}
+
+impl Member<'_> {
+    fn uses(&self, other: &Self) -> bool {
+        let (name, stem) = (name_of(&other.inner), stem_of(&other.inner));
+        let text = String::from_utf8_lossy(&self.text);
+        let mut code =
+            text.lines().map(str::trim_start).filter(|line| !line.starts_with("//") && !line.starts_with("# "));
+        let is_kin = self.language.code == other.language.code;
+        code.any(|line| {
+            let has_name = line.split(|c: char| !c.is_alphanumeric() && !"_-.".contains(c)).any(|word| word == name);
+            let imports = || modules::imported_names(line.as_bytes(), self.language).contains(&stem);
+            has_name || is_kin && (imports() || line.contains(&format!("mod {stem};")))
+        })
+    }
+}
+
+/// The file among `sources` that the entry point, or else its own name, marks as the main one.
+pub fn marked_main<'a>(source: &Source, sources: &'a [PathBuf]) -> Option<&'a PathBuf> {
+    let named = |name: &str| {
+        let fitting =
+            sources.iter().filter(|file| *file == Path::new(name) || stem_of(file).eq_ignore_ascii_case(name));
+        fitting.min_by_key(|file| file.components().count())
+    };
+    source.entry.as_deref().and_then(named).or_else(|| named("__main__")).or_else(|| named("main"))
+}
+
+/// `None` if no language claims the file, or any file of the folder.
+pub fn find(source: &Source, path: &Path, languages: &Languages) -> Result<Option<Entry>> {
+    let given = source.language.as_ref().map(|code| {
+        let unknown = || error!(NotInstalled, "the language `{code}` is unknown; add it to the config file");
+        languages.by_code(code).ok_or_else(unknown)
+    });
+    let given = given.transpose()?;
+    let plain = |language: &Arc<Language>| Entry { language: language.clone(), start: None };
+    if !path.is_dir() {
+        return Ok(given.or_else(|| languages.of(path)).map(plain));
+    }
+    let mut members = Vec::new();
+    for (inner, file) in files::tree(path)? {
+        let language = match given {
+            Some(given) => Some(given).filter(|given| given.has_extension(&file)),
+            None => languages.of(&file),
+        };
+        // Editors and archivers leave hidden twins, such as `._a.py`.
+        let is_hidden = name_of(&inner).starts_with('.');
+        if let Some(language) = language.filter(|_| !is_hidden) {
+            members.push(Member { inner, language, text: files::head(&file, 1 << 20) });
+        }
+    }
+    let count = |language: &Language| members.iter().filter(|member| member.language.code == language.code).count();
+    let Some(commonest) = members.iter().rev().map(|member| member.language).max_by_key(|language| count(language))
+    else {
+        return Ok(given.map(plain));
+    };
+    let names = |wanted: &dyn Fn(&Member) -> bool| -> Vec<PathBuf> {
+        members.iter().filter(|member| wanted(member)).map(|member| member.inner.clone()).collect()
+    };
+    let has_driver = source.setting.include.as_ref().is_some_and(|include| {
+        let laid_over = files::tree(&include.join(&commonest.code)).unwrap_or_default();
+        marked_main(source, &Vec::from_iter(laid_over.into_iter().map(|(inner, _)| inner))).is_some()
+    });
+    if has_driver || marked_main(source, &names(&|member| member.language.code == commonest.code)).is_some() {
+        return Ok(Some(plain(commonest)));
+    }
+    let marked = marked_main(source, &names(&|_| true)).cloned();
+    if let Some(main) = members.iter().find(|member| Some(&member.inner) == marked.as_ref()) {
+        return Ok(Some(plain(main.language)));
+    }
+    match starts(&members)[..] {
+        [only] => Ok(Some(Entry { language: only.language.clone(), start: Some(only.inner.clone()) })),
+        // Packages keep tests and scripts beside a checker, and their format says which file counts.
+        _ if source.setting.trusted_with.is_some() => Ok(Some(plain(commonest))),
+        _ => bail!(
+            "the folder holds several programs ({}); give one of them, or name the main file `main`",
+            text::some_of(&Vec::from_iter(members.iter().map(|member| member.inner.to_string_lossy())), 12)
+        ),
+    }
+}
+
+/// The outermost files that no other file uses. Files that are compiled together count once.
+fn starts<'a>(members: &'a [Member<'a>]) -> Vec<&'a Member<'a>> {
+    let depth = |member: &Member| member.inner.components().count();
+    let outermost = members.iter().map(depth).min();
+    let mut starts: Vec<&Member> = Vec::new();
+    for member in members.iter().filter(|member| Some(depth(member)) == outermost) {
+        let is_kin = |other: &Member| member.language.links_sources() && other.language.code == member.language.code;
+        let is_used =
+            || members.iter().any(|other| other.inner != member.inner && !is_kin(other) && other.uses(member));
+        if !starts.iter().any(|start| is_kin(start)) && !is_used() {
+            starts.push(member);
+        }
+    }
+    starts
+}
