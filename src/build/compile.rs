@@ -49,6 +49,17 @@ const HEADER_FAULTS: [&str; 4] = ["PCH", ".gch", "precompiled", "internal compil
 const STATIC_FAULTS: [&str; 5] =
     ["relocation truncated", "relocation overflow", "failed to convert GOTPCREL", "out of range: ", ".a("];
 
+/// Whether a source has a variable named after a function that the C library calls on its own. A static library would
+/// call the variable, where a shared one keeps to its function.
+fn declares_library_name(text: &[u8]) -> bool {
+    const NAMES: &str = "getenv memchr memcmp memmove mempcpy memrchr stpcpy strchr strchrnul strcmp strcpy strcspn \
+        strdup strlen strncmp strnlen strrchr strspn strstr";
+    NAMES.split_whitespace().any(|name| {
+        let mut following = memchr::memmem::find_iter(text, name).map(|place| &text[place + name.len()..]);
+        following.any(|rest| matches!(rest.trim_ascii_start().first(), Some(b';' | b',' | b'=' | b'[')))
+    })
+}
+
 pub fn require_space(folder: &Path) -> Result<()> {
     match rustix::fs::statvfs(folder) {
         Ok(disk) if disk.f_blocks > 0 && disk.f_bavail.saturating_mul(disk.f_frsize) < ROOM.0 => out_of_space(folder),
@@ -86,7 +97,8 @@ impl Builder {
         if plan.bundle.in_place.is_none() {
             plan.bundle.write_to(&out.join("source"))?;
         }
-        let mut shortcuts = Shortcuts { header, links_statically: plan.flavour != Flavour::Sanitized };
+        let is_clashing = plan.bundle.files.values().any(|text| declares_library_name(text));
+        let mut shortcuts = Shortcuts { header, links_statically: plan.flavour != Flavour::Sanitized && !is_clashing };
         let (run, bounds, log) = loop {
             let Some((run, bounds)) = self.run_compiler(slot, plan, out, shortcuts)? else {
                 return Ok(Ok(String::new()));
@@ -138,13 +150,8 @@ impl Builder {
     ) -> Result<Option<(Run, Bounds)>> {
         let Plan { source, bundle, .. } = plan;
         let temporary = self.cache().draft()?;
-        let mut access = Access {
-            read: vec!["/".into()],
-            list: vec!["/".into()],
-            write: vec![out.into(), temporary.path().into()],
-            hidden: plan.hidden.clone(),
-            ..Access::default()
-        };
+        let mut access = Access::all_but(plan.hidden);
+        access.write = vec![out.into(), temporary.path().into()];
         let mut env: BTreeMap<OsString, OsString> = std::env::vars_os().collect();
         // The messages are read by this program too, and ccache would want to write to its own folder.
         env.extend([

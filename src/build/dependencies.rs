@@ -14,8 +14,6 @@ use crate::base::files::{self, folder_of};
 
 /// The variables that add folders to a C compiler's search for headers.
 pub const HEADER_VARIABLES: [&str; 3] = ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"];
-/// The most parts that the name of a system header has, as in `ext/pb_ds/detail/types_traits.hpp`.
-const DEEPEST_NAME: usize = 5;
 
 /// The prerequisites of the first rule.
 pub fn parse(rule: &[u8]) -> Vec<PathBuf> {
@@ -66,6 +64,16 @@ pub fn search_folders(flags: &[String], working_folder: &Path) -> Vec<PathBuf> {
         folders.extend(std::env::split_paths(&list));
     }
     folders.iter().map(|folder| working_folder.join(folder)).collect()
+}
+
+/// The names by which a header may have been included. The system's are searched for only from folders such as
+/// `include`, `c++/12` and `x86_64-linux-gnu`, which spares most of the guesses.
+fn names_of_header(file: &Path) -> impl Iterator<Item = &Path> {
+    let is_searched = move |folder: &&Path| {
+        let name = files::name_of(folder);
+        !is_system(file) || name.starts_with("include") || name.contains('-') || name.ends_with(char::is_numeric)
+    };
+    file.ancestors().skip(1).filter(is_searched).filter_map(move |folder| file.strip_prefix(folder).ok())
 }
 
 /// The names in quotes or angle brackets on the lines of a source that have one of `words`.
@@ -130,17 +138,19 @@ impl Dependencies {
     pub fn add_searches(&mut self, search: &[PathBuf]) {
         let read: Vec<PathBuf> = self.read().map(Into::into).collect();
         for file in &read {
-            let parts: Vec<_> = file.iter().skip(1).collect();
-            for depth in 1..=parts.len().min(DEEPEST_NAME) {
-                let name: PathBuf = parts[parts.len() - depth..].iter().collect();
-                search.iter().for_each(|folder| self.add_probed(&folder.join(&name)));
+            for name in names_of_header(file) {
+                search.iter().for_each(|folder| self.add_probed(&folder.join(name)));
             }
         }
         for file in read.iter().filter(|file| !is_system(file)) {
             let text = files::head(file, 16 << 20);
             let mut folders: Vec<&Path> = search.iter().map(PathBuf::as_path).collect();
             folders.push(folder_of(file));
-            for name in names_on_lines_with(&text, &["include", "define"]) {
+            // A macro may stand for a header's name, though most that have `<` in them are loops.
+            let mut names = names_on_lines_with(&text, &["define"]);
+            names.retain(|name| name.contains('.') && !name.contains([';', '(', ')']));
+            names.extend(names_on_lines_with(&text, &["include"]));
+            for name in names {
                 for folder in folders.iter().chain(&[Path::new("/usr/local/include"), Path::new("/usr/include")]) {
                     self.add_probed(&folder.join(&name));
                 }
@@ -158,6 +168,27 @@ impl Dependencies {
                 let embedded = folders.iter().map(|folder| folder.join(&name)).filter(|path| path.is_file());
                 embedded.for_each(|path| self.add_read(&path));
             }
+        }
+    }
+
+    /// Adds the files and libraries that a compiler's words name, such as a grader's object file.
+    pub fn add_operands(&mut self, words: &[String], working_folder: &Path) {
+        let mut folders = super::toolchain::path_list("LIBRARY_PATH");
+        for (place, word) in words.iter().enumerate() {
+            match word.strip_prefix("-L") {
+                Some("") => folders.extend(words.get(place + 1).map(|folder| working_folder.join(folder))),
+                joined => folders.extend(joined.map(|folder| working_folder.join(folder))),
+            }
+        }
+        folders.push("/usr/local/lib".into());
+        for word in words {
+            let mut paths = vec![working_folder.join(word.trim_start_matches('@'))];
+            if let Some(name) = word.strip_prefix("-l") {
+                let names = ["a", "so"].map(|end| format!("lib{name}.{end}"));
+                paths = folders.iter().flat_map(|folder| names.iter().map(|name| folder.join(name))).collect();
+                paths.iter().for_each(|path| self.add_probed(path));
+            }
+            paths.iter().filter(|path| path.is_file()).for_each(|path| self.add_read(path));
         }
     }
 

@@ -23,16 +23,18 @@ struct Member<'a> {
 }
 
 impl Member<'_> {
+    /// A script in another language that names a file is more likely to test it than to be the program.
     fn uses(&self, other: &Self) -> bool {
-        let (name, stem) = (name_of(&other.inner), stem_of(&other.inner));
+        if self.inner == other.inner || self.language.code != other.language.code {
+            return false;
+        }
+        let stem = stem_of(&other.inner);
         let text = String::from_utf8_lossy(&self.text);
-        let mut code =
-            text.lines().map(str::trim_start).filter(|line| !line.starts_with("//") && !line.starts_with("# "));
-        let is_kin = self.language.code == other.language.code;
+        let mut code = text.lines().filter(|line| !line.trim_start().starts_with(['/', '#']));
         code.any(|line| {
-            let has_name = line.split(|c: char| !c.is_alphanumeric() && !"_-.".contains(c)).any(|word| word == name);
-            let imports = || modules::imported_names(line.as_bytes(), self.language).contains(&stem);
-            has_name || is_kin && (imports() || line.contains(&format!("mod {stem};")))
+            modules::imported_names(line.as_bytes(), self.language).contains(&stem)
+                || self.language.imports_by_path && line.contains(&format!("/{stem}"))
+                || line.contains(&format!("mod {stem};"))
         })
     }
 }
@@ -106,10 +108,12 @@ fn starts<'a>(members: &'a [Member<'a>]) -> Vec<&'a Member<'a>> {
     let outermost = members.iter().map(depth).min();
     let mut starts: Vec<&Member> = Vec::new();
     for member in members.iter().filter(|member| Some(depth(member)) == outermost) {
-        let is_kin = |other: &Member| member.language.links_sources() && other.language.code == member.language.code;
-        let is_used =
-            || members.iter().any(|other| other.inner != member.inner && !is_kin(other) && other.uses(member));
-        if !starts.iter().any(|start| is_kin(start)) && !is_used() {
+        let is_part = if member.language.links_sources() {
+            starts.iter().any(|start| start.language.code == member.language.code)
+        } else {
+            members.iter().any(|other| other.uses(member))
+        };
+        if !is_part {
             starts.push(member);
         }
     }

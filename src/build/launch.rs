@@ -45,7 +45,8 @@ pub struct Belongings<'a> {
 fn sizes(memory: Size, language: &Language) -> [(&'static str, u64); 6] {
     // No machine has more, and runtimes refuse a heap that their address space cannot hold.
     let limit = memory.in_mib().clamp(16, 1 << 20);
-    let heap = limit.saturating_sub(language.runtime_mib).max(limit / 2).max(16);
+    let collector_tables = limit / 128;
+    let heap = limit.saturating_sub(language.runtime_mib + collector_tables).max(limit / 2).max(16);
     let young = 1 << (limit / 32).clamp(2, 32).ilog2();
     [
         ("memory_mib", limit),
@@ -148,7 +149,8 @@ impl Builder {
         let read = reach.own.iter().chain(&reach.libraries).chain(&reach.toolchain).cloned();
         let mut access = Access::system_and(read.chain(belongings.build.map(Into::into)), &hidden);
         // A folder that has lost its hidden files must still be listed, for an interpreter to find the modules in it.
-        access.list = reach.own.iter().filter(|path| path.is_dir()).cloned().collect();
+        access.list =
+            reach.own.iter().filter(|path| path.is_dir()).filter_map(|path| path.canonicalize().ok()).collect();
         access.withheld = self.restless_files(&access.list, &reach.own);
         reach.toolchain.push("/etc/ld.so.cache".into());
         let mut program = Program::new(&source.name, words, access);

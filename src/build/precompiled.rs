@@ -8,6 +8,7 @@ use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
+use super::compile::Plan;
 use super::dependencies::Dependencies;
 use super::toolchain::{Toolchain, ask_while};
 use super::{Builder, Flavour, Language, dependencies};
@@ -59,8 +60,19 @@ fn is_current(folder: &Path, language: &Language) -> bool {
 
 impl Builder {
     /// The folder to search first for headers, if a precompiled one is ready and fits this source.
-    pub(super) fn precompiled_for(&self, source: &[u8], language: &Language, toolchain: &Toolchain) -> Option<PathBuf> {
-        language.precompiled_header.as_ref().filter(|header| starts_by_including(source, header))?;
+    pub(super) fn precompiled_for(&self, plan: &Plan, working_folder: &Path) -> Option<PathBuf> {
+        let (language, toolchain) = plan.language?;
+        let header = language.precompiled_header.as_ref()?;
+        let is_plain = plan.flavour != Flavour::Sanitized && plan.bundle.sources.len() == 1;
+        if !is_plain || !starts_by_including(&plan.bundle.files[&plan.bundle.main], header) {
+            return None;
+        }
+        // A relative search folder is another one for each source, and may hold a header of the same name.
+        let common = dependencies::search_folders(&language.flags, Path::new("/"));
+        let search = dependencies::search_folders(&language.flags, working_folder);
+        if search.iter().any(|folder| !common.contains(folder) && folder.join(header).exists()) {
+            return None;
+        }
         let name = entry_name(toolchain);
         let ready = self.cache().find(Section::Toolchains, &name).filter(|folder| is_current(folder, language));
         if ready.is_none() {

@@ -161,7 +161,7 @@ mod tests {
         fn state(&self) -> Option<String> {
             let reach =
                 Reach { own: vec![self.path("own")], libraries: vec![self.path("packages")], toolchain: vec![] };
-            let access = Access { hidden: Arc::new(vec![self.path("own/1.ans").into()]), ..Access::default() };
+            let access = Access::all_but(&Arc::new(vec![self.path("own/1.ans").into()]));
             reach.state(Key::new(), &access).ok().map(|key| key.hex())
         }
     }

@@ -120,8 +120,9 @@ impl Builder {
         let sees_answers = !self.confined || plan.source.setting.trusted_with.is_some();
         let hidden = if sees_answers { &[] } else { &plan.hidden[..] };
         let key = plan.key().with_value(&sees_answers);
-        let list_name = format!("{}.json", key.hex());
-        match cache.read_json::<Dependencies>(Section::Builds, &list_name) {
+        let list_name = format!("{}.list", key.hex());
+        let list = cache.find(Section::Builds, &list_name).and_then(|list| fs::read(list).ok());
+        match list.and_then(|list| postcard::from_bytes::<Dependencies>(&list).ok()) {
             Some(rests_on) => {
                 let identity = identity_of(&key, &rests_on, plan, hidden);
                 if let Some(folder) = cache.find(Section::Builds, &identity)
@@ -137,10 +138,7 @@ impl Builder {
 
         let draft = cache.draft()?;
         let started = changed_at(draft.path());
-        let header = plan.language.filter(|_| plan.flavour != Flavour::Sanitized && plan.bundle.sources.len() == 1);
-        let header = header.and_then(|(language, toolchain)| {
-            self.precompiled_for(&plan.bundle.files[&plan.bundle.main], language, toolchain)
-        });
+        let header = self.precompiled_for(plan, &plan.working_folder(draft.path()));
         let log = match self.compile(slot, plan, draft.path(), header.as_deref())? {
             Ok(log) => log,
             Err(refusal) => return Ok(Err(refusal)),
@@ -159,7 +157,10 @@ impl Builder {
         let whole = |folder: &Path| manifest(folder).map(|_| folder.to_owned());
         let move_in = |entry: &Path| fs::rename(draft.path(), entry).at("write", entry);
         let folder = cache.get_or_make(Section::Builds, &identity, whole, move_in)?;
-        cache.write_json(Section::Builds, &list_name, &rests_on);
+        // Without its list the build is only made again.
+        if let Ok(list) = postcard::to_stdvec(&rests_on) {
+            let _ = cache.write(Section::Builds, &list_name, &list.into());
+        }
         Ok(Ok(Artifact::new(folder, identity, record.log, &rests_on)))
     }
 
@@ -171,12 +172,13 @@ impl Builder {
         let Some((language, toolchain)) = plan.language.filter(|(language, _)| !language.compile.is_empty()) else {
             return rests_on;
         };
+        let words = [&language.compile[1..], &self.flags(language, toolchain, plan.flavour)].concat();
+        rests_on.add_operands(&words, &folder);
         let mut search = Vec::new();
         if language.compile.iter().any(|word| word == "{includes}") {
             search.extend(plan.source.setting.header_folders.iter().map(|headers| folder.join(headers)));
         }
         if language.stage == super::language::Stage::InPlace {
-            let words = [&language.compile[..], &self.flags(language, toolchain, plan.flavour)].concat();
             search.extend(dependencies::search_folders(&words, &folder));
             // The rule may be missing, and for several sources it is only the last one's.
             if rule.is_empty() || language.links_sources() && plan.bundle.sources.len() > 1 {

@@ -5,7 +5,7 @@
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 /// The files that no program may read: inputs and answers, or folders of them. Paths are absolute.
 pub type Hidden = Arc<Vec<Arc<Path>>>;
@@ -20,6 +20,8 @@ pub struct Access {
     pub hidden: Hidden,
     /// Hidden too, from this one program.
     pub withheld: Vec<PathBuf>,
+    /// Worked out at the first run: a worker loads a program again each time that it comes back to it.
+    allowed: OnceLock<Vec<PathBuf>>,
 }
 
 /// What runtimes need of the system. The rest of `/usr` and `/etc` may hold the user's own files.
@@ -34,6 +36,11 @@ impl Access {
     pub fn system_and(paths: impl IntoIterator<Item = PathBuf>, hidden: &Hidden) -> Self {
         let read = SYSTEM.split_whitespace().map(PathBuf::from).chain(paths).collect();
         Self { read, hidden: hidden.clone(), ..Self::default() }
+    }
+
+    /// Reading all but `hidden`, as a compiler must: headers can be anywhere.
+    pub fn all_but(hidden: &Hidden) -> Self {
+        Self { read: vec!["/".into()], list: vec!["/".into()], hidden: hidden.clone(), ..Self::default() }
     }
 
     /// Whether a path is in one of the system's folders, which every program may read.
@@ -56,12 +63,15 @@ impl Access {
 
     /// The paths to allow, none of which has a hidden file below it.
     pub(super) fn readable(&self) -> Vec<PathBuf> {
-        let mut allowed: Vec<PathBuf> = self.read.iter().flat_map(|root| self.parts_of(root)).collect();
-        // A link is followed when it is opened, and its target is then judged on its own.
-        allowed.retain(|path| !path.is_symlink());
-        allowed.sort();
-        allowed.dedup();
-        allowed
+        let work_out = || {
+            let mut allowed: Vec<PathBuf> = self.read.iter().flat_map(|root| self.parts_of(root)).collect();
+            // A link is followed when it is opened, and its target is then judged on its own.
+            allowed.retain(|path| !path.is_symlink());
+            allowed.sort();
+            allowed.dedup();
+            allowed
+        };
+        self.allowed.get_or_init(work_out).clone()
     }
 }
 

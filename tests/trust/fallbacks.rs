@@ -151,3 +151,17 @@ fn as_an_ordinary_user() {
     let warnings = assert_verdicts(&site, &start, "leave");
     assert_confined(&site, &start, &Vec::from_iter(LAYERS.into_iter().filter(|layer| warnings.contains(layer))));
 }
+
+#[test]
+fn without_landlock_sockets_stay_refused_and_python_is_told_so() {
+    if !granted(&LAYERS) {
+        return;
+    }
+    let site = Site::new();
+    prepare(site.file("refuse.c", include_str!("programs/refuse.c")), "gcc refuse.c -o refuse");
+    let source =
+        "import multiprocessing\nif __name__ == '__main__': multiprocessing.get_context('forkserver').Pool(1)\n";
+    let mut command = site.file("a.py", source).case("1", "", "").program(site.path("refuse"));
+    command.args(["landlock", JUDGE, "test", "a.py", "-t", "30"]);
+    Outcome::of(command, "").exits(1).prints("confinement on this system refuses the sockets");
+}

@@ -163,3 +163,15 @@ fn doctor_lists_toolchains_protections_and_the_cache() {
     shown.exits(0).prints("C++").prints("-std=gnu++").prints("the odd kit").prints("Landlock").prints("seccomp");
     shown.prints(site.cache.canonicalize().unwrap().to_str().unwrap());
 }
+
+#[test]
+fn java_can_be_mutated() {
+    if installed("javac") {
+        let site = Site::new();
+        let source = "class Main { public static void main(String[] a) { System.out.println(a.length + 7); } }";
+        site.file("a.java", source).case("1", "", "7\n");
+        let report = site.judge("mutate a.java -t 30 --format json").json();
+        let variants = report["variants"].as_array().unwrap();
+        assert!(variants.len() == 4 && variants.iter().all(|variant| variant["verdict"] == "WA"), "{report:#}");
+    }
+}

@@ -92,6 +92,8 @@ fn a_folder_of_several_programs_is_refused_by_name() {
     site.file("all/max.py", "print(1)\n").file("all/rev.py", "print(max(1, 2))\n");
     site.judge("test all -p cases").exits(2).says("max.py, rev.py");
     site.file("all/sum.c", "int main(void) {}\n").judge("test all -p cases").exits(2).says("max.py, rev.py, sum.c");
+    site.file("tested/sol.c", "int main(void) {}\n").file("tested/test.sh", "gcc ./sol.c; echo 1\n");
+    site.judge("test tested -p cases").exits(2).says("sol.c, test.sh");
     site.file("one/a_helper.py", "N = 1\n").file("one/solve.py", "from a_helper import N\nprint(N)\n");
     site.file("marked/main.py", "print(1)\n").file("marked/lib/main.py", "print(2)\n").file("marked/gen.py", "");
     site.judge("test one marked -p cases -t 30").exits(0);

@@ -23,6 +23,7 @@ fn a_global_may_have_the_name_of_a_library_function() {
     let source = "#include <stdio.h>\nint syscall, fork, getauxval, read, write, close, wait4, mprotect, madvise;\n\
         int main() { if (scanf(\"%d\", &syscall) == 1) printf(\"%d\\n\", 2 * syscall); }\n";
     site.file("a.c", source).file("a.cpp", source).judge("test a.c a.cpp -t 30").exits(0);
+    site.file("b.c", source.replace("madvise", "strlen, getenv")).judge("test b.c -t 30").exits(0);
     site.file("gen.c", "#include <stdio.h>\nint main(int count, char **words) { printf(\"%.4s\\n\", words[1]); }\n");
     site.judge("stress a.cpp --generator gen.c --reference a.c --count 5 --seed 1 -t 30").exits(0).lacks("afresh");
 }

@@ -3,7 +3,7 @@
 use std::fs;
 use std::process::Stdio;
 
-use crate::kit::granted;
+use crate::kit::{granted, prepare};
 use crate::support::{Outcome, Site, eventually, installed};
 
 fn printing(before: &str, expression: &str) -> String {
@@ -45,6 +45,24 @@ fn a_header_is_noticed_when_the_compiler_does_not_list_it() {
     for value in [1, 2] {
         site.file("include/op.h", format!("#define OP {value}\n"));
         assert_prints(&site, "folder a.cpp", ("CPATH", site.path("include").to_str().unwrap()), value);
+    }
+}
+
+#[test]
+fn a_library_or_object_that_the_flags_name_is_noticed() {
+    let site = Site::new();
+    site.file("a.c", printing("extern int linked, archived;", "linked + archived"));
+    let (object, folder) = (site.path("linked.o"), site.path(""));
+    let words = format!("'{}', '-L', '{}', '-lmine'", object.display(), folder.display());
+    let row = format!(
+        "compile = ['gcc', '{{sources}}', {words}, '-o', '{{out}}/program', '-MD', '-MF', '{{out}}/program.d']"
+    );
+    fs::write(site.config(), format!("[languages.c]\n{row}\n")).unwrap();
+    for (linked, archived) in [(1, 10), (2, 10), (2, 20)] {
+        site.file("linked.c", format!("int linked = {linked};")).file("mine.c", format!("int archived = {archived};"));
+        prepare(&site, "gcc -c linked.c mine.c");
+        prepare(&site, "ar rcD libmine.a mine.o");
+        site.case("1", "", format!("{}\n", linked + archived)).judge("test a.c -t 30").exits(0);
     }
 }
 
