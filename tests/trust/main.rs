@@ -18,6 +18,7 @@ mod layouts;
 mod limits;
 mod modules;
 mod processes;
+mod reach;
 mod runtimes;
 mod saved_files;
 mod staleness;
