@@ -66,10 +66,6 @@ impl Key {
         self
     }
 
-    pub fn with_debug(self, part: &impl std::fmt::Debug) -> Self {
-        self.with(format!("{part:?}"))
-    }
-
     /// Adds a value by its encoding. One that cannot be encoded makes a key that no entry will ever have.
     pub fn with_value(self, part: &impl serde::Serialize) -> Self {
         match postcard::to_stdvec(part) {

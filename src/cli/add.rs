@@ -6,11 +6,10 @@ use std::path::PathBuf;
 use super::args::{ProblemArgs, RunArgs};
 use super::save;
 use super::session::Session;
-use super::solve::read_input;
+use super::solve::{as_meant, read_input};
 use crate::base::error::{Result, bail};
 use crate::base::files::shown;
 use crate::base::{notice, text};
-use crate::load::Store;
 use crate::problem::tidy;
 use crate::report::print;
 use crate::search::Maker;
@@ -67,11 +66,13 @@ pub fn run(args: &Args) -> Result<()> {
     if folder.starts_with(session.builder.cache().root()) {
         bail!("{} is not a folder of yours; name one with --out", problem.name);
     }
+    let name = args.name.as_deref();
+    let store = save::open_store(&folder, name.unwrap_or("added"), &problem, &args.problem, save::command_line(None))?;
+    let mut maker = Maker::new(&session.pool, &problem, store)?;
+    let input = session.pool.with_slot(|slot| as_meant(slot, &problem, input.0, &input.1))?;
     let clean = |(data, name): (_, PathBuf)| if problem.raw { Ok(data) } else { tidy(data, &name, true) };
-    let store = Store::open(&folder, save::command_line(None), problem.raw)?;
-    let mut maker = Maker::new(&session.pool, &problem, store, save::belongs_to(&folder, &problem, &args.problem))?;
-    let trial = maker.add(args.name.as_deref(), &clean(input)?, answer.map(clean).transpose()?)?;
-    save::describe_folder(&folder, &problem, &args.problem)?;
+    let trial = maker.add(name, &input, answer.map(clean).transpose()?)?;
+    save::describe_folder(&maker.store, &problem, &args.problem)?;
     if trial.answer.is_none() {
         notice::warn(
             "the case has no answer, so it will be run and not judged; give one with --answer, or fill it in with `judge gen --answers`",

@@ -43,6 +43,8 @@ pub fn run(args: &Args) -> Result<Status> {
     let stop = StopRule { max_failures: args.max_failures, ..StopRule::default() };
     let exhaust = Exhaust { pool: &session.pool, problem: &problem, size: args.size, stop, shard: args.shard.clone() };
     exhaust.check()?;
+    let open_store = |folder| save::open_store(folder, "failure", &problem, &args.problem, save::command_line(None));
+    let mut store = args.out.as_deref().map(open_store).transpose()?;
     let contenders = build_all(&session.pool, &problem, &args.solutions.sources(&problem)?, flavour)?
         .into_iter()
         .collect::<Result<Vec<_>>>()?;
@@ -53,15 +55,8 @@ pub fn run(args: &Args) -> Result<Status> {
     }
     for contender in &contenders {
         let mut result = exhaust.run(contender)?;
-        if let Some(folder) = &args.out {
-            save::counterexamples(
-                folder,
-                &problem,
-                &args.problem,
-                &args.solutions,
-                &mut result,
-                save::command_line(None),
-            )?;
+        if let Some(store) = &mut store {
+            save::counterexamples(store, &problem, &args.problem, &args.solutions, &mut result)?;
         }
         output.search(&session.pool, &problem, contender, &mut result, !args.solutions.no_explain)?;
         report.results.push(result);

@@ -10,7 +10,7 @@ use crate::base::files::shown;
 use crate::base::random::fresh_seed;
 use crate::base::text;
 use crate::base::units::counted;
-use crate::load::{self, Store};
+use crate::load;
 use crate::report::print;
 use crate::search::{Draws, Maker, fill_answers};
 
@@ -58,16 +58,17 @@ pub fn run(args: &Args) -> Result<()> {
         return print(&format!("wrote {}\n", counted(fill_answers(&session.pool, &problem)?.len(), "answer")));
     };
     let seed = args.seed.unwrap_or_else(fresh_seed);
-    let store =
-        Store::open(folder, save::command_line((args.seed.is_none() && !args.all).then_some(seed)), problem.raw)?;
-    let mut maker = Maker::new(&session.pool, &problem, store, save::belongs_to(folder, &problem, &args.problem))?;
-    let made = match args.all {
-        true => maker.enumerate(args.size),
-        false => Draws::new(&problem, seed, args.size, &args.with)
-            .and_then(|draws| maker.generate(&draws.at_full_size(), args.count)),
+    let command = save::command_line((args.seed.is_none() && !args.all).then_some(seed));
+    let mut maker =
+        Maker::new(&session.pool, &problem, save::open_store(folder, "gen", &problem, &args.problem, command)?)?;
+    let made = if args.all {
+        maker.enumerate(args.size)
+    } else {
+        let draws = Draws::new(&problem, seed, args.size, &args.with)?;
+        maker.generate(&draws.at_full_size(), args.count)
     };
     if !maker.written.is_empty() {
-        save::describe_folder(folder, &problem, &args.problem)?;
+        save::describe_folder(&maker.store, &problem, &args.problem)?;
     }
     made?;
     let seed = if args.all { String::new() } else { format!(" (seed {seed})") };

@@ -13,7 +13,7 @@ use crate::base::random::fresh_seed;
 use crate::base::units::parse_duration;
 use crate::build::Source;
 use crate::judging::Status;
-use crate::load::{self, Store};
+use crate::load;
 use crate::report;
 use crate::search::{Draws, Mutate};
 
@@ -25,7 +25,7 @@ enum Format {
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// An accepted solution in C, C++, Rust or Python
+    /// An accepted solution in C, C++, Rust, Python or Java
     solution: PathBuf,
     /// Write a small set of cases here that catches all that was missed
     #[arg(long, value_name = "DIR")]
@@ -70,7 +70,11 @@ pub fn run(args: &Args) -> Result<Status> {
     let draws = generates.then(|| Draws::new(&problem, seed, largest, &args.with)).transpose()?;
     let draws = draws.map(|draws| draws.spread_over(args.count));
     let command = save::command_line(args.seed.is_none().then_some(seed));
-    let mut store = args.out.as_ref().map(|folder| Store::open(folder, command, problem.raw)).transpose()?;
+    let mut store = args
+        .out
+        .as_ref()
+        .map(|folder| save::open_store(folder, "mutant", &problem, &args.problem, command))
+        .transpose()?;
     let mutate = Mutate {
         pool: &session.pool,
         problem: &problem,
@@ -81,9 +85,10 @@ pub fn run(args: &Args) -> Result<Status> {
         duration: args.duration,
     };
     let found = mutate.run(&Source::new(&args.solution, &problem.setting), store.as_mut())?;
-    if let Some(folder) = args.out.as_ref().filter(|_| !found.written.is_empty()) {
-        save::describe_folder(folder, &problem, &args.problem)?;
+    if let Some(store) = store.as_ref().filter(|_| !found.written.is_empty()) {
+        save::describe_folder(store, &problem, &args.problem)?;
     }
+    session.builder.cache().require_intact()?;
     match args.format {
         Format::Text => report::print(&report::mutation(&found))?,
         Format::Json => print_json(&found)?,

@@ -8,7 +8,7 @@ use crate::base::files::{self, shown};
 use crate::base::{notice, text};
 use crate::bundled;
 use crate::judging::SolutionResult;
-use crate::load::{self, SETTINGS, Store};
+use crate::load::{self, Placement, SETTINGS, Store};
 use crate::problem::Problem;
 
 /// This command as it was typed, with the seed that it chose.
@@ -22,20 +22,23 @@ pub fn command_line(fresh_seed: Option<u64>) -> String {
     )
 }
 
-/// Whether a folder's cases are found as part of the problem.
-pub fn belongs_to(folder: &Path, problem: &Problem, args: &ProblemArgs) -> bool {
-    let Some(existing) =
-        std::path::absolute(folder).ok().and_then(|path| path.ancestors().find_map(|above| above.canonicalize().ok()))
-    else {
-        return false;
-    };
-    existing.starts_with(&problem.root)
-        && (args.problem.is_some() || load::is_problem(&problem.root) || (existing == problem.root && folder.exists()))
+/// Opens `folder` for new cases. Fails now, before any work, if the case `first_name` would not be found there.
+pub fn open_store(
+    folder: &Path,
+    first_name: &str,
+    problem: &Problem,
+    args: &ProblemArgs,
+    command: String,
+) -> Result<Store> {
+    let placement = Placement::new(folder, problem, args.problem.is_some());
+    placement.require_findable(first_name)?;
+    Store::open(placement, command, problem)
 }
 
 /// Gives a folder of new cases the problem's limits and checker, unless it has settings or is part of the problem.
-pub fn describe_folder(folder: &Path, problem: &Problem, args: &ProblemArgs) -> Result<()> {
-    if !folder.is_dir() || load::is_problem(folder) || belongs_to(folder, problem, args) {
+pub fn describe_folder(store: &Store, problem: &Problem, args: &ProblemArgs) -> Result<()> {
+    let folder = store.folder();
+    if !folder.is_dir() || load::is_problem(folder) || store.placement.is_in_problem {
         return Ok(());
     }
     let real = folder.canonicalize().at("read", folder)?;
@@ -72,14 +75,12 @@ pub fn describe_folder(folder: &Path, problem: &Problem, args: &ProblemArgs) -> 
 
 /// Saves a search's failures, and puts the command that reproduces the first in the result.
 pub fn counterexamples(
-    folder: &Path,
+    store: &mut Store,
     problem: &Problem,
     args: &ProblemArgs,
     solutions: &SolutionArgs,
     result: &mut SolutionResult,
-    command: String,
 ) -> Result<()> {
-    let mut store = Store::open(folder, command, problem.raw)?;
     let shrinking = result.search.as_ref().and_then(|search| search.shrinking.as_ref());
     // The generator's own input is kept beside a shrunk one that no validator has passed.
     let kept = if shrinking.is_some_and(|shrinking| shrinking.validated) { 1 } else { usize::MAX };
@@ -95,26 +96,20 @@ pub fn counterexamples(
         .map(|(number, trial)| store.add(prefix(number), trial, &trial.name))
         .collect::<Result<Vec<_>>>()?;
     let (Some(first), Some(search)) = (names.first(), &mut result.search) else { return Ok(()) };
-    describe_folder(folder, problem, args)?;
+    describe_folder(store, problem, args)?;
 
     let mut words: Vec<String> = vec!["judge".into(), "test".into()];
     words.extend(solutions.words_for(&result.solution));
-    // Below a problem's own folder, it is that problem's settings that apply.
-    let inner = folder.canonicalize().ok().filter(|_| belongs_to(folder, problem, args) && !load::is_problem(folder));
-    let (home, case) = match inner.as_ref().and_then(|real| real.strip_prefix(&problem.root).ok()) {
-        Some(inner) => (&*problem.root, inner.join(first)),
-        None => (folder, first.into()),
-    };
     // A word that starts with `-` would be taken for an option.
-    let (home, case) = (files::typed(home), case.to_string_lossy());
+    let (home, case) = (files::typed(store.placement.home()), store.placement.full_name(first));
     words.extend(["-p".into(), if home.starts_with('-') { format!("./{home}") } else { home }]);
     if case.starts_with('-') {
         words.push(format!("--case={case}"));
     } else {
-        words.extend(["--case".into(), case.into()]);
+        words.extend(["--case".into(), case]);
     }
     words.extend(args.options.for_judging().words());
     search.reproduce = Some(text::shell_line(words));
-    search.saved = names.iter().map(|name| shown(&folder.join(format!("{name}.in")))).collect();
+    search.saved = names.iter().map(|name| shown(&store.folder().join(format!("{name}.in")))).collect();
     Ok(())
 }

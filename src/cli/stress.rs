@@ -68,6 +68,9 @@ pub fn run(args: &Args) -> Result<Status> {
     if args.seed.is_none() {
         notice::note(format!("the seed is {}", draws.seed));
     }
+    let command = save::command_line(args.seed.is_none().then_some(draws.seed));
+    let open_store = |folder| save::open_store(folder, "failure", &problem, &args.problem, command.clone());
+    let mut store = args.out.as_deref().map(open_store).transpose()?;
     let contender = build_all(&session.pool, &problem, &sources, flavour)?.remove(0)?;
     draws.check_seeding(&session.pool)?;
     let duration = args.duration.or(args.count.is_none().then_some(USUAL_DURATION));
@@ -83,12 +86,11 @@ pub fn run(args: &Args) -> Result<Status> {
     };
     let mut result = stress.run(&contender)?;
 
-    let command = save::command_line(args.seed.is_none().then_some(draws.seed));
     if let Some(search) = result.search.as_mut().filter(|_| !result.cases.is_empty()) {
-        search.reproduce = Some(command.clone());
+        search.reproduce = Some(command);
     }
-    if let Some(folder) = &args.out {
-        save::counterexamples(folder, &problem, &args.problem, &args.solutions, &mut result, command)?;
+    if let Some(store) = &mut store {
+        save::counterexamples(store, &problem, &args.problem, &args.solutions, &mut result)?;
     }
     output.search(&session.pool, &problem, &contender, &mut result, !args.solutions.no_explain)?;
     output.finish(&mut Report { results: vec![result], ..Report::new("stress", None) })

@@ -33,14 +33,18 @@ fn fault_of(slot: &mut Slot, problem: &Problem, case: &Case, input: &Blob) -> Re
     Ok(dispute.map(|reason| format!("the oracle rejects the answer: {reason}")))
 }
 
-/// Covers every program that checking a case runs.
-fn key_of_checks(slot: &mut Slot, problem: &Problem) -> Result<Option<Key>> {
+/// Every role that checking a case calls on.
+fn checking_roles(problem: &Problem) -> Vec<&dyn Role> {
     let mut roles: Vec<&dyn Role> = problem.roles.validators.iter().map(|validator| &**validator as _).collect();
     if let Some(oracle) = &problem.roles.oracle {
         roles.extend([&**oracle as &dyn Role, &problem.jury]);
     }
+    roles
+}
+
+fn key_of_checks(slot: &mut Slot, problem: &Problem) -> Result<Option<Key>> {
     let mut key = Key::new().with("checked cases").with_value(&problem.roles.validators.len());
-    for role in roles {
+    for role in checking_roles(problem) {
         let Some(own) = role.key(slot)? else { return Ok(None) };
         key = key.with(own.hex());
     }
@@ -84,7 +88,7 @@ pub fn audit(suite: &Suite, digests: &[Digest]) -> Result<(Checked, Vec<Finding>
         }
         Ok(fault.map(|fault| finding(Severity::Error, format!("{}: {fault}", case.title()))))
     })?;
-    memo.save();
+    memo.save(|| checking_roles(problem).into_iter().all(Role::is_unchanged));
 
     let mut findings: Vec<Finding> = faults.into_iter().flatten().collect();
     for names in duplicates(suite, digests) {

@@ -81,9 +81,10 @@ impl<'a, T: Clone + Serialize + DeserializeOwned> Memo<'a, T> {
         lock(&self.learnt).insert(case.hex(), value);
     }
 
-    pub fn save(mut self) {
+    /// Keeps what was learnt, if the entry's key `still_holds`.
+    pub fn save(mut self, still_holds: impl FnOnce() -> bool) {
         let learnt = std::mem::take(&mut *lock(&self.learnt));
-        if let Some(name) = self.entry.as_ref().filter(|_| !learnt.is_empty()) {
+        if let Some(name) = self.entry.as_ref().filter(|_| !learnt.is_empty() && still_holds()) {
             self.known.extend(learnt);
             self.cache.write_json(Section::Results, name, &self.known);
         }

@@ -139,7 +139,8 @@ impl<'a> Suite<'a> {
             on_case(&case)?;
             Ok(lock(&tally).add(case))
         })?;
-        memo.save();
+        problem.builder.cache().require_intact()?;
+        memo.save(|| built.is_unchanged() && problem.jury.is_unchanged());
         let mut tally = tally.into_inner().unwrap_or_else(std::sync::PoisonError::into_inner);
         if tally.result.count(Verdict::Ac) > 0 {
             tally.result.basis = pool.with_slot(|slot| Basis::of_cases(slot, problem, built, &self.cases))?;

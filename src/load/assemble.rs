@@ -107,8 +107,12 @@ pub fn assemble(description: Description, judged: &[PathBuf], builder: &Arc<Buil
     let containers = real_paths(description.containers.iter().map(PathBuf::as_path));
     let hidden_from_solutions = Arc::new(case_files().chain(containers).chain(made_data).collect());
 
-    let _ = judged;
-    let workshop = Workshop { builder, hidden: Hidden::default() };
+    // All that a role may read is in the keys of cached results. Keeping it from the cases and the solutions means
+    // that editing one of them spoils only its own results.
+    let declared = description.solutions.iter().filter_map(|entry| entry.source.path());
+    let solutions = real_paths(declared.chain(judged.iter().map(PathBuf::as_path)));
+    let workshop = Workshop { builder, hidden: Arc::new(case_files().chain(solutions).collect()) };
+
     let jury = workshop.jury(&description)?;
     let case_generators = description.case_generators.iter().map(|generator| workshop.case_generator(generator));
     Ok(Problem {

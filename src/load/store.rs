@@ -5,47 +5,53 @@ use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use super::{find_cases, layout};
+use walkdir::WalkDir;
+
+use super::{Placement, find_cases, layout};
 use crate::base::blob::Blob;
-use crate::base::error::{Context, Result};
+use crate::base::error::{Context, Result, bail};
 use crate::base::{files, text};
-use crate::problem::{Case, Data, Trial, tidy};
+use crate::problem::{Case, Data, Problem, Trial, tidy};
 
 /// One line per case: its name, the command that made it, and how the input came about.
 const ORIGINS: &str = "origins.tsv";
 
 pub struct Store {
-    folder: PathBuf,
+    pub placement: Placement,
     command: String,
+    needs_answers: bool,
     /// The names of the cases there, by the hash of their input.
     inputs: HashMap<blake3::Hash, String>,
-    names: HashSet<String>,
+    /// The full names, in lower case, of every case and every stray answer that a new case could be taken for.
+    taken: HashSet<String>,
     /// For each prefix, a number below which every name is taken.
     next: HashMap<String, usize>,
 }
 
 impl Store {
     /// `command` is recorded with each case. The folder is made when the first case is written.
-    pub fn open(folder: &Path, command: String, raw: bool) -> Result<Self> {
-        let mut store = Self {
-            folder: folder.into(),
-            command,
-            inputs: HashMap::new(),
-            names: HashSet::new(),
-            next: HashMap::new(),
-        };
+    pub fn open(placement: Placement, command: String, problem: &Problem) -> Result<Self> {
+        let folder = &placement.folder;
+        let (mut inputs, mut taken) = (HashMap::new(), HashSet::new());
         for Case { name, input, .. } in if folder.exists() { find_cases(folder)? } else { Vec::new() } {
             if let Data::File(path) = input {
                 let input = Blob::open(&path)?;
-                store.inputs.insert(if raw { input } else { tidy(input, &path, true)? }.hash()?, name.clone());
+                inputs.insert(if problem.raw { input } else { tidy(input, &path, true)? }.hash()?, name);
             }
-            store.names.insert(name.to_lowercase());
         }
-        Ok(store)
+        for entry in WalkDir::new(folder).into_iter().flatten() {
+            let inner = entry.path().strip_prefix(folder).unwrap_or(entry.path()).to_string_lossy();
+            taken.extend(layout::read(&inner).map(|file| placement.full_name(&file.name).to_lowercase()));
+        }
+        if placement.is_in_problem {
+            taken.extend(problem.cases.iter().map(|case| case.name.to_lowercase()));
+        }
+        let needs_answers = placement.is_in_package() && problem.jury.interactor.is_none();
+        Ok(Self { placement, command, needs_answers, inputs, taken, next: HashMap::new() })
     }
 
     pub fn folder(&self) -> &Path {
-        &self.folder
+        &self.placement.folder
     }
 
     /// The name of the case there that has this input.
@@ -72,11 +78,15 @@ impl Store {
     /// The input is renamed into place last. Only SIGKILL can come between the two, and it would leave an
     /// answer with no input, which is no case.
     pub fn add_as(&mut self, name: &str, trial: &Trial, origin: &str) -> Result<bool> {
-        let [input, answer, other] =
-            ["in", "ans", "out"].map(|extension| self.folder.join(format!("{name}.{extension}")));
-        if self.names.contains(&name.to_lowercase())
-            || [&input, &answer, &other].iter().any(|path| fs::symlink_metadata(path).is_ok())
-        {
+        self.placement.require_findable(name)?;
+        if self.needs_answers && trial.answer.is_none() {
+            bail!(
+                "a package does not load if a case has no answer, so nothing was written; give one, or pass --reference"
+            );
+        }
+        let [input, answer] = ["in", "ans"].map(|extension| self.folder().join(format!("{name}.{extension}")));
+        let is_taken = self.taken.contains(&self.placement.full_name(name).to_lowercase());
+        if is_taken || [&input, &answer].iter().any(|path| fs::symlink_metadata(path).is_ok()) {
             return Ok(false);
         }
         if !trial.answer.as_ref().map_or(Ok(true), |data| files::create(&answer, data))? {
@@ -89,7 +99,7 @@ impl Store {
         }
         self.inputs.insert(trial.input.hash()?, name.into());
         let (log, line) =
-            (self.folder.join(ORIGINS), [name, &self.command, origin].map(text::escape_line).join("\t") + "\n");
+            (self.folder().join(ORIGINS), [name, &self.command, origin].map(text::escape_line).join("\t") + "\n");
         File::options()
             .create(true)
             .append(true)

@@ -33,6 +33,11 @@ pub trait Role: Send + Sync {
         self.portable_key(slot).map(Some)
     }
 
+    /// Whether its key is still the one that was taken. Results from while a file was saved belong to neither.
+    fn is_unchanged(&self) -> bool {
+        true
+    }
+
     /// For shards to agree on: it leaves out the toolchain and the paths, which differ between machines.
     fn portable_key(&self, _slot: &mut Slot) -> Result<Key> {
         Ok(Key::new().with(std::any::type_name::<Self>()))

@@ -52,6 +52,7 @@ impl Exhaust<'_> {
         let judge = Judge::new(problem, built, problem.limits);
         let mut tally =
             pool.search(|still_counts| self.sweep(&judge, &blank, &terms, still_counts), Tally::has_failure)?;
+        problem.builder.cache().require_intact()?;
         pool.with_slot(|slot| {
             tally.result.basis = Basis::of_search(slot, problem, built)?;
             tally.result.cases.first_mut().map_or(Ok(()), |first| judge.look_again(slot, first))

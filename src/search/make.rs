@@ -35,17 +35,18 @@ fn answered(slot: &mut Slot, problem: &Problem, name: &str, input: &Blob) -> Res
 pub struct Maker<'a> {
     pool: &'a Pool,
     problem: &'a Problem,
-    store: Store,
+    pub store: Store,
     /// The inputs of the problem's cases, if they count as being there already.
     known: HashSet<blake3::Hash>,
     pub written: Vec<String>,
 }
 
 impl<'a> Maker<'a> {
-    /// With `extends_problem`, an input that is among the problem's cases is no new one.
-    pub fn new(pool: &'a Pool, problem: &'a Problem, store: Store, extends_problem: bool) -> Result<Self> {
-        let known = pool
-            .map(problem.cases.iter().filter(|_| extends_problem), |slot, case| problem.input_of(slot, case)?.hash())?;
+    /// In a folder that is part of the problem, an input that is among the problem's cases is no new one.
+    pub fn new(pool: &'a Pool, problem: &'a Problem, store: Store) -> Result<Self> {
+        let known = pool.map(problem.cases.iter().filter(|_| store.placement.is_in_problem), |slot, case| {
+            problem.input_of(slot, case)?.hash()
+        })?;
         // For the warning about a validator that refuses nothing.
         pool.with_slot(|slot| problem.is_validated(slot))?;
         Ok(Self { pool, problem, store, known: known.into_iter().collect(), written: Vec::new() })

@@ -54,6 +54,7 @@ impl Stress<'_> {
             self.hunt(&judge, Hunt { tally, search: search.clone(), tried: 0, failure: None }, still_counts)
         };
         let Hunt { mut tally, mut search, failure, .. } = pool.search(hunt, |hunt| hunt.failure.is_some())?;
+        problem.builder.cache().require_intact()?;
         pool.with_slot(|slot| {
             tally.result.basis = Basis::of_search(slot, problem, built)?;
             tally.result.cases.first_mut().map_or(Ok(()), |first| judge.look_again(slot, first))

@@ -243,6 +243,10 @@ impl Jury {
 }
 
 impl Role for Jury {
+    fn is_unchanged(&self) -> bool {
+        self.members().all(Role::is_unchanged)
+    }
+
     fn key(&self, slot: &mut Slot) -> Result<Option<Key>> {
         let mut key = Key::new().with_value(&(self.comparison, self.passes, self.checkers.len()));
         for member in self.members() {

@@ -272,6 +272,10 @@ impl JuryProgram {
 }
 
 impl Role for JuryProgram {
+    fn is_unchanged(&self) -> bool {
+        self.tool.is_unchanged()
+    }
+
     fn prepare(&self, slot: &mut Slot) -> Result<()> {
         self.tool.built(slot).map(drop)
     }

@@ -113,6 +113,10 @@ impl Reference {
 }
 
 impl Role for Reference {
+    fn is_unchanged(&self) -> bool {
+        self.tool.is_unchanged()
+    }
+
     fn key(&self, slot: &mut Slot) -> Result<Option<Key>> {
         let interactor = self.interactor.as_ref().map_or(Ok(Some(Key::new())), |interactor| interactor.key(slot))?;
         let both = self.tool.key(slot)?.zip(interactor);

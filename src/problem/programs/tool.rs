@@ -89,6 +89,11 @@ impl Tool {
         Ok(built.fingerprint().map(|program| Key::new().with(program).with_value(&(&self.words, self.limits))))
     }
 
+    pub fn is_unchanged(&self) -> bool {
+        let built = lock(&self.built).clone();
+        built.and_then(Result::ok).is_none_or(|built| built.is_unchanged())
+    }
+
     /// See [`Role::portable_key`](crate::problem::Role::portable_key).
     pub fn portable_key(&self, slot: &mut Slot) -> Result<Key> {
         let mut key = Key::new().with(self.built(slot)?.source_hash()).with_value(&self.words);

@@ -76,6 +76,10 @@ impl ValidatorProgram {
 }
 
 impl Role for ValidatorProgram {
+    fn is_unchanged(&self) -> bool {
+        self.tool.is_unchanged()
+    }
+
     fn key(&self, slot: &mut Slot) -> Result<Option<Key>> {
         if self.built(slot)?.is_none() {
             return Ok(Some(Key::new().with("a validator that is not installed")));

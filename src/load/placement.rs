@@ -1,0 +1,102 @@
+//! Where a new case may be written: only where it will be found, and where it breaks nothing.
+
+use std::path::{Path, PathBuf};
+
+use super::layout::{self, Side};
+use super::loose::NOT_DATA;
+use crate::base::error::{Result, bail};
+use crate::base::files::{self, folder_of, name_of, shown};
+use crate::base::text;
+use crate::problem::Problem;
+
+/// A folder to write cases in, and what it is to the problem.
+pub struct Placement {
+    pub folder: PathBuf,
+    /// Its real path, though it may not exist yet.
+    real: PathBuf,
+    /// The folder from which its cases will be looked for: the problem's, or else itself.
+    home: PathBuf,
+    pub is_in_problem: bool,
+    /// For a package, the folders in which it looks.
+    case_folders: Option<Vec<PathBuf>>,
+}
+
+/// The real path of something that may not exist yet.
+fn real_path(path: &Path) -> PathBuf {
+    let path = std::path::absolute(path).unwrap_or_else(|_| path.into());
+    let through = |above: &Path| Some(above.canonicalize().ok()?.join(path.strip_prefix(above).ok()?));
+    path.ancestors().find_map(through).unwrap_or(path)
+}
+
+impl Placement {
+    /// `is_named` says whether the user named the problem. Otherwise a plain folder is only where a source lay.
+    pub fn new(folder: &Path, problem: &Problem, is_named: bool) -> Self {
+        let (real, root) = (real_path(folder), &problem.root);
+        let is_own_problem = real.ancestors().take_while(|above| above != root).any(super::is_problem);
+        let is_in_problem = match &problem.case_folders {
+            _ if real == *root => true,
+            _ if !real.starts_with(root) => false,
+            Some(_) => real.starts_with(root.join("data")),
+            None => !is_own_problem && (is_named || super::is_problem(root)),
+        };
+        let home = if is_in_problem { root.clone() } else { real.clone() };
+        let case_folders = problem.case_folders.clone().filter(|_| is_in_problem);
+        Self { folder: folder.into(), real, home, is_in_problem, case_folders }
+    }
+
+    /// What the case `name` in this folder is called, seen from where it will be looked for.
+    pub fn full_name(&self, name: &str) -> String {
+        let start = if self.is_in_package() { self.home.join("data") } else { self.home.clone() };
+        self.real.strip_prefix(start).unwrap_or(Path::new("")).join(name).to_string_lossy().into()
+    }
+
+    pub fn home(&self) -> &Path {
+        if self.is_in_problem { &self.home } else { &self.folder }
+    }
+
+    pub fn is_in_package(&self) -> bool {
+        self.case_folders.is_some()
+    }
+
+    /// Fails unless `name.in` and `name.ans` in this folder would be found as the case of that name.
+    pub fn require_findable(&self, name: &str) -> Result<()> {
+        let (path, full_name) = (self.real.join(name), self.full_name(name));
+        let place = shown(folder_of(&self.folder.join(name)));
+        if let Some(folders) = &self.case_folders {
+            if folders.iter().any(|folder| folder_of(&path).starts_with(folder)) {
+                return Ok(());
+            }
+            let fix = match &folders[..] {
+                [] => "its cases are the ones that it lists, so name a new folder with --out".into(),
+                _ => format!("write it in {}", text::some_of(&Vec::from_iter(folders.iter().map(|f| shown(f))), 4)),
+            };
+            bail!("the package would not find a case in {place}; {fix}");
+        }
+        for folder in folder_of(&path).ancestors().take_while(|folder| *folder != self.home) {
+            let name = name_of(folder);
+            if NOT_DATA.contains(&name.as_str()) || name.starts_with('.') || super::is_problem(folder) {
+                bail!(
+                    "a case in {place} would never be run: no cases are looked for in `{name}`; choose another folder"
+                );
+            }
+        }
+        let reading = |extension: &str| layout::read(&format!("{full_name}.{extension}"));
+        let pairs_up = reading("in").zip(reading("ans")).is_some_and(|(input, answer)| {
+            input.side == Side::Input && answer.side != Side::Input && input.name == answer.name
+        });
+        if !pairs_up || self.is_half_of_a_layout() {
+            bail!(
+                "a case cannot be written in {place}: a folder so named holds only inputs or only answers; name the folder above it, or another"
+            );
+        }
+        Ok(())
+    }
+
+    /// Whether the folder is one of a pair such as `input/` and `output/`.
+    fn is_half_of_a_layout(&self) -> bool {
+        let is_input = |folder: &Path| layout::folder_side(&name_of(folder)).map(|side| side == Side::Input);
+        let Some(own) = is_input(&self.real).filter(|_| !self.is_in_problem) else { return false };
+        let neighbours = files::entries(folder_of(&self.real)).unwrap_or_default();
+        neighbours.iter().any(|other| other.is_dir() && is_input(other) == Some(!own))
+    }
+}
