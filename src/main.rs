@@ -11,6 +11,8 @@ mod judging;
 mod load;
 mod problem;
 mod report;
+#[cfg(test)]
+mod rig;
 #[allow(unsafe_code, reason = "starting and confining processes takes raw system calls")]
 mod run;
 mod search;

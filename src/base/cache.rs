@@ -117,6 +117,11 @@ impl Cache {
         })
     }
 
+    #[cfg(test)]
+    pub fn in_folder(store: &Path) -> Self {
+        Self::open_at(store, DEFAULT_CAP).unwrap()
+    }
+
     fn open_at(store: &Path, cap: Size) -> io::Result<Self> {
         fs::create_dir_all(store)?;
         let lock = open_lock(store)?;

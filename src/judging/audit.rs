@@ -9,7 +9,7 @@ use crate::base::cache::Key;
 use crate::base::error::Result;
 use crate::base::notice::Progress;
 use crate::base::text;
-use crate::problem::{Case, Problem, Role};
+use crate::problem::{Case, Problem, Role, Vigilance};
 use crate::run::Slot;
 
 /// What is wrong with a case, if anything is. `input` is the form of it that validators see.
@@ -70,7 +70,8 @@ pub fn audit(suite: &Suite, digests: &[Digest]) -> Result<(Checked, Vec<Finding>
     let Suite { pool, problem, .. } = *suite;
     let finding = |severity, message| Finding { problem: problem.name.clone(), severity, message };
     let validators = problem.roles.validators.iter();
-    let evidence = pool.map(validators, |slot, validator| validator.is_evidence(slot, &problem.usual_settings))?;
+    let vigilance =
+        pool.map(validators, |slot, validator| validator.vigilance(slot, &problem.usual_settings))?.into_iter().max();
     let key = if suite.digests.is_some() { pool.with_slot(|slot| key_of_checks(slot, problem))? } else { None };
     let memo = Memo::<()>::open(problem.builder.cache(), key, "the checks of the cases");
     let cases = suite.share().count() as u64;
@@ -94,11 +95,13 @@ pub fn audit(suite: &Suite, digests: &[Digest]) -> Result<(Checked, Vec<Finding>
     for names in duplicates(suite, digests) {
         findings.push(finding(Severity::Warning, format!("duplicate inputs: {}", text::some_of(&names, 5))));
     }
-    let by_validator = evidence.contains(&true);
-    if !by_validator && !evidence.is_empty() {
-        let message = "the inputs were not checked: no validator both runs here and refuses junk";
-        findings.push(finding(Severity::Warning, message.into()));
-    }
+    let caveat = match vigilance {
+        Some(Vigilance::Absent) => Some("the inputs were not checked: no validator runs here"),
+        Some(Vigilance::AcceptsAnything) => Some("the check of the inputs shows little: junk would pass it too"),
+        Some(Vigilance::RefusesJunk) | None => None,
+    };
+    findings.extend(caveat.map(|caveat| finding(Severity::Warning, caveat.into())));
+    let by_validator = vigilance > Some(Vigilance::Absent);
     let by_oracle = problem.roles.oracle.is_some() && !problem.jury.is_conversation();
     Ok((Checked { problem: problem.name.clone(), cases, by_validator, by_oracle }, findings))
 }

@@ -22,6 +22,8 @@ mod score;
 mod shard;
 mod suite;
 mod tally;
+#[cfg(test)]
+mod tests;
 
 pub use advice::{CLEARLY_SLOW, advise};
 pub use audit::audit;

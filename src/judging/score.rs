@@ -141,3 +141,104 @@ impl<'a> Grader<'a> {
         score
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    /// A case that is accepted with these points, or with none is wrong.
+    fn case(name: &str, points: Option<f64>) -> CaseResult {
+        let verdict = Some(if points.is_some() { Verdict::Ac } else { Verdict::Wa });
+        let (score, partial) = (Some(points.unwrap_or(0.0)), points == Some(0.0));
+        CaseResult { name: name.into(), verdict, score, partial, ..CaseResult::default() }
+    }
+
+    fn group(name: &str, cases: &[&str], requires: &[&str]) -> Group {
+        Group {
+            name: name.into(),
+            members: cases.iter().map(|name| Member::Case(name.to_string())).collect(),
+            best: Some(10.0),
+            requires: requires.iter().map(|name| name.to_string()).collect(),
+            ..Group::default()
+        }
+    }
+
+    #[test]
+    fn each_aggregate_and_verdict_of_a_group() {
+        use Aggregate::{Avg, Max, Min, PassFail, Sum};
+        use GroupVerdict::{AllAccepted, Always, AnyAccepted};
+        let cases = [case("a", Some(2.0)), case("b", Some(6.0)), case("wrong", None)];
+        for (members, aggregate, verdict, stops_at_rejection, expected) in [
+            (&["a", "b"][..], PassFail, AllAccepted, false, (10.0, true)),
+            (&["a", "wrong"], PassFail, AllAccepted, false, (0.0, false)),
+            (&["a", "not run"], PassFail, AllAccepted, false, (0.0, false)),
+            (&["a", "b"], Avg, AllAccepted, true, (4.0, true)),
+            (&["a", "b"], Min, AllAccepted, false, (2.0, true)),
+            (&["a", "b"], Max, AllAccepted, false, (6.0, true)),
+            (&["a", "wrong", "b"], Sum, AnyAccepted, false, (8.0, true)),
+            (&["a", "wrong", "b"], Sum, AllAccepted, true, (2.0, false)),
+            (&["wrong"], Sum, AnyAccepted, false, (0.0, false)),
+            (&[], Avg, AnyAccepted, false, (0.0, true)),
+            (&["wrong"], Sum, Always, false, (0.0, true)),
+        ] {
+            let (score, fault) =
+                of(&Group { aggregate, verdict, stops_at_rejection, ..group("g", members, &[]) }, &cases);
+            assert_eq!(((score.points, score.accepted), fault), (expected, None), "{members:?} {aggregate:?}");
+            assert_eq!(score.to_string(), format!("{} of 10", expected.0));
+        }
+    }
+
+    #[test]
+    fn rounding_neither_costs_the_best_score_nor_leaves_the_range() {
+        let ranged =
+            Group { aggregate: Aggregate::Sum, lowest: Some(2.0), highest: Some(10.0), ..group("g", &["a"], &[]) };
+        for (points, is_best, is_outside) in [
+            (10.0 - 1e-7, true, false),
+            (10.0 - 1e-5, false, false),
+            (10.0 + 1e-5, false, true),
+            (2.0 - 1e-7, false, false),
+            (2.0 - 1e-5, false, true),
+        ] {
+            let (score, fault) = of(&ranged, &[case("a", Some(points))]);
+            assert_eq!((score.is_best(), score.points == 10.0, fault.is_some()), (is_best, is_best, is_outside));
+        }
+        let unbounded = Group { best: None, ..ranged };
+        let (score, fault) = of(&unbounded, &[case("a", Some(10.0 + 1e-7))]);
+        assert!(score.is_best() && fault.is_none());
+    }
+
+    #[test]
+    fn the_outermost_groups_leave_out_those_inside_them() {
+        let inner = Group { name: "x".into(), ..Group::sum_of(vec![group("x/a", &[], &[]), group("b", &[], &[])]) };
+        let (score, _) = of(&Group::sum_of(vec![inner, group("y/a", &[], &[])]), &[]);
+        let names =
+            |wanted: &dyn Fn(&str) -> bool| Vec::from_iter(score.outermost(wanted).iter().map(|one| &*one.name));
+        assert_eq!(names(&|name| name.ends_with('a')), ["x/a", "y/a"]);
+        assert_eq!(names(&|_| true), ["x", "y/a"]);
+    }
+
+    proptest! {
+        #![proptest_config(crate::base::random::seeded(32))]
+
+        #[test]
+        fn a_requirement_reaches_through_a_chain_in_any_order(names in Just(vec!["a", "b", "c", "d"]).prop_shuffle()) {
+            let chain = |name: &&str| match *name {
+                "a" => group("a", &["a/1", "a/2"], &[]),
+                "b" => group("b", &["b/1"], &["a"]),
+                "c" => group("c", &["c/1"], &["b", "c"]),
+                _ => group("d", &["d/1"], &["sample"]),
+            };
+            let scoring = Group::sum_of(names.iter().map(chain).collect());
+            let total = |first, sample: &str| {
+                let others = ["a/2", "b/1", "c/1", "d/1", sample].map(|name| case(name, Some(1.0)));
+                of(&scoring, &[&[case("a/1", first)][..], &others].concat()).0.points
+            };
+            prop_assert_eq!(total(Some(1.0), "sample/1"), 40.0);
+            prop_assert_eq!(total(None, "sample/1"), 10.0);
+            prop_assert_eq!(total(Some(0.0), "sample/1"), 20.0);
+            prop_assert_eq!(total(Some(1.0), "samples/1"), 30.0);
+        }
+    }
+}

@@ -129,6 +129,7 @@ pub fn assemble(description: Description, judged: &[PathBuf], builder: &Arc<Buil
         derivation: description.derivation,
         named_files: description.named_files,
         raw: description.raw,
+        validated_form: description.validated_form,
         cases: description.cases,
         case_folders: description.case_folders,
         gap: description.gap,

@@ -9,7 +9,7 @@ use crate::base::units::Size;
 use crate::build::{Setting, Source};
 use crate::bundled::Bundled;
 use crate::check::Comparison;
-use crate::problem::{Case, CaseSettings, Derivation, Entry, Group, Limits, NamedFiles, Protocol, Worth};
+use crate::problem::{Case, CaseSettings, Derivation, Entry, Group, InputForm, Limits, NamedFiles, Protocol, Worth};
 
 /// The limits of a checker, validator or interactor, where the problem names none.
 pub const JURY_LIMITS: Limits =
@@ -81,6 +81,7 @@ pub struct Description {
     pub named_files: NamedFiles,
     /// Whether the bytes of cases pass untouched.
     pub raw: bool,
+    pub validated_form: InputForm,
     /// Whether it is known to need an interactor.
     pub is_interactive: bool,
     pub passes: u32,
@@ -113,6 +114,7 @@ impl Description {
             comparison: Comparison::default(),
             named_files: NamedFiles::default(),
             raw: false,
+            validated_form: InputForm::Tidied,
             is_interactive: false,
             passes: 1,
             programs: Programs::default(),
@@ -126,6 +128,11 @@ impl Description {
             containers: Vec::new(),
             gap: None,
         }
+    }
+
+    /// A package, which finds no new case until its reader says where.
+    pub fn of_package(root: &Path, validated_form: InputForm) -> Self {
+        Self { case_folders: Some(Vec::new()), validated_form, ..Self::new(root) }
     }
 
     /// How the problem's own programs are built: they find `testlib.h` in its folder, and may read that folder.

@@ -15,8 +15,8 @@ use crate::base::notice;
 use crate::base::units::{parse_duration, parse_size};
 use crate::build::{Languages, Setting, Source};
 use crate::problem::{
-    Aggregate, Awards, Case, CaseSettings, Data, Entry, Expectation, Generation, Group, Limits, Member, Rule, Verdict,
-    Worth,
+    Aggregate, Awards, Case, CaseSettings, Data, Entry, Expectation, Generation, Group, InputForm, Limits, Member,
+    Rule, Verdict, Worth,
 };
 
 /// The elements that a path of tag names leads to.
@@ -50,8 +50,7 @@ pub fn is_package(folder: &Path) -> bool {
 }
 
 pub fn read(root: &Path, _: &Languages) -> Result<Description> {
-    // Only the cases that the XML lists are the package's.
-    let mut problem = Description { case_folders: Some(Vec::new()), ..Description::new(root) };
+    let mut problem = Description::of_package(root, InputForm::StoredButForCrlf);
     let path = problem.root.join("problem.xml");
     let xml = files::read_text(&path)?;
     let mut read = || {

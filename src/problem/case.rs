@@ -6,10 +6,10 @@ use std::sync::{Arc, OnceLock};
 
 use tempfile::TempDir;
 
-use super::{Origin, Problem, Request, Trial, Worth, tidy};
+use super::{Origin, Problem, Request, Trial, Vigilance, Worth, tidy, without_crlf};
 use crate::base::blob::Blob;
 use crate::base::cache::{Key, Section};
-use crate::base::error::{Result, bail};
+use crate::base::error::{Context, Result, bail};
 use crate::base::{files, notice, text};
 use crate::check::Comparison;
 use crate::run::Slot;
@@ -89,6 +89,15 @@ pub fn enclosing_groups(case: &str) -> impl Iterator<Item = &str> {
     case.match_indices('/').map(|(slash, _)| &case[..slash]).chain([case])
 }
 
+/// What validators see of a stored input. A package goes on to a judge that will not tidy it.
+#[derive(Clone, Copy)]
+pub enum InputForm {
+    Tidied,
+    Stored,
+    /// For a format whose own judge runs on Windows.
+    StoredButForCrlf,
+}
+
 /// A folder for data that one command needs several times, and that no later one may use.
 #[derive(Default)]
 pub struct Unkept(OnceLock<Result<TempDir>>);
@@ -98,10 +107,13 @@ impl Problem {
         self.read(slot, case, &case.input, true)
     }
 
-    /// The input as a validator must see it. A package's is left untidied, since its own judge will not tidy it.
+    /// The input as a validator must see it.
     pub fn input_to_validate(&self, slot: &mut Slot, case: &Case) -> Result<Blob> {
-        match &case.input {
-            Data::File(path) if self.is_package() => Blob::open(path),
+        match (&case.input, self.validated_form) {
+            (Data::File(path), InputForm::Stored) => Blob::open(path),
+            (Data::File(path), InputForm::StoredButForCrlf) if !self.raw => {
+                without_crlf(&Blob::open(path)?).at("read", path)
+            }
             _ => self.input_of(slot, case),
         }
     }
@@ -143,7 +155,7 @@ impl Problem {
     pub fn is_validated(&self, slot: &mut Slot) -> Result<bool> {
         let mut is_validated = false;
         for validator in &self.roles.validators {
-            is_validated |= validator.is_evidence(slot, &self.usual_settings)?;
+            is_validated |= validator.vigilance(slot, &self.usual_settings)? == Vigilance::RefusesJunk;
         }
         Ok(is_validated)
     }

@@ -20,13 +20,13 @@ use std::time::Duration;
 
 use serde::Serialize;
 
-pub use self::case::{Case, CaseSettings, Data, Generation, Unkept, enclosing_groups};
+pub use self::case::{Case, CaseSettings, Data, Generation, InputForm, Unkept, enclosing_groups};
 pub use self::expectation::{Expectation, Rule, glob};
 pub use self::jury::{Decision, Jury, JuryProgram, Protocol};
 pub use self::programs::{EnumeratorProgram, GeneratorProgram, JUNK, Reference, Tool, ValidatorProgram};
 pub use self::roles::*;
 pub use self::scoring::{Aggregate, Award, Awards, Group, GroupVerdict, Member, Worth};
-pub use self::tidy::{tidy, without_stray_space};
+pub use self::tidy::{tidy, without_crlf, without_stray_space};
 pub use self::trial::{Handout, Origin, Trial};
 pub use self::verdict::{Verdict, Verdicts};
 use crate::base::units::Size;
@@ -94,6 +94,7 @@ pub struct Problem {
     pub named_files: NamedFiles,
     /// Whether the bytes of cases pass untouched.
     pub raw: bool,
+    pub validated_form: InputForm,
     pub cases: Vec<Case>,
     /// A generated case names one of these by its place.
     pub case_generators: Vec<Arc<dyn Generator>>,
@@ -118,9 +119,5 @@ impl Problem {
     /// How a solution is built for it.
     pub fn policy(&self, flavour: Flavour) -> Policy {
         Policy { flavour, memory: self.limits.memory, hidden: self.hidden.clone() }
-    }
-
-    pub fn is_package(&self) -> bool {
-        self.case_folders.is_some()
     }
 }

@@ -48,10 +48,19 @@ pub trait Validator: Role {
     /// What is wrong with an input, if anything is.
     fn validate(&self, slot: &mut Slot, input: &Blob, settings: &CaseSettings) -> Result<Option<String>>;
 
-    /// Whether its passing an input means anything: it runs here, and is able to refuse one.
-    fn is_evidence(&self, _slot: &mut Slot, _settings: &CaseSettings) -> Result<bool> {
-        Ok(true)
+    /// The first call tries it on junk.
+    fn vigilance(&self, _slot: &mut Slot, _settings: &CaseSettings) -> Result<Vigilance> {
+        Ok(Vigilance::RefusesJunk)
     }
+}
+
+/// How much it means that a validator passes an input.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Vigilance {
+    /// It cannot run here.
+    Absent,
+    AcceptsAnything,
+    RefusesJunk,
 }
 
 /// What a checker or an interactor said.

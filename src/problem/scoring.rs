@@ -176,3 +176,92 @@ impl Group {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use Award::{Fraction, Part, Points};
+    use Awards::{Forbidden, Ignored, Optional, Required};
+
+    use super::*;
+
+    const UNBOUNDED: Worth = Worth { accepted: 1.0, rejected: 0.0, most: None, at_least: None, awards: Required };
+
+    #[test]
+    fn an_award_must_fit_its_case() {
+        let worth = |awards| Worth::up_to(8.0, awards);
+        for (worth, award, expected) in [
+            (worth(Forbidden), None, Ok(8.0)),
+            (worth(Forbidden), Some(Points(8.0)), Err("only passes or fails")),
+            (worth(Ignored), Some(Points(99.0)), Ok(8.0)),
+            (worth(Optional), None, Ok(8.0)),
+            (worth(Required), None, Err("gave no score")),
+            (worth(Optional), Some(Fraction(0.25)), Ok(2.0)),
+            (worth(Optional), Some(Fraction(1.5)), Err("multiplier of 1.5")),
+            (worth(Optional), Some(Part(3.0)), Ok(3.0)),
+            (worth(Optional), Some(Points(8.0 + 1e-10)), Ok(8.0 + 1e-10)),
+            (worth(Optional), Some(Points(8.1)), Err("outside 0 to 8")),
+            (worth(Optional), Some(Points(-1.0)), Err("outside 0 to 8")),
+            (UNBOUNDED, Some(Points(-1.0)), Ok(-1.0)),
+            (UNBOUNDED, Some(Fraction(1.0)), Err("no maximum")),
+        ] {
+            match (worth.score(award), expected) {
+                (Err(fault), Err(words)) => assert!(fault.contains(words), "{fault}"),
+                (score, _) => assert_eq!(score.ok(), expected.ok(), "{award:?}"),
+            }
+        }
+    }
+
+    #[test]
+    fn less_than_could_be_earned_falls_short() {
+        let stated = Worth::up_to(8.0, Optional);
+        let (unsure, sure) = (Worth { at_least: Some(2.0), ..stated }, Worth { at_least: Some(8.0), ..stated });
+        let open = Worth { at_least: Some(0.0), ..UNBOUNDED };
+        for (worth, award, answers, expected) in [
+            (stated, None, None, false),
+            (stated, Some(Points(8.0 - 1e-10)), None, false),
+            (stated, Some(Points(7.9)), Some(7.9), true),
+            (stated, Some(Fraction(1.0 - 1e-10)), None, false),
+            (stated, Some(Fraction(0.9)), None, true),
+            (stated, Some(Part(8.0)), None, false),
+            (UNBOUNDED, Some(Points(0.0)), Some(5.0), false),
+            (sure, Some(Points(8.0)), Some(9.0), false),
+            (unsure, Some(Points(1.0)), Some(1.0), true),
+            (unsure, Some(Points(3.0)), Some(4.0), true),
+            (unsure, Some(Points(3.0)), Some(3.0), false),
+            (unsure, Some(Points(3.0)), None, false),
+            (open, Some(Points(0.0)), None, true),
+            (open, Some(Points(0.0)), Some(0.0), false),
+            (Worth::NOTHING, Some(Points(0.0)), Some(0.0), false),
+            (Worth::NOTHING, Some(Points(0.0)), Some(5.0), true),
+            (Worth::NOTHING, Some(Points(0.0)), None, true),
+            (Worth::NOTHING, Some(Points(1.0)), Some(5.0), false),
+            (Worth::NOTHING, Some(Part(1.0)), Some(1.0), true),
+        ] {
+            assert_eq!(worth.falls_short(award, || Ok::<_, ()>(answers)), Ok(expected), "{worth:?} {award:?}");
+        }
+    }
+
+    #[test]
+    fn a_new_input_is_worth_what_stored_ones_are() {
+        let (low, high, whole) =
+            (Worth::up_to(2.0, Optional), Worth::up_to(8.0, Optional), Worth::up_to(50.0, Forbidden));
+        let best = |best, lowest| Group { best, lowest, ..Group::default() };
+        let of = |stored: &[Worth], scoring| Worth::of_new_input(stored.iter().copied(), &scoring).unwrap();
+        let usual = || best(Some(100.0), Some(0.0));
+        assert_eq!(of(&[Worth::NOTHING], usual()), Worth::NOTHING);
+        assert_eq!(of(&[whole, Worth::NOTHING], usual()), whole);
+        assert_eq!(of(&[high, low, whole, Worth::NOTHING], usual()), Worth { at_least: Some(2.0), ..high });
+        assert_eq!(of(&[UNBOUNDED], usual()), Worth { at_least: Some(0.0), ..UNBOUNDED });
+        for scoring in [best(None, Some(0.0)), best(Some(0.0), Some(0.0))] {
+            assert_eq!(of(&[UNBOUNDED], scoring), UNBOUNDED);
+        }
+    }
+
+    #[test]
+    fn a_whole_is_the_sum_of_its_groups() {
+        let group = |best| Group { best, ..Group::default() };
+        let whole = Group::sum_of(vec![group(Some(3.0)), group(Some(4.0))]);
+        assert_eq!((whole.best, whole.aggregate, whole.members.len()), (Some(7.0), Aggregate::Sum, 2));
+        assert_eq!(Group::sum_of(vec![group(Some(3.0)), group(None)]).best, None);
+    }
+}

@@ -71,6 +71,19 @@ pub fn tidy(data: Blob, origin: &Path, every_line: bool) -> Result<Blob> {
     clean(BufReader::new(files::decoded(data.reader())), &mut spool).and_then(|()| spool.finish()).at("convert", origin)
 }
 
+/// The same bytes, with LF for each CRLF.
+pub fn without_crlf(data: &Blob) -> io::Result<Blob> {
+    let (mut reader, mut spool, mut line) = (data.reader(), Spool::default(), Vec::new());
+    while reader.read_until(b'\n', &mut line)? > 0 {
+        if line.ends_with(b"\r\n") {
+            line.remove(line.len() - 2);
+        }
+        spool.write_all(&line)?;
+        line.clear();
+    }
+    spool.finish()
+}
+
 /// The same words on the same lines, with single spaces between them and no blank line.
 pub fn without_stray_space(data: &Blob) -> io::Result<Blob> {
     let mut spool = Spool::default();

@@ -10,9 +10,9 @@ use super::job::Measured;
 use super::launcher::{EndsDialogue, Fork, Launcher};
 use super::{Dialogue, Ending, Forks, Job, Owner, Party, Pool, Run, Sandbox, Traces};
 use crate::base::blob::Blob;
-use crate::base::error::Result;
-use crate::base::lock;
+use crate::base::error::{Error, Result};
 use crate::base::units::Size;
+use crate::base::{files, lock};
 
 /// A quick, small run that ended in this way and printed nothing.
 pub fn ended(ending: Ending) -> Run {
@@ -52,24 +52,24 @@ impl Call<'_> {
     }
 }
 
-type Behaviour = Arc<dyn Fn(&Call) -> Result<Run> + Send + Sync>;
+type Behaviour = Arc<dyn Fn(&Call) -> Run + Send + Sync>;
 
 /// Programs by their names. Those whose names end in `.sh` have no fork server.
 #[derive(Clone, Default)]
 pub struct Machine {
     programs: Arc<Mutex<HashMap<String, Behaviour>>>,
-    /// Each start: the program's name, and whether it was a fork.
-    starts: Arc<Mutex<Vec<(String, bool)>>>,
+    starts: Arc<Mutex<HashMap<String, String>>>,
+    faults: Arc<Mutex<HashMap<(String, usize), Error>>>,
 }
 
 impl Machine {
-    /// A program that the machine may fail to run.
-    pub fn install_fallible(&self, name: &str, behaviour: impl Fn(&Call) -> Result<Run> + Send + Sync + 'static) {
+    pub fn install(&self, name: &str, behaviour: impl Fn(&Call) -> Run + Send + Sync + 'static) {
         lock(&self.programs).insert(name.into(), Arc::new(behaviour));
     }
 
-    pub fn install(&self, name: &str, behaviour: impl Fn(&Call) -> Run + Send + Sync + 'static) {
-        self.install_fallible(name, move |call| Ok(behaviour(call)));
+    /// Has the machine itself fail, once: at the start of a program that has this [`Call::number`].
+    pub fn break_down(&self, name: &str, number: usize, fault: Error) {
+        lock(&self.faults).insert((name.into(), number), fault);
     }
 
     pub fn pool(&self, jobs: usize, forks: Forks) -> Pool {
@@ -80,20 +80,22 @@ impl Machine {
 
     /// A program's starts so far, with `f` for a fork and `S` for a fresh start.
     pub fn starts_of(&self, name: &str) -> String {
-        let starts = lock(&self.starts);
-        starts
-            .iter()
-            .filter(|(started, _)| started == name)
-            .map(|(_, is_fork)| if *is_fork { 'f' } else { 'S' })
-            .collect()
+        lock(&self.starts).get(name).cloned().unwrap_or_default()
     }
 
     fn start(&self, job: &Job, is_fork: bool) -> Result<Run> {
-        let name = &job.program.name;
-        let number = self.starts_of(name).len();
-        lock(&self.starts).push((name.clone(), is_fork));
-        let behaviour = lock(&self.programs)[name].clone();
-        let run = behaviour(&Call { job, is_fork, number })?;
+        let name = files::name_of(job.program.name.as_ref());
+        let number = {
+            let mut starts = lock(&self.starts);
+            let own = starts.entry(name.clone()).or_default();
+            own.push(if is_fork { 'f' } else { 'S' });
+            own.len() - 1
+        };
+        let behaviour = lock(&self.programs)[&name].clone();
+        if let Some(fault) = lock(&self.faults).remove(&(name, number)) {
+            return Err(fault);
+        }
+        let run = behaviour(&Call { job, is_fork, number });
         let usual = Traces { read_input: true, made: Vec::new() };
         Ok(Run { traces: job.is_traced.then(|| run.traces.clone().unwrap_or(usual)), ..run })
     }
@@ -111,8 +113,8 @@ impl Launcher for Machine {
         self.start(job, true).map(Fork::Ran)
     }
 
-    fn compile(&mut self, job: &Job, _: Cancelled) -> Result<Run> {
-        self.start(job, false)
+    fn compile(&mut self, _: &Job, _: Cancelled) -> Result<Run> {
+        Ok(ended(Ending::Exited(0)))
     }
 
     /// The solution hears the interactor's input file, and the interactor then hears all that it printed.

@@ -6,6 +6,8 @@ mod make;
 mod mutate;
 mod shrink;
 mod stress;
+#[cfg(test)]
+mod tests;
 
 pub use exhaust::Exhaust;
 pub use inputs::Draws;

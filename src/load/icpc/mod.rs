@@ -21,7 +21,7 @@ use crate::base::files::{self, name_of, shown};
 use crate::base::units::{Size, parse_duration, parse_size};
 use crate::base::{notice, text};
 use crate::build::{Languages, Origin, Setting, Source};
-use crate::problem::{Derivation, Limits, Protocol};
+use crate::problem::{Derivation, InputForm, Limits, Protocol};
 
 const KNOWN_KEYS: &str = "problem_format_version type name uuid version credits author source source_url license rights_owner embargo_until \
     limits keywords languages allow_file_writing constants validation validator_flags grading scoring";
@@ -61,7 +61,7 @@ fn members(folder: &Path) -> Result<Vec<PathBuf>> {
 }
 
 pub fn read(root: &Path, languages: &Languages) -> Result<Description> {
-    let mut description = Description { case_folders: Some(Vec::new()), ..Description::new(root) };
+    let mut description = Description::of_package(root, InputForm::Stored);
     let problem = &mut description;
     let yaml = Yaml::read(&problem.root.join("problem.yaml"), &BTreeMap::new())?;
     for (map, known) in [(&yaml, KNOWN_KEYS), (&yaml.get("limits"), KNOWN_LIMITS)] {

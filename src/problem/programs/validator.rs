@@ -8,7 +8,7 @@ use crate::base::cache::Key;
 use crate::base::error::{Error, Result, bail};
 use crate::base::{notice, text};
 use crate::build::Built;
-use crate::problem::{CaseSettings, Protocol, Role, Validator};
+use crate::problem::{CaseSettings, Protocol, Role, Validator, Vigilance};
 use crate::run::{Bounds, Ending, Job, Run, Slot};
 
 pub struct ValidatorProgram {
@@ -19,13 +19,13 @@ pub struct ValidatorProgram {
     alias: Option<String>,
     /// Whether to go on without it if its language is not installed. Packages often have two that say the same.
     is_optional: bool,
-    rejects_junk: OnceLock<bool>,
+    vigilance: OnceLock<Vigilance>,
 }
 
 impl ValidatorProgram {
     pub fn new(tool: Tool, protocol: Protocol, alias: Option<String>, is_optional: bool) -> Self {
         let valid = if protocol == Protocol::Icpc { 42 } else { 0 };
-        Self { tool, valid, alias, is_optional, rejects_junk: OnceLock::new() }
+        Self { tool, valid, alias, is_optional, vigilance: OnceLock::new() }
     }
 
     fn built(&self, slot: &mut Slot) -> Result<Option<Arc<Built>>> {
@@ -54,24 +54,24 @@ impl ValidatorProgram {
         self.tool.run(slot, &Job { arguments: &arguments, ..Job::new(&built.program, input, bounds) })
     }
 
-    fn try_on_junk(&self, slot: &mut Slot, built: &Built, settings: &CaseSettings) -> Result<bool> {
+    fn try_on_junk(&self, slot: &mut Slot, built: &Built, settings: &CaseSettings) -> Result<Vigilance> {
         let test = Key::new().with("rejects junk as input").with_value(&self.valid);
         if self.tool.has_passed(built, &test) {
-            return Ok(true);
+            return Ok(Vigilance::RefusesJunk);
         }
         for junk in [JUNK, ""] {
             let run = self.run(slot, built, &junk.to_owned().into(), settings, self.tool.bounds_for_junk())?;
             if run.ending != Ending::Exited(self.valid) || built.lost_a_thread(&run.stderr) {
                 self.tool.record_pass(built, &test);
-                return Ok(true);
+                return Ok(Vigilance::RefusesJunk);
             }
         }
         notice::warn(format!(
-            "{} accepts junk and an empty input, so inputs do not count as validated; it must exit with a code other than {} to refuse one",
+            "{} accepts junk and an empty input; it must exit with a code other than {} to refuse one",
             self.tool.title(),
             self.valid
         ));
-        Ok(false)
+        Ok(Vigilance::AcceptsAnything)
     }
 }
 
@@ -111,12 +111,12 @@ impl Validator for ValidatorProgram {
         }
     }
 
-    fn is_evidence(&self, slot: &mut Slot, settings: &CaseSettings) -> Result<bool> {
-        let Some(built) = self.built(slot)? else { return Ok(false) };
-        if let Some(&known) = self.rejects_junk.get() {
+    fn vigilance(&self, slot: &mut Slot, settings: &CaseSettings) -> Result<Vigilance> {
+        let Some(built) = self.built(slot)? else { return Ok(Vigilance::Absent) };
+        if let Some(&known) = self.vigilance.get() {
             return Ok(known);
         }
-        let rejects = self.try_on_junk(slot, &built, settings)?;
-        Ok(*self.rejects_junk.get_or_init(|| rejects))
+        let found = self.try_on_junk(slot, &built, settings)?;
+        Ok(*self.vigilance.get_or_init(|| found))
     }
 }
