@@ -16,6 +16,7 @@ mod rig;
 #[allow(unsafe_code, reason = "starting and confining processes takes raw system calls")]
 mod run;
 mod search;
+mod spec;
 
 use std::process::ExitCode;
 

@@ -1,0 +1,292 @@
+//! What a spec says, as its author wrote it. The parser makes this, and code may too; `print` turns it back into text.
+
+use super::number::Number;
+use super::pattern::Pattern;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Model {
+    pub layout: Vec<Block>,
+    pub rules: Vec<Rule>,
+    pub groups: Vec<Group>,
+}
+
+/// Where a part of the model was written. What code makes has line 0 and no text.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Origin {
+    /// From 1.
+    pub line: usize,
+    /// The whole line.
+    pub text: std::sync::Arc<str>,
+    /// The bytes of `text` that hold this part.
+    pub span: std::ops::Range<usize>,
+    /// Whether the line ends in the comment `# guessed`.
+    pub guessed: bool,
+}
+
+/// A line of the layout, with the lines that are indented under it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Block {
+    pub shape: Shape,
+    pub origin: Origin,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Shape {
+    Line(Vec<Item>),
+    Repeat {
+        rounds: Rounds,
+        body: Vec<Block>,
+    },
+    /// Each alternative is a [`Shape::Line`].
+    OneOf(Vec<Block>),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Rounds {
+    Count(Expr),
+    UntilLine(String),
+    UntilEnd,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Item {
+    Token(String),
+    List { name: String, length: Expr },
+    Fixed(String),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Group {
+    pub name: String,
+    pub rules: Vec<Rule>,
+    pub origin: Origin,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Rule {
+    pub constraint: Constraint,
+    pub origin: Origin,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Constraint {
+    /// A comparison, or several joined by `and` and `or`.
+    Holds(Expr),
+    /// `if condition: then`.
+    If {
+        condition: Expr,
+        then: Expr,
+    },
+    Matches {
+        name: String,
+        pattern: Pattern<Expr>,
+    },
+    Distinct(Vec<Expr>),
+    Sorted(Expr),
+    Permutation(Expr),
+    /// Only trees and connected graphs have `points`.
+    Graph {
+        property: GraphProperty,
+        points: Option<Expr>,
+        from: Expr,
+        to: Expr,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum GraphProperty {
+    Tree,
+    Connected,
+    Simple,
+    Acyclic,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Expr {
+    Integer(Number),
+    /// A number written with a point. A name that is compared with one is a real number.
+    Real(Number),
+    Text(String),
+    /// A name of the layout, perhaps with a subscript as in `a_i`, or the position `i`.
+    Name(String),
+    /// `a[i - 1]`.
+    Element {
+        name: String,
+        index: Box<Expr>,
+    },
+    Negative(Box<Expr>),
+    /// `|x|`: a word's length, or a number without its sign.
+    Bars(Box<Expr>),
+    Binary {
+        operator: Operator,
+        left: Box<Expr>,
+        right: Box<Expr>,
+    },
+    /// `1 <= u, v <= n` has three sides, the second with two members, and two relations between them.
+    Chain {
+        sides: Vec<Vec<Expr>>,
+        relations: Vec<Relation>,
+    },
+    Call {
+        function: Function,
+        arguments: Vec<Expr>,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Operator {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Remainder,
+    Power,
+    And,
+    Or,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Relation {
+    Less,
+    AtMost,
+    Equal,
+    Unequal,
+    AtLeast,
+    Greater,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Function {
+    Sum,
+    /// Over the rounds with one argument, and among the arguments with more.
+    Min,
+    Max,
+    Count,
+    SoFar,
+    Decimals,
+    Abs,
+    Sqrt,
+    Gcd,
+    Prime,
+}
+
+impl Function {
+    pub const ALL: [Self; 10] = {
+        use Function::*;
+        [Sum, Min, Max, Count, SoFar, Decimals, Abs, Sqrt, Gcd, Prime]
+    };
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Sum => "sum",
+            Self::Min => "min",
+            Self::Max => "max",
+            Self::Count => "count",
+            Self::SoFar => "so_far",
+            Self::Decimals => "decimals",
+            Self::Abs => "abs",
+            Self::Sqrt => "sqrt",
+            Self::Gcd => "gcd",
+            Self::Prime => "prime",
+        }
+    }
+}
+
+impl GraphProperty {
+    pub const ALL: [Self; 4] = [Self::Tree, Self::Connected, Self::Simple, Self::Acyclic];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Tree => "tree",
+            Self::Connected => "connected",
+            Self::Simple => "simple",
+            Self::Acyclic => "acyclic",
+        }
+    }
+}
+
+impl Expr {
+    pub fn integer(value: i128) -> Self {
+        Self::Integer(Number::Small(value))
+    }
+
+    pub fn name(name: &str) -> Self {
+        Self::Name(name.into())
+    }
+
+    pub fn binary(operator: Operator, left: Self, right: Self) -> Self {
+        Self::Binary { operator, left: Box::new(left), right: Box::new(right) }
+    }
+
+    pub fn compare(left: Self, relation: Relation, right: Self) -> Self {
+        Self::Chain { sides: vec![vec![left], vec![right]], relations: vec![relation] }
+    }
+
+    /// Calls `visit` on this and on everything inside it.
+    pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Self)) {
+        visit(self);
+        match self {
+            Self::Integer(_) | Self::Real(_) | Self::Text(_) | Self::Name(_) => {}
+            Self::Element { index: inner, .. } | Self::Negative(inner) | Self::Bars(inner) => inner.walk(visit),
+            Self::Binary { left, right, .. } => {
+                left.walk(visit);
+                right.walk(visit);
+            }
+            Self::Chain { sides, .. } => sides.iter().flatten().for_each(|member| member.walk(visit)),
+            Self::Call { arguments, .. } => arguments.iter().for_each(|argument| argument.walk(visit)),
+        }
+    }
+}
+
+impl Constraint {
+    /// The expressions that it is directly made of.
+    pub fn expressions(&self) -> Vec<&Expr> {
+        match self {
+            Self::Holds(only) | Self::Sorted(only) | Self::Permutation(only) => vec![only],
+            Self::If { condition, then } => vec![condition, then],
+            Self::Matches { pattern, .. } => pattern.counts(),
+            Self::Distinct(members) => members.iter().collect(),
+            Self::Graph { points, from, to, .. } => points.iter().chain([from, to]).collect(),
+        }
+    }
+}
+
+impl Origin {
+    /// The part's own text.
+    pub fn quoted(&self) -> &str {
+        self.text.get(self.span.clone()).unwrap_or(&self.text)
+    }
+}
+
+impl Block {
+    pub fn new(shape: Shape) -> Self {
+        Self { shape, origin: Origin::default() }
+    }
+
+    /// The blocks that are indented under it.
+    pub fn children(&self) -> &[Self] {
+        match &self.shape {
+            Shape::Line(_) => &[],
+            Shape::Repeat { body: children, .. } | Shape::OneOf(children) => children,
+        }
+    }
+
+    fn has_guesses(&self) -> bool {
+        self.origin.guessed || self.children().iter().any(Self::has_guesses)
+    }
+}
+
+impl Rule {
+    pub fn new(constraint: Constraint) -> Self {
+        Self { constraint, origin: Origin::default() }
+    }
+}
+
+impl Model {
+    pub fn has_guesses(&self) -> bool {
+        let any_guessed = |rules: &[Rule]| rules.iter().any(|rule| rule.origin.guessed);
+        self.layout.iter().any(Block::has_guesses)
+            || any_guessed(&self.rules)
+            || self.groups.iter().any(|group| group.origin.guessed || any_guessed(&group.rules))
+    }
+}

@@ -1,0 +1,108 @@
+//! The grammar of a line of constraints.
+
+use std::ops::Range;
+
+use winnow::combinator::{opt, terminated};
+use winnow::prelude::*;
+use winnow::stream::Location;
+
+use super::expression::{Input, Parsed, arguments, complain, condition, expect, spaces, takes, takes_word, word};
+use crate::spec::model::{Constraint, Expr, GraphProperty, Operator};
+use crate::spec::number::Number;
+
+pub const PROPERTIES: [&str; 7] = ["distinct", "sorted", "permutation", "tree", "connected", "simple", "acyclic"];
+
+/// A constraint, and the bytes of the plain text that it takes.
+pub struct Found {
+    pub constraint: Constraint,
+    pub span: Range<usize>,
+}
+
+fn property(input: &mut Input) -> Parsed<Option<Constraint>> {
+    let start = input.checkpoint();
+    let known = word.verify(|name: &str| PROPERTIES.contains(&name));
+    let Some(name) = opt(terminated(known, (spaces, '('))).parse_next(input)? else { return Ok(None) };
+    let members = arguments(input)?;
+    let graph = GraphProperty::ALL.into_iter().find(|property| property.name() == name);
+    let has_points = matches!(graph, Some(GraphProperty::Tree | GraphProperty::Connected));
+    Ok(Some(match (name, graph, &members[..]) {
+        ("distinct", ..) => Constraint::Distinct(members),
+        ("sorted", _, [member]) => Constraint::Sorted(member.clone()),
+        ("permutation", _, [member]) => Constraint::Permutation(member.clone()),
+        (_, Some(property), [points, from, to]) if has_points => {
+            Constraint::Graph { property, points: Some(points.clone()), from: from.clone(), to: to.clone() }
+        }
+        (_, Some(property), [from, to]) if !has_points => {
+            Constraint::Graph { property, points: None, from: from.clone(), to: to.clone() }
+        }
+        _ => {
+            let usual = if has_points { "n, u, v" } else { graph.map_or("a", |_| "u, v") };
+            input.reset(&start);
+            return complain(format!("`{name}` has the wrong number of arguments"), format!("write `{name}({usual})`"));
+        }
+    }))
+}
+
+/// Whether `text` starts with the positions that a statement puts after a constraint, as in `(1 <= i <= n)`.
+pub fn starts_with_positions(text: &str) -> bool {
+    let Some((inside, _)) = text.trim_start().strip_prefix('(').and_then(|rest| rest.split_once(')')) else {
+        return false;
+    };
+    let names_a_position = inside.split(|next: char| !next.is_alphanumeric()).any(|name| name == "i" || name == "j");
+    names_a_position && inside.contains(['<', '>', '='])
+}
+
+/// The positions that a constraint is limited to. `(0 <= i < n)` counts from 0, and so can only mean all of them.
+fn positions(input: &mut Input) -> Parsed<Option<Expr>> {
+    if !starts_with_positions(input) || !takes(input, "(")? {
+        return Ok(None);
+    }
+    let mut limits = condition(input)?;
+    while takes(input, ",")? {
+        limits = Expr::binary(Operator::And, limits, condition(input)?);
+    }
+    expect(input, ")", "close the range of positions")?;
+    let mut from_zero = false;
+    limits.walk(&mut |part| from_zero |= *part == Expr::Integer(Number::ZERO));
+    // Two ranges belong to the rows and columns of a grid, which are all meant too.
+    let is_single = matches!(&limits, Expr::Chain { sides, .. } if sides.iter().all(|side| side.len() == 1));
+    Ok((is_single && !from_zero).then_some(limits))
+}
+
+fn constraint(input: &mut Input) -> Parsed<Constraint> {
+    if let Some(property) = property(input)? {
+        return Ok(property);
+    }
+    if takes_word(input, "if")? {
+        let guard = condition(input)?;
+        expect(input, ":", "write `if t = 1: l <= r`")?;
+        return Ok(Constraint::If { condition: guard, then: condition(input)? });
+    }
+    let then = condition(input)?;
+    Ok(match positions(input)? {
+        Some(condition) => Constraint::If { condition, then },
+        None => Constraint::Holds(then),
+    })
+}
+
+pub fn constraints(input: &mut Input) -> Parsed<Vec<Found>> {
+    let mut found = Vec::new();
+    loop {
+        spaces(input)?;
+        let start = input.current_token_start();
+        let constraint = constraint(input)?;
+        found.push(Found { constraint, span: start..input.current_token_start() });
+        let goes_on = takes(input, ",")? || takes(input, ";")?;
+        if input.trim_matches([' ', '.']).is_empty() {
+            input.finish();
+            return Ok(found);
+        }
+        spaces(input)?;
+        if !goes_on {
+            return complain(
+                "the constraint should end here",
+                "put an operator or a comma here, or start a comment with `#`",
+            );
+        }
+    }
+}

@@ -1,0 +1,67 @@
+//! The grammar of a line of the layout.
+
+use winnow::combinator::opt;
+use winnow::prelude::*;
+
+use super::expression::{Input, Parsed, complain, expect, spaces, sum, takes, takes_word, text, word};
+use crate::spec::model::{Item, Rounds, Shape};
+
+fn rounds(input: &mut Input) -> Parsed<Rounds> {
+    if !takes_word(input, "until")? {
+        let count = sum(input)?;
+        takes_word(input, "times")?;
+        return Ok(Rounds::Count(count));
+    }
+    if takes_word(input, "end")? {
+        return Ok(Rounds::UntilEnd);
+    }
+    spaces(input)?;
+    match opt(text).parse_next(input)? {
+        Some(last) => Ok(Rounds::UntilLine(last)),
+        None => complain("what ends the repeat is missing", "write `repeat until \"0 0\":` or `repeat until end:`"),
+    }
+}
+
+fn item(input: &mut Input) -> Parsed<Item> {
+    if let Some(fixed) = opt(text).parse_next(input)? {
+        return Ok(Item::Fixed(fixed));
+    }
+    let Some(name) = opt(word).parse_next(input)? else {
+        let fix = match input.chars().next() {
+            Some('.' | '…' | '\\' | '⋯') => "write a list as its name and its length: `a[n]`",
+            Some('[') => "write a grid as `repeat n:` with `a[m]` indented under it",
+            Some(',') => "put only spaces between the names",
+            Some(':') => "a block starts with `repeat n:`, `one of:` or `group name:`",
+            _ => "a line of the layout holds names, lists such as `a[n]`, and fixed words in quotes such as `\"1\"`",
+        };
+        return complain("a name is missing", fix);
+    };
+    if !takes(input, "[")? {
+        return Ok(Item::Token(name.into()));
+    }
+    let length = sum(input)?;
+    expect(input, "]", "close the list's length, as in `a[n - 1]`")?;
+    Ok(Item::List { name: name.into(), length })
+}
+
+/// A `repeat` or a `one of` comes back with nothing under it yet.
+pub fn shape(input: &mut Input) -> Parsed<Shape> {
+    if takes_word(input, "repeat")? {
+        let rounds = rounds(input)?;
+        expect(input, ":", "end the line with a colon, and indent what is repeated")?;
+        return Ok(Shape::Repeat { rounds, body: Vec::new() });
+    }
+    if input.split([' ', ':']).filter(|word| !word.is_empty()).eq(["one", "of"]) {
+        (word, word).parse_next(input)?;
+        expect(input, ":", "end the line with a colon, and indent the alternatives")?;
+        return Ok(Shape::OneOf(Vec::new()));
+    }
+    let mut items = Vec::new();
+    loop {
+        spaces(input)?;
+        if input.is_empty() && !items.is_empty() {
+            return Ok(Shape::Line(items));
+        }
+        items.push(item(input)?);
+    }
+}

@@ -1,0 +1,344 @@
+//! From expressions to terms, with their sorts checked.
+
+use super::term::{Binary, Term, Unary};
+use super::{Branch, Builder, Field, Kind, Node, OriginId, ROOT, ScopeId, SlotId, Total, TotalId};
+use crate::spec::mistake::Mistake;
+use crate::spec::model::{Expr, Function, Operator, Relation};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Sort {
+    Truth,
+    Integer,
+    Real,
+    Word,
+}
+
+pub struct Lowered {
+    pub term: Term,
+    pub sort: Sort,
+}
+
+#[derive(Clone, Copy)]
+pub struct Surroundings {
+    pub origin: OriginId,
+    /// The scope whose position `i` is.
+    pub home: ScopeId,
+    /// The alternative whose names can be used.
+    pub branch: Option<Branch>,
+    /// In a constraint about every two rounds, which of `i` and `j` is the earlier one.
+    pub pairs: Option<char>,
+}
+
+pub enum Fault {
+    Mistake(Mistake),
+    InAnotherAlternative,
+}
+
+impl From<Mistake> for Fault {
+    fn from(mistake: Mistake) -> Self {
+        Self::Mistake(mistake)
+    }
+}
+
+/// The alternatives, anywhere in `layout`, that hold a fixed word.
+fn alternatives_with(layout: &[Node], word: &[u8], found: &mut Vec<Branch>) {
+    for node in layout {
+        match node {
+            Node::Line(_) => {}
+            Node::Repeat { body, .. } => alternatives_with(body, word, found),
+            Node::OneOf { choice, lines } => {
+                let first_word = |line: &'_ [Field]| {
+                    line.iter().find_map(|field| if let Field::Fixed(own) = field { Some(own == word) } else { None })
+                };
+                let holding = (0..lines.len()).filter(|&index| first_word(&lines[index]) == Some(true));
+                found.extend(holding.map(|index| Branch { choice: *choice, index }));
+            }
+        }
+    }
+}
+
+impl Builder {
+    pub(super) fn mistake(&self, origin: OriginId, problem: impl Into<String>, fix: impl Into<String>) -> Mistake {
+        Mistake::of(&self.plan[origin], problem, fix)
+    }
+
+    pub(super) fn explain(&self, fault: Fault, origin: OriginId) -> Mistake {
+        match fault {
+            Fault::Mistake(mistake) => mistake,
+            Fault::InAnotherAlternative => {
+                self.mistake(origin, "no alternative has all these names", "relate only names that occur together")
+            }
+        }
+    }
+
+    /// Lowers expressions once, or else once for each alternative that has their names.
+    pub(super) fn in_each_alternative(
+        &mut self,
+        around: Surroundings,
+        lower: impl Fn(&mut Self, Surroundings) -> Result<Vec<Term>, Fault>,
+    ) -> Result<Vec<Vec<Term>>, Mistake> {
+        let mut branches: Vec<Branch> = self.tokens.iter().filter_map(|&slot| self.plan[slot].branch).collect();
+        branches.dedup();
+        let mut found = Vec::new();
+        for branch in [None].into_iter().chain(branches.into_iter().map(Some)) {
+            let terms = match lower(self, Surroundings { branch, ..around }) {
+                Ok(terms) if branch.is_none() => return Ok(vec![terms]),
+                Ok(terms) => terms,
+                Err(Fault::InAnotherAlternative) => continue,
+                Err(Fault::Mistake(mistake)) => return Err(mistake),
+            };
+            let is_own = |part: &Term| match *part {
+                Term::Slot(slot) | Term::Near { slot, .. } | Term::Element { slot, .. } => {
+                    self.plan[slot].branch == branch
+                }
+                Term::Total(total) => self.plan[self.plan[total].scope].branch == branch,
+                _ => false,
+            };
+            if terms.iter().any(|term| term.any(is_own)) {
+                found.push(terms);
+            }
+        }
+        if found.is_empty() { Err(self.explain(Fault::InAnotherAlternative, around.origin)) } else { Ok(found) }
+    }
+
+    pub(super) fn number(&mut self, expr: &Expr, around: Surroundings) -> Result<Lowered, Fault> {
+        let lowered = self.lower(expr, around)?;
+        if lowered.sort == Sort::Word {
+            let (name, fix) = (expr.to_string(), format!("use its length `|{expr}|`, or compare it with another word"));
+            return Err(Mistake::about(
+                &self.plan[around.origin],
+                &name,
+                format!("`{name}` is a word, not a number"),
+                fix,
+            )
+            .into());
+        }
+        Ok(Lowered { sort: lowered.sort.max(Sort::Integer), ..lowered })
+    }
+
+    pub(super) fn truth(&mut self, expr: &Expr, around: Surroundings) -> Result<Term, Fault> {
+        let lowered = self.lower(expr, around)?;
+        if lowered.sort != Sort::Truth {
+            let fix = format!("compare it with something, as in `{expr} <= 100`");
+            return Err(self.mistake(around.origin, format!("`{expr}` is not a condition"), fix).into());
+        }
+        Ok(lowered.term)
+    }
+
+    fn compare(&mut self, left: &Expr, relation: Relation, right: &Expr, around: Surroundings) -> Result<Term, Fault> {
+        let (operator, left, right) = match relation {
+            Relation::Less => (Binary::Less, left, right),
+            Relation::AtMost => (Binary::AtMost, left, right),
+            Relation::Equal => (Binary::Equal, left, right),
+            Relation::Unequal => (Binary::Unequal, left, right),
+            Relation::AtLeast => (Binary::AtMost, right, left),
+            Relation::Greater => (Binary::Less, right, left),
+        };
+        let (first, second) = (self.lower(left, around)?, self.lower(right, around)?);
+        match (first.sort, second.sort) {
+            (Sort::Word, Sort::Word) => Ok(Term::Words(operator, Box::new(first.term), Box::new(second.term))),
+            (Sort::Word, _) => self.number(left, around).map(|never| never.term),
+            (_, Sort::Word) => self.number(right, around).map(|never| never.term),
+            _ => Ok(Term::binary(operator, first.term, second.term)),
+        }
+    }
+
+    fn arithmetic(
+        &mut self,
+        operator: Binary,
+        left: &Expr,
+        right: &Expr,
+        around: Surroundings,
+    ) -> Result<Lowered, Fault> {
+        let (left, right) = (self.number(left, around)?, self.number(right, around)?);
+        let mut sort = left.sort.max(right.sort);
+        let term = match (operator, right.term.constant()) {
+            (Binary::FloorDivide, _) if sort == Sort::Real => Term::binary(Binary::Divide, left.term, right.term),
+            (Binary::Power, Some(exponent)) if exponent.is_negative() => {
+                sort = Sort::Real;
+                Term::binary(Binary::Divide, Term::ONE, Term::binary(operator, left.term, Term::Constant(-exponent)))
+            }
+            _ => Term::binary(operator, left.term, right.term),
+        };
+        if term.constant().is_none() && self.plan.event_of(&term) == super::Event::Round(ROOT) {
+            let problem = "a number here is too large, or is divided by zero";
+            return Err(self
+                .mistake(around.origin, problem, "describe a very long number as a word, by a pattern")
+                .into());
+        }
+        Ok(Lowered { term, sort })
+    }
+
+    pub(super) fn lower(&mut self, expr: &Expr, around: Surroundings) -> Result<Lowered, Fault> {
+        let (term, sort) = match expr {
+            Expr::Integer(number) => (Term::Constant(number.clone()), Sort::Integer),
+            Expr::Real(number) => (Term::Constant(number.clone()), Sort::Real),
+            Expr::Text(text) => (Term::Text(text.as_bytes().into()), Sort::Word),
+            Expr::Name(_) | Expr::Element { .. } => return self.named(expr, around, |_, _| None),
+            Expr::Negative(inner) => return self.arithmetic(Binary::Subtract, &Expr::integer(0), inner, around),
+            Expr::Bars(inner) if self.kinds.bare(inner).is_some_and(|name| self.kinds.words.contains(&name)) => {
+                return self.named(inner, around, |builder, token| match &builder.plan[token].kind {
+                    Kind::Word(word) => Some(word.length),
+                    _ => None,
+                });
+            }
+            Expr::Bars(inner) => return self.call(Function::Abs, std::slice::from_ref(inner), around),
+            Expr::Binary { operator, left, right } => {
+                let operator = match operator {
+                    Operator::Add => Binary::Add,
+                    Operator::Subtract => Binary::Subtract,
+                    Operator::Multiply => Binary::Multiply,
+                    Operator::Divide => Binary::FloorDivide,
+                    Operator::Remainder => Binary::Remainder,
+                    Operator::Power => Binary::Power,
+                    Operator::And => Binary::And,
+                    Operator::Or => Binary::Or,
+                };
+                if !matches!(operator, Binary::And | Binary::Or) {
+                    return self.arithmetic(operator, left, right, around);
+                }
+                (Term::binary(operator, self.truth(left, around)?, self.truth(right, around)?), Sort::Truth)
+            }
+            Expr::Chain { sides, relations } => {
+                let mut all = Term::ONE;
+                for (left, relation, right) in super::rules::links(sides, relations) {
+                    all = Term::binary(Binary::And, all, self.compare(left, relation, right, around)?);
+                }
+                (all, Sort::Truth)
+            }
+            Expr::Call { function, arguments } => return self.call(*function, arguments, around),
+        };
+        Ok(Lowered { term, sort })
+    }
+
+    /// What one round adds to `count(…)` or `so_far(…)`, and to the other totals what their argument is.
+    fn addend(&mut self, function: Function, arguments: &[Expr], around: Surroundings) -> Result<Lowered, Fault> {
+        let term = match (function, arguments) {
+            (Function::Count | Function::SoFar, [Expr::Text(word)]) => {
+                let mut found = Vec::new();
+                alternatives_with(&self.plan.layout, word.as_bytes(), &mut found);
+                if found.first().is_none_or(|first| found.iter().any(|other| other.choice != first.choice)) {
+                    let fix = "name the first fixed word of an alternative, in just one `one of`";
+                    return Err(self.mistake(around.origin, format!("no single `one of` has \"{word}\""), fix).into());
+                }
+                let is_taken = |branch: Branch| Term::Slot(branch.choice).equals(Term::Constant(branch.index.into()));
+                found.into_iter().map(is_taken).fold(Term::ZERO, Term::plus)
+            }
+            (Function::Count, [word, Expr::Text(text)]) => {
+                let counter = |builder: &Self, token: SlotId| {
+                    let Kind::Word(word) = &builder.plan[token].kind else { return None };
+                    let counts_it = |&slot: &SlotId| matches!(&builder.plan[slot].kind, Kind::Occurrences(own) if **own == *text.as_bytes());
+                    word.occurrences.iter().copied().find(counts_it)
+                };
+                let lowered = self.named(word, around, counter)?;
+                if lowered.sort != Sort::Integer || text.is_empty() {
+                    return Err(self
+                        .mistake(around.origin, "this cannot be counted", "write `count(row, \"S\")`")
+                        .into());
+                }
+                lowered.term
+            }
+            (Function::Count, [value, wanted]) => self.compare(value, Relation::Equal, wanted, around)?,
+            (Function::Count, [only]) => match self.lower(only, around)? {
+                Lowered { term, sort: Sort::Truth } => term,
+                // Always 1, but only in the rounds that have the value.
+                Lowered { term, sort: Sort::Word } => {
+                    Term::Words(Binary::Equal, Box::new(term.clone()), Box::new(term))
+                }
+                Lowered { term, .. } => term.clone().equals(term),
+            },
+            (_, [only]) => return self.number(only, around),
+            _ => return Err(self.wrong_arguments(function, around)),
+        };
+        Ok(Lowered { term, sort: Sort::Integer })
+    }
+
+    pub(super) fn add_total(&mut self, total: Total) -> TotalId {
+        let is_same =
+            |known: &Total| (known.scope, known.operator, &known.terms) == (total.scope, total.operator, &total.terms);
+        if let Some(known) = self.plan.totals.iter().position(is_same) {
+            return TotalId(known);
+        }
+        let id = TotalId(self.plan.totals.len());
+        self.plan.scopes[total.scope.0].totals.push(id);
+        self.plan.totals.push(total);
+        id
+    }
+
+    fn total(&mut self, function: Function, arguments: &[Expr], outside: Surroundings) -> Result<Lowered, Fault> {
+        let around = Surroundings { home: self.home(&Vec::from_iter(arguments)), pairs: None, ..outside };
+        let sort = std::cell::Cell::new(Sort::Integer);
+        let instances = self.in_each_alternative(around, |builder, around| {
+            let addend = builder.addend(function, arguments, around)?;
+            sort.set(addend.sort);
+            Ok(vec![addend.term])
+        })?;
+        let (mut scope, mut terms) = (None, Vec::new());
+        for mut instance in instances {
+            let event = self.place_in_round(&mut instance, around.origin)?;
+            let own = self.plan.scope_at(event);
+            // A list in an alternative has a total of its own.
+            if self.plan[own].branch.is_none_or(|branch| Some(branch) == outside.branch)
+                && *scope.get_or_insert(own) == own
+            {
+                terms.extend(instance);
+            }
+        }
+        let (scope, sort) = (scope.ok_or(Fault::InAnotherAlternative)?, sort.get());
+        if scope == ROOT {
+            return self.addend(function, arguments, Surroundings { branch: outside.branch, ..around });
+        }
+        let operator = match function {
+            Function::Min => Binary::Min,
+            Function::Max => Binary::Max,
+            _ => Binary::Add,
+        };
+        let name = Expr::Call { function, arguments: arguments.into() }.to_string();
+        let total = self.add_total(Total { name, scope, operator, terms });
+        if function != Function::SoFar {
+            return Ok(Lowered { term: Term::Total(total), sort });
+        }
+        let own_share = match self.addend(function, arguments, Surroundings { branch: outside.branch, ..around }) {
+            Err(Fault::InAnotherAlternative) if outside.branch.is_some() => Term::ZERO,
+            other => other?.term,
+        };
+        Ok(Lowered { term: Term::Earlier(total).plus(own_share), sort })
+    }
+
+    fn wrong_arguments(&self, function: Function, around: Surroundings) -> Fault {
+        let (name, usual) = (function.name(), if function == Function::Gcd { "a, b" } else { "a" });
+        let problem = format!("`{name}` cannot take these arguments");
+        Mistake::about(&self.plan[around.origin], name, problem, format!("write `{name}({usual})`")).into()
+    }
+
+    fn call(&mut self, function: Function, arguments: &[Expr], around: Surroundings) -> Result<Lowered, Fault> {
+        let mut unary = |operator, only, sort: Option<Sort>| {
+            let inner = self.number(only, around)?;
+            Ok(Lowered { term: Term::unary(operator, inner.term), sort: sort.unwrap_or(inner.sort) })
+        };
+        let operator = match (function, arguments) {
+            (Function::Abs, [only]) => return unary(Unary::Abs, only, None),
+            (Function::Sqrt, [only]) => return unary(Unary::Root, only, Some(Sort::Integer)),
+            (Function::Prime, [only]) => return unary(Unary::Prime, only, Some(Sort::Truth)),
+            (Function::Decimals, [only]) => {
+                return self.named(only, around, |builder, token| match builder.plan[token].kind {
+                    Kind::Real { decimals } => Some(decimals),
+                    _ => None,
+                });
+            }
+            (Function::Min, [_, _, ..]) => Binary::Min,
+            (Function::Max, [_, _, ..]) => Binary::Max,
+            (Function::Gcd, [_, _, ..]) => Binary::Gcd,
+            (Function::Sum | Function::Min | Function::Max | Function::Count | Function::SoFar, _) => {
+                return self.total(function, arguments, around);
+            }
+            _ => return Err(self.wrong_arguments(function, around)),
+        };
+        let mut all = self.number(&arguments[0], around)?;
+        for argument in &arguments[1..] {
+            let next = self.number(argument, around)?;
+            all = Lowered { term: Term::binary(operator, all.term, next.term), sort: all.sort.max(next.sort) };
+        }
+        Ok(all)
+    }
+}

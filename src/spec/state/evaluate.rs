@@ -1,0 +1,122 @@
+//! The value of a term.
+
+use super::collection::Key;
+use super::{State, Value};
+use crate::spec::interval::Interval;
+use crate::spec::number::Number;
+use crate::spec::pattern::Pattern;
+use crate::spec::plan::SlotId;
+use crate::spec::plan::term::{Binary, Gap, Term};
+
+impl State<'_> {
+    fn in_round(&self, slot: SlotId, round: usize, offset: isize) -> Result<&Value, Gap> {
+        let round = round.checked_add_signed(offset).ok_or(Gap::Absent)?;
+        self.histories[slot.0].get(round).and_then(Option::as_ref).ok_or(Gap::Absent)
+    }
+
+    /// The value of a term that names a slot.
+    fn stored(&self, term: &Term) -> Result<&Value, Gap> {
+        match term {
+            Term::Slot(slot) => self.get(*slot).ok_or(Gap::Absent),
+            Term::Near { slot, scope, offset } => self.in_round(*slot, self.finished[scope.0], *offset),
+            Term::Each { slot, offset } => self.in_round(*slot, self.visited, *offset),
+            Term::Element { slot, index } => self.in_round(*slot, self.number(index)?.as_count(), -1),
+            _ => Err(Gap::Undefined),
+        }
+    }
+
+    pub fn value(&self, term: &Term) -> Result<Value, Gap> {
+        match term {
+            Term::Text(text) => Ok(Value::Word(text.clone())),
+            Term::Slot(_) | Term::Near { .. } | Term::Each { .. } | Term::Element { .. } => self.stored(term).cloned(),
+            _ => self.number(term).map(Value::Number),
+        }
+    }
+
+    /// The common terms are dealt with here, where that can be inlined.
+    #[inline]
+    pub fn number(&self, term: &Term) -> Result<Number, Gap> {
+        match term {
+            Term::Constant(number) => Ok(number.clone()),
+            Term::Slot(slot) => self.get(*slot).and_then(Value::number).cloned().ok_or(Gap::Absent),
+            _ => self.compound(term),
+        }
+    }
+
+    fn compound(&self, term: &Term) -> Result<Number, Gap> {
+        match term {
+            Term::Binary(operator, left, right) => {
+                let left = self.number(left)?;
+                match (operator, left.is_zero()) {
+                    (Binary::And, true) => Ok(Number::ZERO),
+                    (Binary::Or, false) | (Binary::Implies, true) => Ok(Number::ONE),
+                    _ => operator.apply(&left, &self.number(right)?),
+                }
+            }
+            Term::Unary(operator, inner) => operator.apply(&self.number(inner)?),
+            Term::Position(scope) => Ok((self.finished[scope.0] + 1).into()),
+            Term::Visited(_) => Ok((self.visited + 1).into()),
+            Term::Total(total) | Term::Earlier(total) => self.totals[total.0].clone().ok_or(Gap::Absent),
+            Term::Within(_) => Err(Gap::Inexact),
+            Term::Words(operator, left, right) => {
+                Ok(operator.accepts(self.value(left)?.cmp(&self.value(right)?)).into())
+            }
+            Term::Matches(word, pattern) => match self.stored(word)? {
+                Value::Word(word) => Ok(self.resolve(pattern)?.matches(word).into()),
+                Value::Number(_) => Err(Gap::Undefined),
+            },
+            _ => self.stored(term)?.number().cloned().ok_or(Gap::Undefined),
+        }
+    }
+
+    /// A pattern with the counts that it has here.
+    pub fn resolve(&self, pattern: &Pattern<Term>) -> Result<Pattern<usize>, Gap> {
+        pattern.try_map(&mut |count| match self.number(count)? {
+            count if count.is_negative() => Err(Gap::Undefined),
+            count => Ok(count.as_count()),
+        })
+    }
+
+    /// What a term can be, if `unknown` is somewhere in its range and everything else is as it is now.
+    pub fn range(&self, term: &Term, unknown: Option<(SlotId, &Interval)>) -> Interval {
+        Interval::of(term, &|leaf| match unknown {
+            Some((slot, range)) if *leaf == Term::Slot(slot) => range.clone(),
+            Some((slot, _)) if leaf.mentions(&Term::Slot(slot)) => Interval::ALL,
+            _ => self.number(leaf).map_or(Interval::ALL, Interval::point),
+        })
+    }
+
+    /// Whether a condition is met. One about something that does not exist is.
+    #[inline]
+    pub fn holds(&self, condition: &Term) -> bool {
+        match self.number(condition) {
+            Ok(truth) => !truth.is_zero(),
+            Err(Gap::Absent) => true,
+            Err(Gap::Undefined) => false,
+            Err(Gap::Inexact) => self.range(condition, None).is_true(),
+        }
+    }
+
+    /// Whether a condition that looks ahead may yet be met.
+    pub fn may_hold(&self, condition: &Term) -> bool {
+        match self.number(condition) {
+            Ok(truth) => !truth.is_zero(),
+            Err(Gap::Absent | Gap::Undefined) => true,
+            Err(Gap::Inexact) => !self.range(condition, None).is_false(),
+        }
+    }
+
+    /// Nothing if this round has no such member.
+    pub(super) fn key(&self, member: &[Term]) -> Option<Key> {
+        let narrow = |term: &Term| i64::try_from(self.number(term).ok()?.small()?).ok();
+        let pair = match member {
+            [only] => narrow(only).zip(Some(0)),
+            [first, second] => narrow(first).zip(narrow(second)),
+            _ => None,
+        };
+        match pair {
+            Some((first, second)) => Some(Key::Pair(first, second)),
+            None => member.iter().map(|term| self.value(term).ok()).collect::<Option<_>>().map(Key::Other),
+        }
+    }
+}

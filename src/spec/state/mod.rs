@@ -1,0 +1,240 @@
+//! What is known part of the way through an input, whether it is being read or written.
+//!
+//! Totals, histories and collections take in a round only when it ends. Until then a value can be set again, and
+//! a whole round can be started again, with nothing to undo.
+
+mod collection;
+mod evaluate;
+
+use std::fmt;
+use std::sync::Arc;
+
+use self::collection::Members;
+use super::number::Number;
+use super::plan::term::{Binary, Term};
+use super::plan::{Check, Event, Kind, Plan, ScopeId, SlotId, Test};
+use crate::base::text::{cut, quote};
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Value {
+    Number(Number),
+    Word(Arc<[u8]>),
+}
+
+impl Value {
+    pub fn number(&self) -> Option<&Number> {
+        match self {
+            Self::Number(number) => Some(number),
+            Self::Word(_) => None,
+        }
+    }
+}
+
+/// Short, and safe to show.
+impl fmt::Display for Value {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Number(number) => out.write_str(&cut(&number.to_string(), 50)),
+            Self::Word(word) => out.write_str(&quote(word)),
+        }
+    }
+}
+
+pub struct State<'a> {
+    pub plan: &'a Plan,
+    values: Vec<Option<Value>>,
+    /// For the slots that are kept, their value in each finished round.
+    histories: Vec<Vec<Option<Value>>>,
+    /// For each scope, how many of its rounds have ended.
+    finished: Vec<usize>,
+    totals: Vec<Option<Number>>,
+    collections: Vec<Members>,
+    /// The round, from 0, that a check over every round has reached.
+    visited: usize,
+    /// How many rounds such checks have visited in all.
+    pub visits: u64,
+}
+
+/// How often `text` occurs in `word`, overlaps included.
+pub fn occurrences(word: &[u8], text: &[u8]) -> usize {
+    word.windows(text.len().max(1)).filter(|window| *window == text).count()
+}
+
+impl<'a> State<'a> {
+    pub fn new(plan: &'a Plan) -> Self {
+        Self {
+            plan,
+            values: vec![None; plan.slots.len()],
+            histories: vec![Vec::new(); plan.slots.len()],
+            finished: vec![0; plan.scopes.len()],
+            totals: vec![None; plan.totals.len()],
+            collections: plan.collections.iter().map(|_| Members::default()).collect(),
+            visited: 0,
+            visits: 0,
+        }
+    }
+
+    pub fn finished_rounds(&self, scope: ScopeId) -> usize {
+        self.finished[scope.0]
+    }
+
+    pub fn get(&self, slot: SlotId) -> Option<&Value> {
+        self.values[slot.0].as_ref()
+    }
+
+    /// A slot's value as a count, or 0 if it has none.
+    pub fn count_in(&self, slot: SlotId) -> usize {
+        self.get(slot).and_then(Value::number).map_or(0, Number::as_count)
+    }
+
+    pub fn open(&mut self, scope: ScopeId) {
+        let plan = self.plan;
+        self.finished[scope.0] = 0;
+        for slot in &plan[scope].slots {
+            self.histories[slot.0].clear();
+        }
+        for &total in &plan[scope].totals {
+            self.totals[total.0] = (plan[total].operator == Binary::Add).then_some(Number::ZERO);
+        }
+        for &collection in &plan[scope].collections {
+            let points = plan.collections[collection].points.as_ref().and_then(|points| self.number(points).ok());
+            self.collections[collection] = Members::new(&plan.collections[collection], points);
+        }
+    }
+
+    pub fn start_round(&mut self, scope: ScopeId) -> Result<(), &'a Check> {
+        for slot in &self.plan[scope].slots {
+            self.values[slot.0] = None;
+        }
+        self.check(Event::Round(scope))
+    }
+
+    /// Gives a slot its value, unchecked.
+    #[inline]
+    pub fn put(&mut self, slot: SlotId, value: Value) {
+        self.values[slot.0] = Some(value);
+    }
+
+    /// Gives a slot its value, and a word's measures theirs, and makes their checks.
+    #[inline]
+    pub fn set(&mut self, slot: SlotId, value: Value) -> Result<(), &'a Check> {
+        let plan = self.plan;
+        if let Kind::Choice = plan[slot].kind {
+            self.forget_alternatives(slot);
+        }
+        self.put(slot, value);
+        if let (Kind::Word(measures), Some(Value::Word(word))) = (&plan[slot].kind, self.get(slot)) {
+            let word = word.clone();
+            self.set(measures.length, Value::Number(word.len().into()))?;
+            for &counter in &measures.occurrences {
+                let Kind::Occurrences(text) = &plan[counter].kind else { continue };
+                self.set(counter, Value::Number(occurrences(&word, text).into()))?;
+            }
+        }
+        self.check(Event::Read(slot))
+    }
+
+    /// The totals of a list in an alternative must not outlive the round that took it.
+    fn forget_alternatives(&mut self, choice: SlotId) {
+        let plan = self.plan;
+        for scope in plan.scopes.iter().filter(|scope| scope.branch.is_some_and(|branch| branch.choice == choice)) {
+            scope.totals.iter().for_each(|total| self.totals[total.0] = None);
+            scope.slots.iter().for_each(|slot| self.histories[slot.0].clear());
+        }
+    }
+
+    pub fn end_round(&mut self, scope: ScopeId) {
+        let plan = self.plan;
+        for &total in &plan[scope].totals {
+            for term in &plan[total].terms {
+                let Ok(share) = self.number(term) else { continue };
+                self.totals[total.0] = match &self.totals[total.0] {
+                    Some(before) => plan[total].operator.apply(before, &share).ok(),
+                    None => Some(share),
+                };
+            }
+        }
+        for &collection in &plan[scope].collections {
+            for member in &plan.collections[collection].members {
+                if let Some(key) = self.key(member) {
+                    self.collections[collection].add(key);
+                }
+            }
+        }
+        for &slot in plan[scope].slots.iter().filter(|&&slot| plan[slot].is_kept) {
+            self.histories[slot.0].push(self.values[slot.0].clone());
+        }
+        self.finished[scope.0] += 1;
+    }
+
+    pub fn close(&mut self, scope: ScopeId) -> Result<(), &'a Check> {
+        self.check(Event::Close(scope))
+    }
+
+    #[inline]
+    fn check(&mut self, event: Event) -> Result<(), &'a Check> {
+        for check in self.plan.checks_at(event) {
+            if !self.passes(&check.test) {
+                return Err(check);
+            }
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn passes(&mut self, test: &Test) -> bool {
+        match test {
+            Test::Holds(term) => self.holds(term),
+            Test::HoldsForEach(scope, term) => self.holds_for_each(*scope, term),
+            Test::Fits { collection, member } => {
+                self.key(member).is_none_or(|key| self.collections[*collection].fits(&key))
+            }
+            Test::Complete(collection) => self.collections[*collection].shortfall().is_none(),
+        }
+    }
+
+    fn holds_for_each(&mut self, scope: ScopeId, term: &Term) -> bool {
+        (0..self.finished[scope.0]).all(|round| {
+            self.visited = round;
+            self.visits += 1;
+            self.holds(term)
+        })
+    }
+
+    /// The values that a check which has just failed was about, as in "u is 3 and n is 2".
+    pub fn evidence(&self, check: &Check) -> Vec<String> {
+        let terms = match &check.test {
+            Test::Holds(term) | Test::HoldsForEach(_, term) => std::slice::from_ref(term),
+            Test::Fits { member, .. } => member,
+            Test::Complete(collection) => return Vec::from_iter(self.collections[*collection].shortfall()),
+        };
+        let mut parts: Vec<&Term> = terms.iter().flat_map(Term::parts).collect();
+        parts.sort_by_key(|part| std::cmp::Reverse(self.plan.time(self.plan.event_of(part))));
+        let mut facts = Vec::new();
+        for part in parts {
+            let (Some(name), Ok(value)) = (self.name_of(part), self.value(part)) else { continue };
+            let fact = format!("{name} is {value}");
+            if !facts.contains(&fact) {
+                facts.push(fact);
+            }
+        }
+        facts
+    }
+
+    fn name_of(&self, term: &Term) -> Option<String> {
+        let plan = self.plan;
+        let element = |slot: SlotId, index: i128| Some(format!("{}[{index}]", plan[slot].name));
+        match term {
+            Term::Slot(slot) if !matches!(plan[*slot].kind, Kind::Choice) => Some(plan[*slot].name.clone()),
+            Term::Near { slot, scope, offset } => element(*slot, self.finished[scope.0] as i128 + 1 + *offset as i128),
+            Term::Each { slot, offset } => element(*slot, self.visited as i128 + 1 + *offset as i128),
+            Term::Element { slot, index } => element(*slot, self.number(index).ok()?.small()?),
+            Term::Position(_) => Some("i".into()),
+            Term::Earlier(total) if plan[*total].operator == Binary::Add => {
+                Some(format!("{} before it", plan[*total].name))
+            }
+            Term::Total(total) | Term::Earlier(total) => Some(plan[*total].name.clone()),
+            _ => None,
+        }
+    }
+}

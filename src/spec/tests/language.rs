@@ -1,0 +1,95 @@
+//! What the text of a spec means, and what is said about one that is wrong.
+
+use super::{Spec, spec, text};
+use crate::spec::model::{Block, Constraint, Expr, Item, Model, Relation, Rule, Shape};
+
+#[track_caller]
+fn reads_as(pasted: &str, tidy: &str) {
+    let printed =
+        Spec::parse(&format!("n m k\nA[n]\ns\ns ~ .+\n{pasted}\n")).unwrap_or_else(|mistake| panic!("{mistake}"));
+    assert_eq!(printed.to_string().lines().skip(5).collect::<Vec<_>>().join("; "), tidy);
+}
+
+#[test]
+fn constraints_may_be_pasted_as_statements_print_them() {
+    reads_as("• 1 ≤ A_i ≤ 10^9", "1 <= A_i <= 10^9");
+    reads_as(r"- $1 \le n \le 2 \times 10^{5}$", "1 <= n <= 2 * 10^5");
+    reads_as("\t−10⁹\u{a0}≤ Aᵢ ≤ 2⋅10^5.", "-10^9 <= A_i <= 2 * 10^5");
+    reads_as("n <= 1e9, m <= 200,000; k <= 2.5e3", "n <= 1000000000; m <= 200000; k <= 2500");
+    reads_as(r"m \leq \frac{n(n-1)}{2}", "m <= n * (n - 1) / 2");
+    reads_as(r"\(\sum A_{i} \le 2n\)", "sum(A_i) <= 2 * n");
+    reads_as("A_i < A_{i+1} (1 ≤ i < n)", "if 1 <= i < n: A_i < A[i + 1]");
+    reads_as(r"1 \le \lvert s \rvert \le 5", "1 <= |s| <= 5");
+}
+
+#[test]
+fn a_comma_shares_bounds_only_between_bare_names() {
+    reads_as("1 ≤ n, m ≤ 9", "1 <= n, m <= 9");
+    reads_as("1 ≤ n ≤ 9, 1 ≤ m ≤ 9", "1 <= n <= 9; 1 <= m <= 9");
+    reads_as("1 <= n, m <= k, n != m", "1 <= n, m <= k; n != m");
+    reads_as("n <= 9,10 <= m", "n <= 9; 10 <= m");
+    reads_as("n <= min(9,100)", "n <= min(9, 100)");
+    reads_as("s ~ [01]{1,100}", "s ~ [01]{1,100}");
+}
+
+#[test]
+fn a_comment_starts_after_a_space_and_outside_quotes_and_brackets() {
+    reads_as("s ~ [ #.]#x # note", "s ~ [ #.][#]x");
+    reads_as("count(s, \" #\") = 1 # note", "count(s, \" #\") = 1");
+}
+
+#[test]
+fn a_lost_exponent_gets_a_warning() {
+    let warnings = spec("n m / 1 ≤ n ≤ 2⋅105 / 1 <= m <= 105").warnings();
+    let expected = "line 2: `105` looks like a power that lost its exponent\n    1 ≤ n ≤ 2⋅105\n              ^\n  \
+        write `10^5` if that is what the statement says";
+    assert_eq!(warnings.iter().map(ToString::to_string).collect::<Vec<_>>(), [expected]);
+}
+
+#[test]
+fn the_mark_of_a_guess_is_kept_for_each_line() {
+    let marked = spec("n # guessed from 2 cases / 1 <= n # sure / n <= 9 # guessed");
+    assert!(marked.has_guesses() && !spec("n # not guessed").has_guesses());
+    let marks: Vec<bool> = marked.to_string().lines().map(|line| line.ends_with("# guessed")).collect();
+    assert_eq!(marks, [true, false, false, true]);
+}
+
+#[test]
+fn code_can_make_a_spec() {
+    let bound = Constraint::Holds(Expr::compare(Expr::name("n"), Relation::AtMost, Expr::integer(9)));
+    let layout = vec![Block::new(Shape::Line(vec![Item::Token("n".into())]))];
+    let made = Spec::from_model(&Model { layout, rules: vec![Rule::new(bound)], groups: Vec::new() }).unwrap();
+    assert_eq!(super::violation(&made, "10\n").unwrap(), "line 1, column 1: n is 10, which breaks `n <= 9`");
+}
+
+#[test]
+fn a_mistake_has_its_line_a_caret_and_a_fix() {
+    let mistake = Spec::parse("n\n\n1 ≤ N ≤ 5\n").unwrap_err().to_string();
+    assert_eq!(
+        mistake,
+        "line 3: the layout has no `N`\n    1 ≤ N ≤ 5\n        ^\n  add it there, or did you mean `n`?"
+    );
+    for (wrong, line, problem) in [
+        ("1 <= 2", 0, "has no layout"),
+        ("a[n] / n", 1, "not known yet"),
+        ("n n", 1, "already has"),
+        ("n / repeat n / >a", 2, "`:` is missing"),
+        ("n / repeat n: / a", 2, "block is empty"),
+        ("n / >a", 2, "uneven"),
+        ("n / a_1 ... a_n", 2, "name is missing"),
+        ("n / 1 <= n <=", 2, "is missing"),
+        ("n / a[n] / distnct(a)", 3, "no function"),
+        ("n / tree(n)", 2, "wrong number"),
+        ("s / s ~ [a-", 2, "unclosed"),
+        ("s / s ~ a+ / s <= 5", 3, "is a word"),
+        ("n / n <= 10^10^10", 2, "too large"),
+        ("n m / a[n] / b[m] / a != b", 4, "go together"),
+        ("one of: / >a / >b", 3, "cannot be told"),
+        ("repeat until end: / >a / b", 1, "nothing can follow"),
+        ("n / group small: / >m <= 3", 3, "no `m`"),
+        (&format!("n / n <= {}1", "(".repeat(99)), 2, "may nest"),
+    ] {
+        let mistake = Spec::parse(&text(wrong)).unwrap_err();
+        assert!(mistake.line == line && mistake.problem.contains(problem), "{wrong}: {mistake}");
+    }
+}
