@@ -225,11 +225,14 @@ impl Interval {
     pub fn of(term: &Term, leaf: &impl Fn(&Term) -> Self) -> Self {
         match term {
             Term::Constant(number) => Self::point(number.clone()),
-            Term::Within(range) => Self::clone(range),
+            Term::Within(_, range) => Self::clone(range),
             Term::Unary(operator, inner) => Self::of(inner, leaf).unary(*operator),
             Term::Binary(Binary::Multiply, left, right) if left == right => {
                 let size = Self::of(left, leaf).abs();
                 size.times(&size)
+            }
+            Term::Binary(Binary::Equal, left, right) | Term::Words(Binary::Equal, left, right) if left == right => {
+                Self::point(Number::ONE)
             }
             Term::Binary(operator, left, right) => Self::of(left, leaf).binary(*operator, &Self::of(right, leaf)),
             Term::Words(..) | Term::Matches(..) => leaf(term).meet(&Self::EITHER_TRUTH),

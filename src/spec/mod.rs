@@ -1,8 +1,13 @@
 //! A problem's inputs, described in a few lines. docs/spec.md teaches the language.
 //!
 //! Text is parsed into a `model`, which says what the author wrote, and that is turned into a `plan`, which says what
-//! to check when. Reading an input walks the plan with a `state`. Nothing here knows about processes or files.
+//! to check when. To `read` an input or to `write` one is to walk the plan with a `state`, making the same checks.
+//! `draw`, `enumerate` and `shrink` are three ways of choosing what to write, and a `guide` keeps them all out of dead
+//! ends. Nothing here knows about processes or files.
 
+mod draw;
+mod enumerate;
+mod guide;
 mod interval;
 mod mistake;
 mod model;
@@ -12,18 +17,23 @@ mod pattern;
 mod plan;
 mod print;
 mod read;
+mod shrink;
 mod state;
 #[cfg(test)]
 mod tests;
+mod write;
 
 use std::fmt;
 use std::io::{self, BufRead};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
+pub use self::enumerate::Enumeration;
+use self::guide::Guide;
 pub use self::mistake::Mistake;
 use self::model::{Group, Model, Rule};
 use self::plan::Plan;
 pub use self::read::Violation;
+pub use self::shrink::Candidate;
 
 #[derive(Clone)]
 pub struct Spec(Arc<Parts>);
@@ -31,6 +41,10 @@ pub struct Spec(Arc<Parts>);
 struct Parts {
     model: Model,
     plan: Plan,
+    /// Worked out when something is first written.
+    guide: OnceLock<Result<Guide, Mistake>>,
+    /// The spec that this one is the bare layout of, if it is.
+    strict: Option<Spec>,
 }
 
 impl Spec {
@@ -54,7 +68,7 @@ impl Spec {
 
     fn planned(model: Model) -> Result<Self, Mistake> {
         let plan = Plan::new(&model)?;
-        Ok(Self(Arc::new(Parts { model, plan })))
+        Ok(Self(Arc::new(Parts { model, plan, guide: OnceLock::new(), strict: None })))
     }
 
     fn model(&self) -> &Model {
@@ -63,6 +77,10 @@ impl Spec {
 
     fn plan(&self) -> &Plan {
         &self.0.plan
+    }
+
+    fn guide(&self) -> Result<&Guide, Mistake> {
+        self.0.guide.get_or_init(|| Guide::new(self.plan())).as_ref().map_err(Mistake::clone)
     }
 
     fn model_with(&self, added: &[Rule]) -> Model {
@@ -106,6 +124,39 @@ impl Spec {
     /// The first thing that is wrong with an input, if anything is.
     pub fn validate(&self, input: impl BufRead) -> io::Result<Option<Violation>> {
         read::read(self.plan(), input, &mut ())
+    }
+
+    /// A legal input, which the seed and the size fix. The size caps the counts that may vary, as far as the
+    /// constraints let it; with none they go up to their bounds.
+    pub fn draw(&self, seed: u64, size: Option<u64>) -> Result<Vec<u8>, Mistake> {
+        draw::draw(self.plan(), self.guide()?, seed, size)
+    }
+
+    /// The least size that caps nothing.
+    pub fn largest_size(&self) -> Result<u64, Mistake> {
+        self.guide()?.require_bounds(self.plan(), false)?;
+        Ok(draw::largest_size(self.plan(), self.guide()?))
+    }
+
+    /// Every input of a size. With none: all the legal inputs if they are few enough, or else the largest size that is.
+    pub fn enumerate(&self, size: Option<u64>) -> Result<Enumeration, Mistake> {
+        enumerate::enumerate(self.plan(), self.guide()?, size)
+    }
+
+    /// Legal inputs that are simpler than `input`, boldest first. Following them comes to an end. There are none if
+    /// `input` is not legal itself.
+    pub fn shrinks(&self, input: &[u8]) -> Vec<Candidate> {
+        shrink::candidates(self, input)
+    }
+
+    /// The same layout and kinds of token, for shrinking when a validator has the last word. Of the bounds it keeps only
+    /// that a number is not negative, so nothing can be drawn from it.
+    pub fn layout_only(&self) -> Self {
+        let model = shrink::layout_only(self.model(), self.plan(), self.guide().ok());
+        match Plan::new(&model) {
+            Ok(plan) => Self(Arc::new(Parts { model, plan, guide: OnceLock::new(), strict: Some(self.clone()) })),
+            Err(_) => self.clone(),
+        }
     }
 }
 

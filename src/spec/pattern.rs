@@ -84,6 +84,24 @@ impl<Count> Pattern<Count> {
         }
     }
 
+    /// The same pattern with each letter taken from no more than the first `count` that it could be.
+    pub fn with_first_letters(&self, count: usize) -> Self
+    where
+        Count: Clone,
+    {
+        let all = |pieces: &[Self]| pieces.iter().map(|piece| piece.with_first_letters(count)).collect();
+        match self {
+            Self::Letter(letters) => Self::Letter(letters.iter().take(count).collect()),
+            Self::Sequence(pieces) => Self::Sequence(all(pieces)),
+            Self::Choice(pieces) => Self::Choice(all(pieces)),
+            Self::Repeat { piece, least, most } => Self::Repeat {
+                piece: Box::new(piece.with_first_letters(count)),
+                least: least.clone(),
+                most: most.clone(),
+            },
+        }
+    }
+
     /// Every letter that may occur.
     pub fn alphabet(&self) -> Letters {
         match self {
@@ -99,6 +117,19 @@ impl<Count> Pattern<Count> {
 /// Places in a word, as runs that are in order and do not touch.
 type Places = Vec<RangeInclusive<usize>>;
 
+/// A word of which perhaps only the start is known.
+#[derive(Clone, Copy)]
+struct Partial<'a> {
+    known: &'a [u8],
+    length: usize,
+}
+
+impl Partial<'_> {
+    fn may_have(self, place: usize, letters: Letters) -> bool {
+        place < self.length && self.known.get(place).is_none_or(|&letter| letters.contains(letter))
+    }
+}
+
 fn merged(mut runs: Places) -> Places {
     runs.sort_by_key(|run| *run.start());
     let mut places: Places = Vec::new();
@@ -112,13 +143,13 @@ fn merged(mut runs: Places) -> Places {
 }
 
 /// Where from `least` to `most` of these letters can end.
-fn after_letters(word: &[u8], starts: &Places, letters: Letters, least: usize, most: usize) -> Places {
+fn after_letters(word: Partial, starts: &Places, letters: Letters, least: usize, most: usize) -> Places {
     let mut ends = Vec::new();
     // The letters from the latest start up to here are known to fit, so none is looked at twice.
     let mut reach = 0;
     for start in starts.iter().cloned().flatten() {
         reach = reach.max(start);
-        while reach < word.len() && reach - start < most && letters.contains(word[reach]) {
+        while reach - start < most && word.may_have(reach, letters) {
             reach += 1;
         }
         if reach - start >= least {
@@ -130,10 +161,21 @@ fn after_letters(word: &[u8], starts: &Places, letters: Letters, least: usize, m
 
 impl Pattern<usize> {
     pub fn matches(&self, word: &[u8]) -> bool {
-        self.ends(word, vec![0..=0]).last().is_some_and(|run| *run.end() == word.len())
+        self.can_complete(word, word.len())
     }
 
-    fn ends(&self, word: &[u8], starts: Places) -> Places {
+    /// Whether some word of this length that starts with `known` matches.
+    pub fn can_complete(&self, known: &[u8], length: usize) -> bool {
+        if let Self::Repeat { piece, least, most } = self
+            && let Self::Letter(letters) = **piece
+        {
+            return (*least..=most.unwrap_or(length)).contains(&length)
+                && known.iter().all(|&own| letters.contains(own));
+        }
+        self.ends(Partial { known, length }, vec![0..=0]).last().is_some_and(|run| *run.end() == length)
+    }
+
+    fn ends(&self, word: Partial, starts: Places) -> Places {
         match self {
             Self::Letter(letters) => after_letters(word, &starts, *letters, 1, 1),
             Self::Sequence(pieces) => pieces.iter().fold(starts, |places, piece| piece.ends(word, places)),
@@ -146,7 +188,7 @@ impl Pattern<usize> {
         }
     }
 
-    fn ends_of_rounds(&self, word: &[u8], mut places: Places, least: usize, most: usize) -> Places {
+    fn ends_of_rounds(&self, word: Partial, mut places: Places, least: usize, most: usize) -> Places {
         for _ in 0..least {
             let next = self.ends(word, places.clone());
             if next == places {
@@ -166,14 +208,20 @@ impl Pattern<usize> {
         merged(reached.into_iter().map(|place| place..=place).collect())
     }
 
+    /// As [`Pattern::lengths`], for pieces one after another.
+    pub fn lengths_of_all(pieces: &[Self]) -> RangeInclusive<usize> {
+        pieces
+            .iter()
+            .map(Self::lengths)
+            .fold(0..=0, |sum, own| sum.start().saturating_add(*own.start())..=sum.end().saturating_add(*own.end()))
+    }
+
     /// No word is shorter or longer than this. Not every length between need be possible.
     pub fn lengths(&self) -> RangeInclusive<usize> {
         let bounds = |piece: &Self| piece.lengths().into_inner();
         match self {
             Self::Letter(_) => 1..=1,
-            Self::Sequence(pieces) => pieces.iter().map(bounds).fold(0..=0, |sum, (shortest, longest)| {
-                sum.start().saturating_add(shortest)..=sum.end().saturating_add(longest)
-            }),
+            Self::Sequence(pieces) => Self::lengths_of_all(pieces),
             Self::Choice(pieces) => {
                 let (shortest, longest): (Vec<usize>, Vec<usize>) = pieces.iter().map(bounds).unzip();
                 shortest.into_iter().min().unwrap_or(0)..=longest.into_iter().max().unwrap_or(0)

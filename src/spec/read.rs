@@ -11,7 +11,7 @@ use crate::base::units::{Size, thousands};
 
 const LONGEST_LINE: Size = Size::mib(256);
 /// Rounds that take no line cost time that the input's size does not account for.
-const MOST_IDLE_ROUNDS: usize = 1 << 24;
+pub const MOST_IDLE_ROUNDS: usize = 1 << 24;
 
 /// The first thing that is wrong with an input.
 #[derive(Clone, Debug, PartialEq, Eq)]

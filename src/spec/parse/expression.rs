@@ -271,17 +271,21 @@ fn is_bare(expr: &Expr) -> bool {
     }
 }
 
-/// One side of a comparison: a value, or bare names that share it. A name that the chain already has cannot share a
-/// side, so in `1 <= u, v <= n, u != v` the second comma starts another constraint.
-fn side(input: &mut Input, earlier: &[Vec<Expr>]) -> Parsed<Vec<Expr>> {
+/// One side of a comparison: a value, or bare names that share it. Where sharing could not be meant, the comma starts
+/// another constraint: at a name that the chain already has, as in `1 <= u, v <= n, u < v`, and between two
+/// comparisons of which one is no bound, as in `u != v, w <= 9`.
+fn side(input: &mut Input, earlier: &[Vec<Expr>], before: Option<Relation>) -> Parsed<Vec<Expr>> {
+    let is_bound = |relation| !matches!(relation, Relation::Equal | Relation::Unequal);
     let mut members = vec![sum(input)?];
     while !input.state.enclosed && is_bare(&members[0]) {
-        let before = input.clone();
+        let start = input.clone();
         let next = if takes(input, ",")? { sum(input).ok() } else { None };
-        match next.filter(|next| is_bare(next) && !earlier.iter().flatten().any(|known| known == next)) {
+        let after = opt(peek(relation)).parse_next(input)?;
+        let can_share = before.zip(after).is_none_or(|(before, after)| is_bound(before) && is_bound(after));
+        match next.filter(|next| can_share && is_bare(next) && !earlier.iter().flatten().any(|known| known == next)) {
             Some(next) => members.push(next),
             None => {
-                *input = before;
+                *input = start;
                 break;
             }
         }
@@ -290,10 +294,10 @@ fn side(input: &mut Input, earlier: &[Vec<Expr>]) -> Parsed<Vec<Expr>> {
 }
 
 fn chain(input: &mut Input) -> Parsed<Expr> {
-    let (mut sides, mut relations) = (vec![side(input, &[])?], Vec::new());
+    let (mut sides, mut relations) = (vec![side(input, &[], None)?], Vec::new());
     while let Some(relation) = opt(relation).parse_next(input)? {
         relations.push(relation);
-        sides.push(side(input, &sides)?);
+        sides.push(side(input, &sides, Some(relation))?);
     }
     match (&relations[..], &sides[0][..]) {
         ([], [only]) => Ok(only.clone()),

@@ -294,6 +294,14 @@ impl Plan {
         self.time(self.event_of(term)) < self[scope].opens
     }
 
+    /// The slot that holds the number of rounds of a `repeat until`.
+    pub fn rounds_slot(&self, scope: ScopeId) -> Option<SlotId> {
+        match self[scope].count {
+            Term::Slot(slot) if self[scope].ending != Ending::Counted => Some(slot),
+            _ => None,
+        }
+    }
+
     pub fn checks_at(&self, event: Event) -> &[Check] {
         match event {
             Event::Round(scope) => &self[scope].round_checks,

@@ -144,7 +144,9 @@ impl Builder {
                 Expr::Name(name) if self.is_position(name) && around.home != ROOT => Term::Position(around.home),
                 Expr::Name(name) | Expr::Element { name, .. } => return Err(self.unknown(name, around.origin).into()),
                 _ => {
-                    return Err(self.mistake(around.origin, "a name is needed here", "put a name of the layout").into());
+                    return Err(self
+                        .mistake(around.origin, "a name is needed here", "put a name of the layout")
+                        .into());
                 }
             };
             return Ok(Lowered { term, sort: Sort::Integer });

@@ -37,8 +37,8 @@ pub enum Term {
     Total(TotalId),
     /// Over the rounds before the current one.
     Earlier(TotalId),
-    /// Some value that is not known yet.
-    Within(Box<Interval>),
+    /// The value, not known yet, that a later slot will have.
+    Within(SlotId, Box<Interval>),
     Unary(Unary, Box<Term>),
     Binary(Binary, Box<Term>, Box<Term>),
     /// A comparison of two words, in ASCII order.

@@ -152,6 +152,7 @@ impl Members {
             Self::Joined(pieces) if pieces.points > MOST_POINTS => {
                 Some(format!("there are more than {} points", thousands(MOST_POINTS)))
             }
+            Self::Joined(Pieces { is_tree: true, points: 0, .. }) => Some("there is no point".into()),
             Self::Joined(Pieces { points, joins, .. }) if points - joins > 1 => {
                 Some(format!("the edges leave {}", counted(points - joins, "piece")))
             }

@@ -1,5 +1,7 @@
 //! The value of a term.
 
+use std::cell::Cell;
+
 use super::collection::Key;
 use super::{State, Value};
 use crate::spec::interval::Interval;
@@ -57,7 +59,7 @@ impl State<'_> {
             Term::Position(scope) => Ok((self.finished[scope.0] + 1).into()),
             Term::Visited(_) => Ok((self.visited + 1).into()),
             Term::Total(total) | Term::Earlier(total) => self.totals[total.0].clone().ok_or(Gap::Absent),
-            Term::Within(_) => Err(Gap::Inexact),
+            Term::Within(..) => Err(Gap::Inexact),
             Term::Words(operator, left, right) => {
                 Ok(operator.accepts(self.value(left)?.cmp(&self.value(right)?)).into())
             }
@@ -79,11 +81,16 @@ impl State<'_> {
 
     /// What a term can be, if `unknown` is somewhere in its range and everything else is as it is now.
     pub fn range(&self, term: &Term, unknown: Option<(SlotId, &Interval)>) -> Interval {
-        Interval::of(term, &|leaf| match unknown {
+        let is_absent = Cell::new(false);
+        let range = Interval::of(term, &|leaf| match unknown {
             Some((slot, range)) if *leaf == Term::Slot(slot) => range.clone(),
             Some((slot, _)) if leaf.mentions(&Term::Slot(slot)) => Interval::ALL,
-            _ => self.number(leaf).map_or(Interval::ALL, Interval::point),
-        })
+            _ => self
+                .number(leaf)
+                .inspect_err(|gap| is_absent.set(is_absent.get() || *gap == Gap::Absent))
+                .map_or(Interval::ALL, Interval::point),
+        });
+        if is_absent.get() { Interval::ALL } else { range }
     }
 
     /// Whether a condition is met. One about something that does not exist is.

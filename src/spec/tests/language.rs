@@ -27,6 +27,7 @@ fn a_comma_shares_bounds_only_between_bare_names() {
     reads_as("1 ≤ n, m ≤ 9", "1 <= n, m <= 9");
     reads_as("1 ≤ n ≤ 9, 1 ≤ m ≤ 9", "1 <= n <= 9; 1 <= m <= 9");
     reads_as("1 <= n, m <= k, n != m", "1 <= n, m <= k; n != m");
+    reads_as("n != m, k <= 9", "n != m; k <= 9");
     reads_as("n <= 9,10 <= m", "n <= 9; 10 <= m");
     reads_as("n <= min(9,100)", "n <= min(9, 100)");
     reads_as("s ~ [01]{1,100}", "s ~ [01]{1,100}");

@@ -1,6 +1,10 @@
 //! Tests of the whole module, through [`Spec`].
 
+mod drawing;
+mod enumerating;
 mod language;
+mod properties;
+mod shrinking;
 mod validating;
 
 use super::Spec;
@@ -21,4 +25,9 @@ fn spec(short: &str) -> Spec {
 
 fn violation(spec: &Spec, input: impl AsRef<[u8]>) -> Option<String> {
     spec.validate(input.as_ref()).unwrap().map(|violation| violation.to_string())
+}
+
+/// Every token of an input that is an integer.
+fn integers(input: &[u8]) -> Vec<i128> {
+    String::from_utf8_lossy(input).split_whitespace().filter_map(|token| token.parse().ok()).collect()
 }

@@ -1,0 +1,3 @@
+repeat 4:
+    row
+row ~ [bw]{4}

@@ -1,0 +1,194 @@
+//! One attempt at drawing an input: what is decided for a whole scope, and when to try a round again.
+
+use super::aim::Aim;
+use super::arrange::{self, Stock};
+use super::word::Speller;
+use crate::base::random::Random;
+use crate::spec::guide::{Counts, Guide, Role};
+use crate::spec::number::Number;
+use crate::spec::plan::{Kind, OriginId, Plan, ROOT, ScopeId, SlotId};
+use crate::spec::state::{State, Value};
+use crate::spec::write::{Chooser, Stuck};
+
+/// An attempt may try this many values, and this many more for each that it keeps.
+const FREE_TRIES: u64 = 3000;
+const TRIES_FOR_EACH_KEPT: u64 = 100;
+/// A constraint about every two rounds is checked this often at most in one attempt.
+const MOST_VISITS: u64 = 20_000_000;
+const MOST_ROUND_RETRIES: usize = 60;
+
+/// How room that the rounds of a scope have in common is used up.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Pace {
+    Even,
+    Uneven,
+    /// Each round may take all that is left.
+    Greedy,
+}
+
+/// How one slot is drawn in the current run of its scope.
+#[derive(Clone)]
+pub struct Manner {
+    pub aim: Aim,
+    pub kept: Vec<Number>,
+    pub pace: Pace,
+    /// Whether the size applies.
+    pub is_capped: bool,
+    pub speller: Speller,
+    /// Its value in each round, if those were settled when the scope opened.
+    pub settled: Vec<i128>,
+    pub previous_word: Option<Value>,
+}
+
+#[derive(Default)]
+pub struct Run {
+    pub rounds: usize,
+    /// How many rounds it and the scopes around it have in all, if the others are like this one.
+    pub weight: usize,
+    /// How many dead ends the current round has run into.
+    pub dead_ends: usize,
+    is_retried: bool,
+    /// What [`Drawer::kept`] was when the round started.
+    kept_before: u64,
+    pub stock: Option<Stock>,
+}
+
+pub struct Drawer<'a> {
+    pub plan: &'a Plan,
+    pub guide: &'a Guide,
+    pub random: &'a mut Random,
+    pub size: u64,
+    /// Whether the counts go for the size, as they do in most draws.
+    pub is_full: bool,
+    pub manners: Vec<Manner>,
+    pub runs: Vec<Run>,
+    pub previous: Number,
+    /// How many values were tried, and how many of them are still in the input. A long word counts as several.
+    pub tried: u64,
+    pub kept: u64,
+}
+
+impl<'a> Drawer<'a> {
+    pub fn new(plan: &'a Plan, guide: &'a Guide, random: &'a mut Random, size: u64) -> Self {
+        let manner = Manner {
+            aim: Aim::Uniform,
+            kept: Vec::new(),
+            pace: Pace::Even,
+            is_capped: false,
+            speller: Speller::UNIFORM,
+            settled: Vec::new(),
+            previous_word: None,
+        };
+        let (manners, runs) = (vec![manner; plan.slots.len()], plan.scopes.iter().map(|_| Run::default()).collect());
+        let is_full = !random.one_in(4);
+        Self { plan, guide, random, size, is_full, manners, runs, previous: Number::ZERO, tried: 0, kept: 0 }
+    }
+
+    pub fn has_tries_left(&self) -> bool {
+        self.tried < FREE_TRIES + TRIES_FOR_EACH_KEPT * self.kept
+    }
+
+    fn count_aim(&mut self, counts: Counts, rounds: usize) -> Aim {
+        let roll = self.random.below(12);
+        match counts {
+            _ if !self.is_full => {
+                [Aim::Uniform, Aim::Uniform, Aim::Magnitudes, Aim::Ends, Aim::Edges, Aim::Highest][roll / 2]
+            }
+            Counts::Tests => [Aim::Lowest, Aim::Highest, Aim::Magnitudes][roll / 4],
+            Counts::Rivals => {
+                [Aim::Highest, Aim::Highest, Aim::Root, Aim::Root, Aim::Uniform, Aim::Magnitudes][roll / 2]
+            }
+            _ if rounds > 1 && roll < 3 => Aim::NearLowest(3),
+            _ if rounds > 1 && roll < 6 => Aim::Uniform,
+            _ if roll < 9 => Aim::Highest,
+            _ => Aim::Upper,
+        }
+    }
+
+    fn choose_manner(&mut self, slot: SlotId, rounds: usize) {
+        let role = self.guide[slot].role;
+        let is_capped = role.is_count() || (role == Role::Limit && !self.random.one_in(4));
+        let aim = match (role, &self.plan[slot].kind) {
+            (Role::Count(counts), _) => self.count_aim(counts, rounds),
+            _ if is_capped => self.count_aim(Counts::Rivals, rounds),
+            (_, Kind::Decimals) if !self.random.one_in(3) => Aim::Highest,
+            (_, Kind::Choice) if !self.random.one_in(3) => Aim::Uniform,
+            (_, Kind::Decimals | Kind::Length) => Aim::Uniform,
+            _ if rounds > 1 => Aim::list(self.random, rounds),
+            _ => Aim::single(self.random),
+        };
+        let manner = &mut self.manners[slot.0];
+        (manner.aim, manner.is_capped, manner.previous_word) = (aim, is_capped, None);
+        manner.pace = [Pace::Even, Pace::Even, Pace::Uneven, Pace::Uneven, Pace::Greedy][self.random.below(5)];
+        manner.kept.clear();
+        if let Kind::Word(_) = self.plan[slot].kind {
+            manner.speller = Speller::new(self.random);
+        }
+    }
+}
+
+impl Chooser for Drawer<'_> {
+    #[inline]
+    fn choose(&mut self, state: &mut State, slot: SlotId) -> Result<(), Stuck> {
+        match &self.plan[slot].kind {
+            Kind::Word(word) => self.word(state, slot, word)?,
+            Kind::Real { decimals } => self.real(state, slot, *decimals)?,
+            _ => self.number(state, slot)?,
+        }
+        self.kept += 1;
+        if state.visits > MOST_VISITS {
+            self.tried += state.visits;
+            return Err(Stuck::TooLarge);
+        }
+        Ok(())
+    }
+
+    fn opened(&mut self, state: &State, scope: ScopeId, count: usize) -> Result<(), Stuck> {
+        let (plan, guide) = (self.plan, self.guide);
+        let outer_weight = if scope == ROOT { 1 } else { self.runs[plan[scope].parent.0].weight };
+        let mut run = Run { rounds: count, weight: outer_weight.saturating_mul(count), ..Run::default() };
+        if count == 0 {
+            return Ok(());
+        }
+        for &slot in &plan[scope].slots {
+            self.choose_manner(slot, count);
+        }
+        let mut has_edges = false;
+        for pair in guide.pairs.iter().filter(|pair| pair.slots.iter().any(|&slot| plan[slot].scope == scope)) {
+            let is_second_list = pair.slots.iter().any(|&slot| plan[slot].scope < scope);
+            if !is_second_list {
+                let ends = arrange::edges(pair, state, count, self.random).unwrap_or_default();
+                has_edges |= !ends[0].is_empty();
+                pair.slots.iter().zip(ends).for_each(|(slot, values)| self.manners[slot.0].settled = values);
+            }
+        }
+        if !has_edges {
+            run.stock = arrange::stock(guide, state, scope, count, self.random);
+        }
+        self.runs[scope.0] = run;
+        Ok(())
+    }
+
+    #[inline]
+    fn round_started(&mut self, _: &State, scope: ScopeId) {
+        let run = &mut self.runs[scope.0];
+        if !std::mem::take(&mut run.is_retried) {
+            (run.dead_ends, run.kept_before) = (0, self.kept);
+        }
+        if let Some(stock) = &mut run.stock {
+            stock.take();
+        }
+    }
+
+    fn retries(&mut self, scope: ScopeId, dead_ends: usize, blamed: OriginId) -> bool {
+        let (own, run) = (&self.plan[scope], &mut self.runs[scope.0]);
+        // A plain list's one value has already been searched for.
+        let is_plain_list = own.closes == own.opens + 2 && run.stock.is_none();
+        if let Some(stock) = run.stock.as_mut().filter(|stock| stock.origin != blamed) {
+            stock.put_back(self.random);
+        }
+        (run.dead_ends, run.is_retried, self.kept) = (dead_ends, true, run.kept_before);
+        self.tried += 1;
+        scope != ROOT && !is_plain_list && dead_ends <= MOST_ROUND_RETRIES && self.has_tries_left()
+    }
+}
