@@ -48,6 +48,12 @@ impl Number {
         }
     }
 
+    #[cold]
+    fn compare_large(&self, other: &Self) -> Ordering {
+        let (left, right) = (self.fraction(), other.fraction());
+        (left.numer() * right.denom()).cmp(&(right.numer() * left.denom()))
+    }
+
     /// Rounded towards zero.
     fn integer(&self) -> BigInt {
         match self {
@@ -60,6 +66,9 @@ impl Number {
     pub fn from_digits(digits: &[u8]) -> Option<Self> {
         if digits.is_empty() || digits.len() > MOST_DIGITS || !digits.iter().all(u8::is_ascii_digit) {
             return None;
+        }
+        if digits.len() <= 19 {
+            return Some(Small(digits.iter().fold(0, |value, digit| value * 10 + u64::from(digit - b'0')).into()));
         }
         if digits.len() <= 38 {
             return Some(Small(digits.iter().fold(0, |value, digit| value * 10 + i128::from(digit - b'0'))));
@@ -85,12 +94,18 @@ impl Number {
         }
     }
 
+    #[inline(always)]
+    pub fn narrow(&self) -> Option<i64> {
+        i64::try_from(self.small()?).ok()
+    }
+
     /// As a count: a negative number is 0, and one too large is the largest.
+    #[inline]
     pub fn as_count(&self) -> usize {
-        match self.floor() {
-            Small(small) => usize::try_from(small.max(0)).unwrap_or(usize::MAX),
-            large if large.is_negative() => 0,
-            _ => usize::MAX,
+        match self {
+            Small(small) => usize::try_from(*small.max(&0)).unwrap_or(usize::MAX),
+            _ if self.is_negative() => 0,
+            Large(_) => self.integer().to_usize().unwrap_or(usize::MAX),
         }
     }
 
@@ -155,6 +170,9 @@ impl Number {
             (_, Small(0)) => None,
             (_, Small(1)) => Some(self.clone()),
             (_, Small(-1)) => Some((-self).floor()),
+            _ if let (Some(left), Some(right @ 1..)) = (self.narrow(), divisor.narrow()) => {
+                Some(Small(left.div_euclid(right).into()))
+            }
             (Small(left), Small(right)) => Some(Small(Integer::div_floor(left, right))),
             _ if self.is_integer() && divisor.is_integer() => {
                 Some(Self::from_integer(self.integer().div_floor(&divisor.integer())))
@@ -229,8 +247,8 @@ impl Number {
     /// An integer from 0 to this one, both included.
     pub fn random_up_to(&self, random: &mut Random) -> Self {
         const CHUNK_BITS: u64 = 30;
-        if let Small(small @ 0..0x4000_0000) = self {
-            return random.below(*small as usize + 1).into();
+        if let Some(narrow @ 0..) = self.narrow() {
+            return random.below(narrow as usize + 1).into();
         }
         // One chunk more than is needed makes the bias of the remainder too small to see.
         let mut wide = Self::ZERO;
@@ -310,10 +328,7 @@ impl Ord for Number {
     fn cmp(&self, other: &Self) -> Ordering {
         match (self, other) {
             (Small(left), Small(right)) => left.cmp(right),
-            _ => {
-                let (left, right) = (self.fraction(), other.fraction());
-                (left.numer() * right.denom()).cmp(&(right.numer() * left.denom()))
-            }
+            _ => self.compare_large(other),
         }
     }
 }

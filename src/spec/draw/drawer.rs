@@ -38,6 +38,8 @@ pub struct Manner {
     /// Its value in each round, if those were settled when the scope opened.
     pub settled: Vec<i128>,
     pub previous_word: Option<Value>,
+    /// For a sorted list, the words that are still to come, the next one last.
+    pub sorted_words: Vec<Value>,
 }
 
 #[derive(Default)]
@@ -78,6 +80,7 @@ impl<'a> Drawer<'a> {
             speller: Speller::UNIFORM,
             settled: Vec::new(),
             previous_word: None,
+            sorted_words: Vec::new(),
         };
         let (manners, runs) = (vec![manner; plan.slots.len()], plan.scopes.iter().map(|_| Run::default()).collect());
         let is_full = !random.one_in(4);
@@ -95,9 +98,7 @@ impl<'a> Drawer<'a> {
                 [Aim::Uniform, Aim::Uniform, Aim::Magnitudes, Aim::Ends, Aim::Edges, Aim::Highest][roll / 2]
             }
             Counts::Tests => [Aim::Lowest, Aim::Highest, Aim::Magnitudes][roll / 4],
-            Counts::Rivals => {
-                [Aim::Highest, Aim::Highest, Aim::Root, Aim::Root, Aim::Uniform, Aim::Magnitudes][roll / 2]
-            }
+            Counts::Rivals => [Aim::Highest, Aim::Highest, Aim::Highest, Aim::Root, Aim::Root, Aim::Uniform][roll / 2],
             _ if rounds > 1 && roll < 3 => Aim::NearLowest(3),
             _ if rounds > 1 && roll < 6 => Aim::Uniform,
             _ if roll < 9 => Aim::Highest,
@@ -121,6 +122,7 @@ impl<'a> Drawer<'a> {
         (manner.aim, manner.is_capped, manner.previous_word) = (aim, is_capped, None);
         manner.pace = [Pace::Even, Pace::Even, Pace::Uneven, Pace::Uneven, Pace::Greedy][self.random.below(5)];
         manner.kept.clear();
+        manner.sorted_words.clear();
         if let Kind::Word(_) = self.plan[slot].kind {
             manner.speller = Speller::new(self.random);
         }

@@ -1,5 +1,7 @@
 //! Drawing one token: first where its aim points, then anywhere that it may be.
 
+use std::collections::BTreeSet;
+
 use super::aim::{Aim, Target};
 use super::drawer::{Drawer, Pace};
 use super::word::{Speller, recount};
@@ -7,7 +9,8 @@ use super::{UNSTATED_DECIMALS, UNSTATED_ROUNDS};
 use crate::spec::guide::{Choices, Side, unbounded};
 use crate::spec::interval::End;
 use crate::spec::number::{MOST_DIGITS, Number};
-use crate::spec::plan::{Kind, OriginId, SlotId, Word};
+use crate::spec::plan::term::{Binary, Term};
+use crate::spec::plan::{Check, Kind, OriginId, SlotId, Test, Word};
 use crate::spec::state::{State, Value};
 use crate::spec::write::{LARGEST_INPUT, Stuck};
 
@@ -115,9 +118,16 @@ impl Drawer<'_> {
     #[inline]
     pub(super) fn number(&mut self, state: &mut State, slot: SlotId) -> Result<(), Stuck> {
         let (plan, guide, scope) = (self.plan, self.guide, self.plan[slot].scope);
-        let choices = guide.choices(state, slot).ok_or_else(|| Stuck::DeadEnd(guide.blame(plan, slot)))?;
         let (run, round) = (&self.runs[scope.0], state.finished_rounds(scope));
         let (rounds, dead_ends) = (run.rounds, run.dead_ends);
+        // An edge that was settled beforehand nearly always fits, and then its choices need not be worked out.
+        if let Some(&end) = self.manners[slot.0].settled.get(round).filter(|_| dead_ends == 0)
+            && guide.try_value(state, slot, Value::Number(Number::Small(end))).is_ok()
+        {
+            self.tried += 1;
+            return Ok(());
+        }
+        let choices = guide.choices(state, slot).ok_or_else(|| Stuck::DeadEnd(guide.blame(plan, slot)))?;
         let dealt = run.stock.as_ref().and_then(|stock| stock.proposal(slot));
         if let Some(settled) = dealt.or(self.manners[slot.0].settled.get(round).copied()) {
             let units = Number::Small(settled);
@@ -187,7 +197,31 @@ impl Drawer<'_> {
         Ok(letters)
     }
 
+    /// Takes the next of the words of a sorted list, which are all made in its first round.
+    fn sorted_word(&mut self, state: &mut State, slot: SlotId, word: &Word) -> Result<bool, Stuck> {
+        let scope = self.plan[slot].scope;
+        let previous = Term::Near { slot, scope, offset: -1 };
+        let is_order = |check: &Check| matches!(&check.test, Test::Holds(Term::Words(Binary::Less | Binary::AtMost, left, _)) if **left == previous);
+        if state.finished_rounds(scope) == 0 && self.plan[slot].checks.iter().any(is_order) {
+            let (rounds, mut words) = (self.runs[scope.0].rounds, BTreeSet::new());
+            for attempt in 0..4 * rounds {
+                if words.len() < rounds {
+                    self.manners[word.length.0].aim =
+                        if attempt < rounds { self.manners[word.length.0].aim } else { Aim::Uniform };
+                    words.insert(Value::Word(self.spelt(state, slot, word, attempt / rounds)?.into()));
+                }
+            }
+            self.manners[slot.0].sorted_words = words.into_iter().rev().collect();
+        }
+        let Some(next) = self.manners[slot.0].sorted_words.pop() else { return Ok(false) };
+        self.manners[slot.0].previous_word = Some(next.clone());
+        Ok(state.set(slot, next).is_ok())
+    }
+
     pub(super) fn word(&mut self, state: &mut State, slot: SlotId, word: &Word) -> Result<(), Stuck> {
+        if self.sorted_word(state, slot, word)? {
+            return Ok(());
+        }
         let mut blamed = self.plan[slot].origin;
         let usual_length = self.manners[word.length.0].aim;
         for attempt in 0..MOST_WORD_TRIES {

@@ -51,8 +51,12 @@ impl Speller {
     fn letters(&self, letters: Letters, count: usize, word: &mut Vec<u8>, random: &mut Random) {
         /// 2^64 divided by the square of the golden ratio, whose multiples spell the Fibonacci word.
         const GOLDEN: u64 = 0x61c8_8646_80b5_83eb;
-        let (alphabet, start): (Vec<u8>, usize) = (letters.iter().collect(), word.len());
-        let nth = |rank: usize| alphabet[(self.salt + rank) % alphabet.len()];
+        let (mut alphabet, mut size, start) = ([0; 128], 0, word.len());
+        for letter in letters.iter() {
+            (alphabet[size], size) = (letter, size + 1);
+        }
+        let alphabet = &alphabet[..size];
+        let nth = |rank: usize| alphabet[(self.salt + rank) % size];
         for place in 0..count {
             let letter = match self.texture {
                 Texture::Few(few) => nth(random.below(few)),
@@ -64,7 +68,7 @@ impl Speller {
                 Texture::Palindrome if 2 * place >= count => word[start + count - 1 - place],
                 Texture::ThueMorse => nth(place.count_ones() as usize % 2),
                 Texture::Fibonacci => nth(usize::from((place as u64 + 2).wrapping_mul(GOLDEN) < GOLDEN)),
-                _ => nth(random.below(alphabet.len())),
+                _ => alphabet[random.below(size)],
             };
             word.push(letter);
         }

@@ -9,7 +9,7 @@ mod search;
 
 use std::ops::Range;
 
-use self::search::{Complexity, Search, TooMany};
+use self::search::{Complexity, Estimate, Search, TooMany};
 use super::guide::{Guide, require_patterns};
 use super::mistake::Mistake;
 use super::plan::Plan;
@@ -23,8 +23,6 @@ const MOST_BYTES: Size = Size::mib(256);
 const STEPS_FOR_EACH_INPUT: u64 = 60;
 const MOST_STEPS: u64 = STEPS_FOR_EACH_INPUT * MOST_INPUTS as u64;
 const ESTIMATE_STEPS: u64 = 2_000_000;
-/// An estimate is trusted to refuse a size if it is this many times too high.
-const ESTIMATE_MARGIN: u128 = 8;
 /// The size that narrows nothing.
 const WHOLE: u64 = u64::MAX;
 const LARGEST_SIZE: u64 = 1 << 21;
@@ -79,16 +77,20 @@ fn greatest(guess: u64, mut low_enough: impl FnMut(u64) -> bool) -> u64 {
 }
 
 impl Enumerator<'_> {
-    fn estimate(&self, size: u64) -> u128 {
+    fn estimate(&self, size: u64) -> Estimate {
         Search::new(self.plan, self.guide, size, ESTIMATE_STEPS).estimate()
     }
 
     fn at(&self, size: u64) -> Result<Enumeration, TooMany> {
-        if self.estimate(size) > ESTIMATE_MARGIN * self.most_inputs as u128 {
+        let mut search = Search::new(self.plan, self.guide, size, STEPS_FOR_EACH_INPUT * self.most_inputs as u64);
+        let (mut texts, mut spans) = (Vec::new(), Vec::new());
+        if search.is_plainly_empty() {
+            let inputs = Inputs { texts, spans: spans.into_iter() };
+            return Ok(Enumeration { count: 0, complete: size == WHOLE, covered: String::new(), inputs });
+        }
+        if self.estimate(size).exceeds(self.most_inputs) {
             return Err(TooMany);
         }
-        let (mut texts, mut spans) = (Vec::new(), Vec::new());
-        let mut search = Search::new(self.plan, self.guide, size, STEPS_FOR_EACH_INPUT * self.most_inputs as u64);
         search.run(|text, complexity| {
             spans.push((complexity, texts.len()..texts.len() + text.len()));
             texts.extend_from_slice(text);
@@ -117,7 +119,7 @@ impl Enumerator<'_> {
             return Ok(whole);
         }
         // An estimate of 0 may only mean that every probe met a dead end, so a larger size is not tried on its word.
-        let guess = greatest(1, |size| (1..=self.most_inputs as u128).contains(&self.estimate(size)) || size <= 2);
+        let guess = greatest(1, |size| (1..=self.most_inputs as u128).contains(&self.estimate(size).mean) || size <= 2);
         let mut best = Err(TooMany);
         greatest(guess, |size| self.at(size).map(|found| best = Ok(found)).is_ok());
         best

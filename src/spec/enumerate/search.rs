@@ -51,6 +51,19 @@ pub struct Search<'a> {
     steps_left: u64,
 }
 
+/// Knuth's estimate of the number of inputs, from a few probes. Each is right on average.
+pub struct Estimate {
+    pub mean: u128,
+    least: u128,
+}
+
+impl Estimate {
+    /// Whether there are surely more than so many: the probes say far more on average, or all say clearly more.
+    pub fn exceeds(&self, count: usize) -> bool {
+        self.mean > 8 * count as u128 || 4 * self.least > 5 * count as u128
+    }
+}
+
 /// There are more inputs, or more dead ends, than were allowed for.
 pub struct TooMany;
 
@@ -79,18 +92,27 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// Knuth's estimate of the number of inputs, which is right on average.
-    pub fn estimate(mut self) -> u128 {
-        let (mut total, mut text) = (0, Vec::new());
+    /// Whether the guide can tell that the windows leave no input, as when distinct values are too many for theirs.
+    /// A search would try every order of them to find that out.
+    pub fn is_plainly_empty(&self) -> bool {
+        let is_real = |slot: SlotId| matches!(self.plan[slot].kind, Kind::Real { .. });
+        let ranges =
+            self.plan.slot_ids().map(|slot| if is_real(slot) { Interval::ALL } else { self.windows[slot.0].clone() });
+        Guide::within(self.plan, ranges.collect()).is_err()
+    }
+
+    pub fn estimate(mut self) -> Estimate {
+        let (mut total, mut least, mut text) = (0, HOPELESS, Vec::new());
         for probe in 0..PROBES {
             self.mode = Mode::AtRandom { random: Random::new(probe), ways: 1 };
-            match (write(self.plan, &mut self, &mut text), &self.mode) {
-                (Ok(()), Mode::AtRandom { ways, .. }) => total += ways,
-                (Err(Stuck::DeadEnd(_)), _) => {}
-                _ => return HOPELESS,
-            }
+            let ways = match (write(self.plan, &mut self, &mut text), &self.mode) {
+                (Ok(()), Mode::AtRandom { ways, .. }) => *ways,
+                (Err(Stuck::DeadEnd(_)), _) => 0,
+                _ => return Estimate { mean: HOPELESS, least: 0 },
+            };
+            (total, least) = (total + ways, least.min(ways));
         }
-        total.div_ceil(PROBES.into())
+        Estimate { mean: total.div_ceil(PROBES.into()), least }
     }
 
     /// Takes one of so many options. `take` tries one, and says whether it is allowed.

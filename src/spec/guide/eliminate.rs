@@ -98,6 +98,7 @@ impl Analysis<'_> {
                 continue;
             }
             strides.extend(self.as_stride(&fact, &unknown).filter(|_| !is_guarded_by_it));
+            self.leave_room_to_differ(&fact, event);
             let condition = fact.condition();
             let can_narrow = is_guarded_by_it || matches!(fact.claim, Claim::Negative { .. });
             if can_narrow {
@@ -152,6 +153,32 @@ impl Analysis<'_> {
         let condition = lower.guards.iter().chain(&upper.guards).fold(claim, |then, guard| guard.clone().implies(then));
         let source = if lower.is_shared || upper.is_shared { Source::Shared } else { Source::Derived };
         self.conclude(&condition, from, &joined(&upper.origins, &lower.origins), source);
+    }
+
+    /// Two slots with the same bounds can differ only if the bounds do.
+    fn leave_room_to_differ(&mut self, fact: &Fact, from: Event) {
+        let Claim::Other(Term::Binary(Binary::Unequal, left, right)) = &fact.claim else { return };
+        let (&Term::Slot(one), &Term::Slot(other), []) = (&**left, &**right, &fact.guards[..]) else { return };
+        let limits = |slot: SlotId, side: Side| -> Vec<Term> {
+            let bounds = self.slots[slot.0].bounds.iter().cloned().chain(self.ends_as_bounds(slot));
+            let plain =
+                bounds.filter(|bound| bound.side == side && bound.guards.is_empty() && bound.divisor == Term::ONE);
+            plain.map(|bound| bound.limit).collect()
+        };
+        let shared = |side: Side| {
+            Vec::from_iter(limits(one, side).into_iter().filter(|limit| limits(other, side).contains(limit)))
+        };
+        let (lows, highs) = (shared(Side::Lower), shared(Side::Upper));
+        for low in &lows {
+            for high in &highs {
+                self.conclude(
+                    &Term::binary(Binary::Less, low.clone(), high.clone()),
+                    from,
+                    &fact.origins,
+                    Source::Derived,
+                );
+            }
+        }
     }
 
     /// A fact about a round before any of its slots says something about the time before the scope: it holds for

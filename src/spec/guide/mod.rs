@@ -114,8 +114,13 @@ struct Analysis<'a> {
 impl Guide {
     /// Fails if the constraints are seen not to have a solution.
     pub fn new(plan: &Plan) -> Result<Self, Mistake> {
-        let unlimited = Limits {
-            range: Interval::ALL,
+        Self::within(plan, vec![Interval::ALL; plan.slots.len()])
+    }
+
+    /// For the inputs in which each slot also keeps to a range of its own.
+    pub fn within(plan: &Plan, ranges: Vec<Interval>) -> Result<Self, Mistake> {
+        let limits = |range| Limits {
+            range,
             bounds: Vec::new(),
             strides: Vec::new(),
             filters: Vec::new(),
@@ -124,8 +129,8 @@ impl Guide {
             span: None,
             is_chained: false,
         };
-        let mut analysis =
-            Analysis { plan, slots: vec![unlimited; plan.slots.len()], pending: Vec::new(), pairs: Vec::new() };
+        let slots = ranges.into_iter().map(limits).collect();
+        let mut analysis = Analysis { plan, slots, pending: Vec::new(), pairs: Vec::new() };
         for _ in 0..PASSES {
             analysis.pending = vec![Vec::new(); plan.events.len()];
             analysis.add_stated_facts();

@@ -9,11 +9,12 @@ use crate::spec::plan::{Kind, ROOT, SlotId};
 
 /// A count that cannot pass this does not compete for room with the count of the rounds that hold it.
 const SMALL_COUNT: i128 = 64;
+const MOST_POINTS: i128 = 10_000_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
     Value,
-    /// It counts nothing, but bounds values that are repeated, as a number of points does.
+    /// It counts nothing, but bounds values that are repeated, as `k` does in `a <= k`.
     Limit,
     Count(Counts),
 }
@@ -83,6 +84,18 @@ impl Analysis<'_> {
         })
     }
 
+    /// Whether a slot bounds two values of one round, as it does the ends of edges or of ranges, and is small enough
+    /// for a program to keep something for each.
+    fn counts_points(&self, slot: SlotId) -> bool {
+        let is_bounded_by_it = |other: &&SlotId| {
+            self.steady_bound(**other, Side::Upper).is_some_and(|high| high.mentions(&Term::Slot(slot)))
+        };
+        let limits = &self.slots[slot.0];
+        limits.role == Role::Limit
+            && limits.range.high <= End::At(Number::Small(MOST_POINTS))
+            && self.plan.scopes.iter().any(|scope| scope.slots.iter().filter(is_bounded_by_it).count() >= 2)
+    }
+
     /// Each step overrules those before it.
     pub(super) fn assign_roles(&mut self) {
         let plan = self.plan;
@@ -93,12 +106,10 @@ impl Analysis<'_> {
             }
         }
         let graphs = self.pairs.iter().filter(|pair| !pair.properties.is_empty());
-        let last_points: Vec<Term> = graphs.filter_map(|pair| Some(pair.span.as_ref()?[1].clone())).collect();
-        for points in
-            last_points.iter().chain(plan.collections.iter().filter_map(|collection| collection.points.as_ref()))
-        {
-            self.assign(points, Role::Count(Counts::Rivals));
-        }
+        let mut points: Vec<Term> = graphs.filter_map(|pair| Some(pair.span.as_ref()?[1].clone())).collect();
+        points.extend(plan.collections.iter().filter_map(|collection| collection.points.clone()));
+        points.extend(plan.slot_ids().filter(|&slot| self.counts_points(slot)).map(Term::Slot));
+        points.iter().for_each(|points| self.assign(points, Role::Count(Counts::Rivals)));
         let mut counts: Vec<&Term> = plan.scopes.iter().map(|scope| &scope.count).collect();
         for slot in &plan.slots {
             let Kind::Word(word) = &slot.kind else { continue };

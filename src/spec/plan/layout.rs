@@ -93,7 +93,17 @@ impl Builder {
     fn add_slot(&mut self, site: Site, name: String, kind: Kind) -> SlotId {
         let Site { scope, branch, origin } = site;
         let (slot, time) = (SlotId(self.plan.slots.len()), self.plan.events.len());
-        self.plan.slots.push(Slot { name, kind, scope, time, branch, checks: Vec::new(), is_kept: false, origin });
+        self.plan.slots.push(Slot {
+            name,
+            kind,
+            scope,
+            time,
+            branch,
+            checks: Vec::new(),
+            steady_checks: 0,
+            is_kept: false,
+            origin,
+        });
         self.plan.scopes[scope.0].slots.push(slot);
         self.plan.events.push(Event::Read(slot));
         slot

@@ -79,7 +79,9 @@ pub struct Slot {
     /// Its place in [`Plan::events`].
     pub time: usize,
     pub branch: Option<Branch>,
+    /// The first `steady_checks` of them compare it with something that is the same in all its rounds.
     pub checks: Vec<Check>,
+    pub steady_checks: usize,
     /// Whether a check needs its values from other rounds.
     pub is_kept: bool,
     pub origin: OriginId,
@@ -225,6 +227,7 @@ impl Plan {
         let mut builder = Builder { plan: Self::default(), kinds: kinds::Kinds::of(model), tokens: Vec::new() };
         builder.layout(&model.layout)?;
         builder.rules(&model.rules)?;
+        builder.order_checks();
         Ok(builder.plan)
     }
 
@@ -332,5 +335,25 @@ impl Builder {
             Event::Close(scope) => &mut self.plan.scopes[scope.0].closing_checks,
         };
         checks.push(Check { test, origin });
+    }
+
+    /// Bounds come first, so that an edge to a point that does not exist is reported as that.
+    fn order_checks(&mut self) {
+        for slot in self.plan.slot_ids() {
+            let mut checks = std::mem::take(&mut self.plan.slots[slot.0].checks);
+            let is_steady = |check: &Check| {
+                let Test::Holds(Term::Binary(Binary::Less | Binary::AtMost, left, right)) = &check.test else {
+                    return false;
+                };
+                let bounds = |one: &Term, other: &Term| {
+                    *one == Term::Slot(slot) && self.plan.is_steady(other, self.plan[slot].scope)
+                };
+                bounds(left, right) || bounds(right, left)
+            };
+            checks.sort_by_key(|check| (matches!(check.test, Test::Fits { .. }), !is_steady(check)));
+            let steady_checks = checks.iter().filter(|check| is_steady(check)).count();
+            let own = &mut self.plan.slots[slot.0];
+            (own.checks, own.steady_checks) = (checks, steady_checks);
+        }
     }
 }

@@ -288,10 +288,6 @@ impl Builder {
             self.holds(None, &Expr::compare(Expr::integer(base), Relation::AtMost, end.clone()), around)?;
             self.holds(None, &Expr::compare(end.clone(), Relation::Less, past_last), around)?;
         }
-        // An edge to a point that does not exist is to be reported as that, so its bounds are checked first.
-        for slot in &mut self.plan.slots {
-            slot.checks.sort_by_key(|check| matches!(check.test, Test::Fits { .. }));
-        }
         Ok(())
     }
 }

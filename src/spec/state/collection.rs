@@ -34,20 +34,29 @@ pub struct Pieces {
     base: i64,
     points: usize,
     joins: usize,
-    /// For each point, one more than the point that it was put under, or 0 if it leads its piece.
-    above: Vec<u32>,
+    /// For each point, one more than the point that it was put under. The leader of a piece has 0 less the number
+    /// of points under it, so that a fresh table is all zeros and costs nothing until it is used.
+    above: Vec<i32>,
 }
 
 impl Pieces {
+    #[inline]
     fn leader(&mut self, point: i64) -> Option<usize> {
         let mut point =
             usize::try_from(point.checked_sub(self.base)?).ok().filter(|&point| point < self.above.len())?;
-        while let Some(parent) = self.above[point].checked_sub(1) {
-            let Some(grandparent) = self.above[parent as usize].checked_sub(1) else { return Some(parent as usize) };
-            self.above[point] = grandparent + 1;
-            point = grandparent as usize;
+        while let parent @ 1.. = self.above[point] {
+            let grandparent @ 1.. = self.above[parent as usize - 1] else { return Some(parent as usize - 1) };
+            self.above[point] = grandparent;
+            point = grandparent as usize - 1;
         }
         Some(point)
+    }
+
+    fn join(&mut self, one: usize, other: usize) {
+        let (larger, smaller) = if self.above[one] <= self.above[other] { (one, other) } else { (other, one) };
+        self.above[larger] += self.above[smaller] - 1;
+        self.above[smaller] = larger as i32 + 1;
+        self.joins += 1;
     }
 
     /// The leaders of an edge's ends, if they are in different pieces.
@@ -138,8 +147,7 @@ impl Members {
             Self::Simple(seen) => drop(seen.insert(key.undirected())),
             Self::Joined(pieces) => {
                 if let Some((one, other)) = pieces.apart(&key) {
-                    pieces.above[one.max(other)] = one.min(other) as u32 + 1;
-                    pieces.joins += 1;
+                    pieces.join(one, other);
                 }
             }
             Self::Acyclic(edges) => edges.push(key),

@@ -35,27 +35,59 @@ impl State<'_> {
         }
     }
 
-    /// The common terms are dealt with here, where that can be inlined.
-    #[inline]
-    pub fn number(&self, term: &Term) -> Result<Number, Gap> {
+    /// A term's value if it is a matter of plain arithmetic within 64 bits, as nearly every one is. That is several times
+    /// faster than the exact way, which decides whenever this gives nothing.
+    #[inline(always)]
+    pub fn quick(&self, term: &Term) -> Option<i64> {
         match term {
-            Term::Constant(number) => Ok(number.clone()),
-            Term::Slot(slot) => self.get(*slot).and_then(Value::number).cloned().ok_or(Gap::Absent),
-            _ => self.compound(term),
+            Term::Slot(slot) => self.get(*slot)?.number()?.narrow(),
+            Term::Constant(number) => number.narrow(),
+            _ => self.quick_compound(term),
         }
     }
 
-    fn compound(&self, term: &Term) -> Result<Number, Gap> {
+    fn quick_compound(&self, term: &Term) -> Option<i64> {
+        let (operator, left, right) = match term {
+            Term::Binary(operator, left, right) => (operator, self.quick(left)?, right),
+            Term::Position(scope) => return Some(self.finished[scope.0] as i64 + 1),
+            Term::Total(total) | Term::Earlier(total) => return self.totals[total.0].as_ref()?.narrow(),
+            Term::Near { .. } => return self.stored(term).ok()?.number()?.narrow(),
+            _ => return None,
+        };
+        match operator {
+            Binary::AtMost => Some((left <= self.quick(right)?).into()),
+            Binary::Less => Some((left < self.quick(right)?).into()),
+            Binary::Equal => Some((left == self.quick(right)?).into()),
+            Binary::Unequal => Some((left != self.quick(right)?).into()),
+            Binary::Add => left.checked_add(self.quick(right)?),
+            Binary::Subtract => left.checked_sub(self.quick(right)?),
+            Binary::Multiply => left.checked_mul(self.quick(right)?),
+            Binary::Implies if left == 0 => Some(1),
+            Binary::Implies => self.quick(right),
+            _ => None,
+        }
+    }
+
+    #[inline(always)]
+    pub fn number(&self, term: &Term) -> Result<Number, Gap> {
+        match self.quick(term) {
+            Some(narrow) => Ok(Number::Small(narrow.into())),
+            None => self.exact(term),
+        }
+    }
+
+    fn exact(&self, term: &Term) -> Result<Number, Gap> {
         match term {
+            Term::Constant(number) => Ok(number.clone()),
             Term::Binary(operator, left, right) => {
-                let left = self.number(left)?;
+                let left = self.exact(left)?;
                 match (operator, left.is_zero()) {
                     (Binary::And, true) => Ok(Number::ZERO),
                     (Binary::Or, false) | (Binary::Implies, true) => Ok(Number::ONE),
-                    _ => operator.apply(&left, &self.number(right)?),
+                    _ => operator.apply(&left, &self.exact(right)?),
                 }
             }
-            Term::Unary(operator, inner) => operator.apply(&self.number(inner)?),
+            Term::Unary(operator, inner) => operator.apply(&self.exact(inner)?),
             Term::Position(scope) => Ok((self.finished[scope.0] + 1).into()),
             Term::Visited(_) => Ok((self.visited + 1).into()),
             Term::Total(total) | Term::Earlier(total) => self.totals[total.0].clone().ok_or(Gap::Absent),
@@ -64,19 +96,31 @@ impl State<'_> {
                 Ok(operator.accepts(self.value(left)?.cmp(&self.value(right)?)).into())
             }
             Term::Matches(word, pattern) => match self.stored(word)? {
-                Value::Word(word) => Ok(self.resolve(pattern)?.matches(word).into()),
+                Value::Word(word) => self.matches(pattern, word).map(Number::from),
                 Value::Number(_) => Err(Gap::Undefined),
             },
             _ => self.stored(term)?.number().cloned().ok_or(Gap::Undefined),
         }
     }
 
+    fn repeats(&self, count: &Term) -> Result<usize, Gap> {
+        let count = self.number(count)?;
+        if count.is_negative() { Err(Gap::Undefined) } else { Ok(count.as_count()) }
+    }
+
     /// A pattern with the counts that it has here.
     pub fn resolve(&self, pattern: &Pattern<Term>) -> Result<Pattern<usize>, Gap> {
-        pattern.try_map(&mut |count| match self.number(count)? {
-            count if count.is_negative() => Err(Gap::Undefined),
-            count => Ok(count.as_count()),
-        })
+        pattern.try_map(&mut |count| self.repeats(count))
+    }
+
+    fn matches(&self, pattern: &Pattern<Term>, word: &[u8]) -> Result<bool, Gap> {
+        match pattern {
+            Pattern::Repeat { piece, least, most: Some(most) } if let Pattern::Letter(letters) = **piece => {
+                let lengths = self.repeats(least)?..=self.repeats(most)?;
+                Ok(lengths.contains(&word.len()) && word.iter().all(|&letter| letters.contains(letter)))
+            }
+            _ => Ok(self.resolve(pattern)?.matches(word)),
+        }
     }
 
     /// What a term can be, if `unknown` is somewhere in its range and everything else is as it is now.
@@ -94,9 +138,13 @@ impl State<'_> {
     }
 
     /// Whether a condition is met. One about something that does not exist is.
-    #[inline]
+    #[inline(always)]
     pub fn holds(&self, condition: &Term) -> bool {
-        match self.number(condition) {
+        self.quick(condition).map_or_else(|| self.holds_exactly(condition), |truth| truth != 0)
+    }
+
+    fn holds_exactly(&self, condition: &Term) -> bool {
+        match self.exact(condition) {
             Ok(truth) => !truth.is_zero(),
             Err(Gap::Absent) => true,
             Err(Gap::Undefined) => false,
@@ -114,8 +162,9 @@ impl State<'_> {
     }
 
     /// Nothing if this round has no such member.
+    #[inline]
     pub(super) fn key(&self, member: &[Term]) -> Option<Key> {
-        let narrow = |term: &Term| i64::try_from(self.number(term).ok()?.small()?).ok();
+        let narrow = |term: &Term| self.quick(term).or_else(|| self.exact(term).ok()?.narrow());
         let pair = match member {
             [only] => narrow(only).zip(Some(0)),
             [first, second] => narrow(first).zip(narrow(second)),

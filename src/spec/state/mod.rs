@@ -7,12 +7,13 @@ mod collection;
 mod evaluate;
 
 use std::fmt;
+use std::ops::Range;
 use std::sync::Arc;
 
 use self::collection::Members;
 use super::number::Number;
 use super::plan::term::{Binary, Term};
-use super::plan::{Check, Event, Kind, Plan, ScopeId, SlotId, Test};
+use super::plan::{Check, Kind, Plan, ScopeId, SlotId, Test, Word};
 use crate::base::text::{cut, quote};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -45,6 +46,8 @@ pub struct State<'a> {
     values: Vec<Option<Value>>,
     /// For the slots that are kept, their value in each finished round.
     histories: Vec<Vec<Option<Value>>>,
+    /// For each slot, integers that are known to pass its steady checks in this run of its scope.
+    cleared: Vec<Range<i64>>,
     /// For each scope, how many of its rounds have ended.
     finished: Vec<usize>,
     totals: Vec<Option<Number>>,
@@ -56,7 +59,7 @@ pub struct State<'a> {
 }
 
 /// How often `text` occurs in `word`, overlaps included.
-pub fn occurrences(word: &[u8], text: &[u8]) -> usize {
+fn occurrences(word: &[u8], text: &[u8]) -> usize {
     word.windows(text.len().max(1)).filter(|window| *window == text).count()
 }
 
@@ -66,6 +69,7 @@ impl<'a> State<'a> {
             plan,
             values: vec![None; plan.slots.len()],
             histories: vec![Vec::new(); plan.slots.len()],
+            cleared: vec![0..0; plan.slots.len()],
             finished: vec![0; plan.scopes.len()],
             totals: vec![None; plan.totals.len()],
             collections: plan.collections.iter().map(|_| Members::default()).collect(),
@@ -87,11 +91,29 @@ impl<'a> State<'a> {
         self.get(slot).and_then(Value::number).map_or(0, Number::as_count)
     }
 
+    fn steady_range(&self, slot: SlotId) -> Option<Range<i64>> {
+        let (own, mut range) = (&self.plan[slot], i64::MIN..i64::MAX);
+        for check in &own.checks[..own.steady_checks] {
+            let Test::Holds(Term::Binary(operator, left, right)) = &check.test else { return None };
+            let is_strict = *operator == Binary::Less;
+            // A bound past 64 bits still clears the integers that are within them.
+            let narrow =
+                |bound: &Term| Some(self.number(bound).ok()?.small()?.clamp(i64::MIN.into(), i64::MAX.into()) as i64);
+            if **left == Term::Slot(slot) {
+                range.end = range.end.min(narrow(right)?.saturating_add((!is_strict).into()));
+            } else {
+                range.start = range.start.max(narrow(left)?.saturating_add(is_strict.into()));
+            }
+        }
+        Some(range)
+    }
+
     pub fn open(&mut self, scope: ScopeId) {
         let plan = self.plan;
         self.finished[scope.0] = 0;
         for slot in &plan[scope].slots {
             self.histories[slot.0].clear();
+            self.cleared[slot.0] = self.steady_range(*slot).unwrap_or(0..0);
         }
         for &total in &plan[scope].totals {
             self.totals[total.0] = (plan[total].operator == Binary::Add).then_some(Number::ZERO);
@@ -102,36 +124,37 @@ impl<'a> State<'a> {
         }
     }
 
+    #[inline]
     pub fn start_round(&mut self, scope: ScopeId) -> Result<(), &'a Check> {
         for slot in &self.plan[scope].slots {
             self.values[slot.0] = None;
         }
-        self.check(Event::Round(scope))
-    }
-
-    /// Gives a slot its value, unchecked.
-    #[inline]
-    pub fn put(&mut self, slot: SlotId, value: Value) {
-        self.values[slot.0] = Some(value);
+        self.check(&self.plan[scope].round_checks)
     }
 
     /// Gives a slot its value, and a word's measures theirs, and makes their checks.
-    #[inline]
+    #[inline(always)]
     pub fn set(&mut self, slot: SlotId, value: Value) -> Result<(), &'a Check> {
-        let plan = self.plan;
-        if let Kind::Choice = plan[slot].kind {
-            self.forget_alternatives(slot);
+        let own = &self.plan[slot];
+        let is_cleared =
+            value.number().and_then(Number::narrow).is_some_and(|narrow| self.cleared[slot.0].contains(&narrow));
+        self.values[slot.0] = Some(value);
+        match &own.kind {
+            Kind::Choice => self.forget_alternatives(slot),
+            Kind::Word(measures) => self.measure(slot, measures)?,
+            _ => {}
         }
-        self.put(slot, value);
-        if let (Kind::Word(measures), Some(Value::Word(word))) = (&plan[slot].kind, self.get(slot)) {
-            let word = word.clone();
-            self.set(measures.length, Value::Number(word.len().into()))?;
-            for &counter in &measures.occurrences {
-                let Kind::Occurrences(text) = &plan[counter].kind else { continue };
-                self.set(counter, Value::Number(occurrences(&word, text).into()))?;
-            }
+        self.check(&own.checks[if is_cleared { own.steady_checks } else { 0 }..])
+    }
+
+    fn measure(&mut self, slot: SlotId, measures: &Word) -> Result<(), &'a Check> {
+        let Some(Value::Word(word)) = self.get(slot).cloned() else { return Ok(()) };
+        self.set(measures.length, Value::Number(word.len().into()))?;
+        for &counter in &measures.occurrences {
+            let Kind::Occurrences(text) = &self.plan[counter].kind else { continue };
+            self.set(counter, Value::Number(occurrences(&word, text).into()))?;
         }
-        self.check(Event::Read(slot))
+        Ok(())
     }
 
     /// The totals of a list in an alternative must not outlive the round that took it.
@@ -168,12 +191,12 @@ impl<'a> State<'a> {
     }
 
     pub fn close(&mut self, scope: ScopeId) -> Result<(), &'a Check> {
-        self.check(Event::Close(scope))
+        self.check(&self.plan[scope].closing_checks)
     }
 
-    #[inline]
-    fn check(&mut self, event: Event) -> Result<(), &'a Check> {
-        for check in self.plan.checks_at(event) {
+    #[inline(always)]
+    fn check(&mut self, checks: &'a [Check]) -> Result<(), &'a Check> {
+        for check in checks {
             if !self.passes(&check.test) {
                 return Err(check);
             }

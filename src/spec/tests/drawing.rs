@@ -36,6 +36,8 @@ fn the_tightest_constraints_are_met_at_a_size_where_luck_would_not_do() {
         "repeat 30: / >row / row ~ [.#SG]{30} / count(row, \"S\") = 1, count(row, \"G\") = 1",
         "repeat 200: / >x y / x * x + y * y <= 25",
         "p[50] / 1 <= p <= 10^18, prime(p)",
+        "s[200] / s ~ [a-z]{1,5} / sorted(s), distinct(s)",
+        "t / repeat t: / >n u v / t = 300, sum(n) <= 600 / 1 <= u, v <= n, u != v",
         "x[100] / 0.0 < x < 0.001",
         &graph("simple(u, v), n <= 30, m = 435"),
         &graph("simple(u, v), connected(n, u, v), acyclic(u, v), n = 300, m <= 305"),

@@ -48,8 +48,8 @@ fn labelled_trees_are_as_many_as_cayley_says() {
 
 #[test]
 fn with_no_size_it_is_the_largest_that_fits() {
-    let found = spec("a[9] / 1 <= a <= 10^9").enumerate(None).unwrap();
-    assert_eq!((found.count, found.complete, found.covered.as_str()), (19_683, false, "a ≤ 3"));
+    let found = spec("a[12] / 1 <= a <= 10^9").enumerate(None).unwrap();
+    assert_eq!((found.count, found.complete, found.covered.as_str()), (4096, false, "a ≤ 2"));
 }
 
 #[test]
