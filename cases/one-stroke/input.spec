@@ -14,3 +14,6 @@ group level1:
 
 group level2:
     d = 0
+
+group level3:
+    d <= 1

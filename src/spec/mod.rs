@@ -21,6 +21,7 @@ mod shrink;
 mod state;
 #[cfg(test)]
 mod tests;
+mod tokens;
 mod write;
 
 use std::fmt;

@@ -168,7 +168,7 @@ impl Number {
     pub fn floor_over(&self, divisor: &Self) -> Option<Self> {
         match (self, divisor) {
             (_, Small(0)) => None,
-            (_, Small(1)) => Some(self.clone()),
+            (_, Small(1)) => Some(self.floor()),
             (_, Small(-1)) => Some((-self).floor()),
             _ if let (Some(left), Some(right @ 1..)) = (self.narrow(), divisor.narrow()) => {
                 Some(Small(left.div_euclid(right).into()))
@@ -374,6 +374,12 @@ mod tests {
         assert_eq!(Small((1 << 61) - 1).is_prime(), Some(true));
         assert_eq!(Small(3_215_031_751).is_prime(), Some(false));
         assert_eq!(Small(1 << 64).is_prime(), None);
+    }
+
+    #[test]
+    fn a_fraction_is_rounded_down_whatever_it_is_divided_by() {
+        let fraction = Small(-5).over(&Small(2)).unwrap();
+        assert_eq!([1, -1, 2].map(|divisor| fraction.floor_over(&Small(divisor)).unwrap()), [-3, 2, -2].map(Small));
     }
 
     proptest! {

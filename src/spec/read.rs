@@ -3,9 +3,10 @@
 use std::fmt;
 use std::io::{self, BufRead, Read};
 
-use super::number::{MOST_DIGITS, Number};
+use super::number::MOST_DIGITS;
 use super::plan::{Check, Ending, Field, Kind, Node, Plan, ROOT, ScopeId, SlotId};
 use super::state::{State, Value};
+use super::tokens::{alternative_for, integer, real};
 use crate::base::text::{escape_line, quote};
 use crate::base::units::{Size, thousands};
 
@@ -49,6 +50,12 @@ enum Stop {
     Unreadable(io::Error),
 }
 
+#[derive(Clone, Copy)]
+struct Spot {
+    line: usize,
+    offset: usize,
+}
+
 struct Reader<'a, R, L> {
     source: R,
     listener: &'a mut L,
@@ -61,64 +68,19 @@ struct Reader<'a, R, L> {
     is_waiting: bool,
     is_at_end: bool,
     offset: usize,
-    /// The line and the offset of the latest token.
-    latest: (usize, usize),
+    /// Where the latest token starts.
+    latest: Spot,
     is_line_started: bool,
     idle_rounds: usize,
 }
 
-/// The alternative that a line takes: of those that fit its words and its length, the one with most fixed words.
-pub fn alternative_for(plan: &Plan, lines: &[Vec<Field>], line: &[u8]) -> Option<usize> {
-    let score = |fields: &[Field]| {
-        let mut tokens = line.split(|&byte| byte == b' ').filter(|_| !line.is_empty());
-        let (mut fixed, mut is_whole) = (0, true);
-        for field in fields {
-            match field {
-                Field::Fixed(word) if tokens.next() == Some(word) => fixed += 1,
-                Field::Fixed(_) => return None,
-                Field::Token(slot) if !matches!(&plan[*slot].kind, Kind::Word(word) if word.has_spaces) => {
-                    is_whole &= tokens.next().is_some();
-                }
-                _ => return Some((is_whole, fixed)),
-            }
-        }
-        Some((is_whole && tokens.next().is_none(), fixed))
-    };
-    (0..lines.len())
-        .rev()
-        .filter_map(|index| Some((score(&lines[index])?, index)))
-        .max_by_key(|(score, _)| *score)
-        .map(|(_, index)| index)
-}
-
-/// An integer with no `+`, no leading zero and no `-0`.
-fn integer(token: &[u8]) -> Option<Number> {
-    match token {
-        [b'0', _, ..] | [b'-', b'0', ..] => None,
-        [b'-', digits @ ..] => Number::from_digits(digits).map(|number| -&number),
-        digits => Number::from_digits(digits),
-    }
-}
-
-/// A number that may have a point with digits on both sides, and how many follow it.
-fn real(token: &[u8]) -> Option<(Number, usize)> {
-    let Some(point) = token.iter().position(|&byte| byte == b'.') else { return Some((integer(token)?, 0)) };
-    let (whole, decimals) = (&token[..point], &token[point + 1..]);
-    let unsigned = whole.strip_prefix(b"-").unwrap_or(whole);
-    if decimals.is_empty() || matches!(unsigned, [] | [b'0', _, ..]) {
-        return None;
-    }
-    let size = Number::from_digits(&[unsigned, decimals].concat())?.over(&Number::power_of_ten(decimals.len()))?;
-    if unsigned.len() == whole.len() {
-        Some((size, decimals.len()))
-    } else {
-        (!size.is_zero()).then(|| (-&size, decimals.len()))
-    }
-}
-
 impl<R: BufRead, L: Listener> Reader<'_, R, L> {
-    fn illegal(&self, (line, offset): (usize, usize), found: String, constraint: Option<String>) -> Stop {
-        Stop::Illegal(Box::new(Violation { line: line.max(1), column: offset + 1, found, constraint }))
+    fn spot(&self, offset: usize) -> Spot {
+        Spot { line: self.number, offset }
+    }
+
+    fn illegal(&self, Spot { line, offset }: Spot, found: String, constraint: Option<String>) -> Stop {
+        Stop::Illegal(Box::new(Violation { line, column: offset + 1, found, constraint }))
     }
 
     #[cold]
@@ -130,7 +92,7 @@ impl<R: BufRead, L: Listener> Reader<'_, R, L> {
             [b' ', ..] => "a space".into(),
             rest => quote(rest.split(|&byte| byte == b' ').next().unwrap_or(rest)),
         };
-        self.illegal((self.number, self.offset), format!("expected {expected}, found {found}"), None)
+        self.illegal(self.spot(self.offset), format!("expected {expected}, found {found}"), None)
     }
 
     #[cold]
@@ -156,7 +118,7 @@ impl<R: BufRead, L: Listener> Reader<'_, R, L> {
         self.has_newline = self.line.pop_if(|byte| *byte == b'\n').is_some();
         (self.number, self.offset, self.is_waiting, self.is_at_end) = (self.number + 1, 0, true, length == 0);
         if length as u64 == LONGEST_LINE.0 && !self.has_newline {
-            return Err(self.illegal((self.number, 0), format!("the line is longer than {LONGEST_LINE}"), None));
+            return Err(self.illegal(self.spot(0), format!("the line is longer than {LONGEST_LINE}"), None));
         }
         Ok(())
     }
@@ -172,7 +134,7 @@ impl<R: BufRead, L: Listener> Reader<'_, R, L> {
         }
         let (start, rest) = (self.offset, &self.line[self.offset..]);
         self.offset += rest.iter().position(|&byte| byte == b' ' && !to_end_of_line).unwrap_or(rest.len());
-        (self.latest, self.is_line_started) = ((self.number, start), true);
+        (self.latest, self.is_line_started) = (self.spot(start), true);
         Ok(start)
     }
 
@@ -296,7 +258,7 @@ impl<R: BufRead, L: Listener> Reader<'_, R, L> {
                             lines.iter().filter_map(|line| line.iter().find_map(first_word)).collect();
                         return Err(self.unexpected(&format!("a line with {}", words.join(" or "))));
                     };
-                    self.latest = (self.number, 0);
+                    self.latest = self.spot(0);
                     self.set(*choice, Value::Number(index.into()))?;
                     self.line(&lines[index])?;
                 }
@@ -324,7 +286,7 @@ pub fn read(plan: &Plan, source: impl BufRead, listener: &mut impl Listener) -> 
         is_waiting: false,
         is_at_end: false,
         offset: 0,
-        latest: (1, 0),
+        latest: Spot { line: 1, offset: 0 },
         is_line_started: false,
         idle_rounds: 0,
     };

@@ -5,8 +5,9 @@
 use super::mistake::Mistake;
 use super::number::MOST_DIGITS;
 use super::plan::{Check, Ending, Field, Kind, Node, OriginId, Plan, ROOT, ScopeId, SlotId};
-use super::read::{MOST_IDLE_ROUNDS, alternative_for};
+use super::read::MOST_IDLE_ROUNDS;
 use super::state::{State, Value};
+use super::tokens::alternative_for;
 use crate::base::units::Size;
 
 pub const LARGEST_INPUT: Size = Size::mib(256);

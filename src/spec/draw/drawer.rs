@@ -2,6 +2,7 @@
 
 use super::aim::Aim;
 use super::arrange::{self, Stock};
+use super::token::Window;
 use super::word::Speller;
 use crate::base::random::Random;
 use crate::spec::guide::{Counts, Guide, Role};
@@ -34,6 +35,8 @@ pub struct Manner {
     pub pace: Pace,
     /// Whether the size applies.
     pub is_capped: bool,
+    /// Its window, once that is known, if it is the same in every round.
+    pub window: Option<Window>,
     pub speller: Speller,
     /// Its value in each round, if those were settled when the scope opened.
     pub settled: Vec<i128>,
@@ -77,6 +80,7 @@ impl<'a> Drawer<'a> {
             kept: Vec::new(),
             pace: Pace::Even,
             is_capped: false,
+            window: None,
             speller: Speller::UNIFORM,
             settled: Vec::new(),
             previous_word: None,
@@ -119,7 +123,7 @@ impl<'a> Drawer<'a> {
             _ => Aim::single(self.random),
         };
         let manner = &mut self.manners[slot.0];
-        (manner.aim, manner.is_capped, manner.previous_word) = (aim, is_capped, None);
+        (manner.aim, manner.is_capped, manner.window, manner.previous_word) = (aim, is_capped, None, None);
         manner.pace = [Pace::Even, Pace::Even, Pace::Uneven, Pace::Uneven, Pace::Greedy][self.random.below(5)];
         manner.kept.clear();
         manner.sorted_words.clear();

@@ -26,7 +26,7 @@ const LETTERS_FOR_A_TRY: usize = 16;
 
 /// Both ends are among the choices.
 #[derive(Clone)]
-struct Window {
+pub struct Window {
     low: Number,
     high: Number,
 }
@@ -115,18 +115,38 @@ impl Drawer<'_> {
         })
     }
 
+    /// The value that a slot is likely to accept without its choices being worked out: the end of an edge that was
+    /// settled beforehand, or one in a window that is the same in every round.
+    #[inline]
+    fn ready_value(&mut self, slot: SlotId, round: usize) -> Option<Number> {
+        let (run, manner) = (&self.runs[self.plan[slot].scope.0], &mut self.manners[slot.0]);
+        if run.dead_ends > 0 || run.stock.is_some() {
+            return None;
+        }
+        if let Some(&end) = manner.settled.get(round) {
+            return Some(Number::Small(end));
+        }
+        let Window { low, high } = manner.window.as_ref()?;
+        let target = Target { low, high, round, rounds: run.rounds, previous: &self.previous };
+        Some(manner.aim.apply(&target, &mut manner.kept, self.random))
+    }
+
     #[inline]
     pub(super) fn number(&mut self, state: &mut State, slot: SlotId) -> Result<(), Stuck> {
+        if let Some(ready) = self.ready_value(slot, state.finished_rounds(self.plan[slot].scope)) {
+            self.tried += 1;
+            self.previous.clone_from(&ready);
+            if self.guide.try_value(state, slot, Value::Number(ready)).is_ok() {
+                return Ok(());
+            }
+        }
+        self.chosen_number(state, slot)
+    }
+
+    fn chosen_number(&mut self, state: &mut State, slot: SlotId) -> Result<(), Stuck> {
         let (plan, guide, scope) = (self.plan, self.guide, self.plan[slot].scope);
         let (run, round) = (&self.runs[scope.0], state.finished_rounds(scope));
         let (rounds, dead_ends) = (run.rounds, run.dead_ends);
-        // An edge that was settled beforehand nearly always fits, and then its choices need not be worked out.
-        if let Some(&end) = self.manners[slot.0].settled.get(round).filter(|_| dead_ends == 0)
-            && guide.try_value(state, slot, Value::Number(Number::Small(end))).is_ok()
-        {
-            self.tried += 1;
-            return Ok(());
-        }
         let choices = guide.choices(state, slot).ok_or_else(|| Stuck::DeadEnd(guide.blame(plan, slot)))?;
         let dealt = run.stock.as_ref().and_then(|stock| stock.proposal(slot));
         if let Some(settled) = dealt.or(self.manners[slot.0].settled.get(round).copied()) {
@@ -142,6 +162,7 @@ impl Drawer<'_> {
         let window = self.window(slot, &choices)?;
         let paced = self.paced(slot, &choices, rounds - round, &window);
         let manner = &mut self.manners[slot.0];
+        manner.window = guide[slot].is_plain.then(|| window.clone());
         let (aim, aimed_at) = match dead_ends {
             0 => (manner.aim, &paced),
             1..4 => (Aim::Uniform, &paced),

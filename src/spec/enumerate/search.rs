@@ -26,7 +26,7 @@ enum Mode {
     /// Makes the decisions on the trail again, moves the last of them on, and takes the first option of any new one.
     InTurn { trail: Vec<Decision>, depth: usize },
     /// `ways` is how many inputs there would be if all were like this one.
-    AtRandom { random: Random, ways: u128 },
+    AtRandom { random: Box<Random>, ways: u128 },
 }
 
 /// Orders inputs from the simplest.
@@ -104,7 +104,7 @@ impl<'a> Search<'a> {
     pub fn estimate(mut self) -> Estimate {
         let (mut total, mut least, mut text) = (0, HOPELESS, Vec::new());
         for probe in 0..PROBES {
-            self.mode = Mode::AtRandom { random: Random::new(probe), ways: 1 };
+            self.mode = Mode::AtRandom { random: Box::new(Random::new(probe)), ways: 1 };
             let ways = match (write(self.plan, &mut self, &mut text), &self.mode) {
                 (Ok(()), Mode::AtRandom { ways, .. }) => *ways,
                 (Err(Stuck::DeadEnd(_)), _) => 0,

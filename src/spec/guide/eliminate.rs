@@ -9,6 +9,8 @@ use crate::spec::plan::term::{Binary, Term};
 use crate::spec::plan::{Event, Kind, OriginId, ROOT, ScopeId, SlotId};
 
 const MOST_ORIGINS: usize = 5;
+/// Only so many of a slot's bounds are set against each other.
+const MOST_BOUNDS: usize = 48;
 
 pub fn joined(first: &[OriginId], second: &[OriginId]) -> Vec<OriginId> {
     let others = second.iter().filter(|origin| !first.contains(origin));
@@ -112,7 +114,7 @@ impl Analysis<'_> {
                 origins: fact.origins,
             });
         }
-        let with_ends: Vec<Bound> = bounds.iter().cloned().chain(self.ends_as_bounds(slot)).collect();
+        let with_ends: Vec<Bound> = bounds.iter().take(MOST_BOUNDS).cloned().chain(self.ends_as_bounds(slot)).collect();
         for lower in with_ends.iter().filter(|bound| bound.side == Side::Lower) {
             for upper in with_ends.iter().filter(|bound| bound.side == Side::Upper) {
                 self.leave_room(lower, upper, event);
@@ -124,8 +126,9 @@ impl Analysis<'_> {
 
     fn ends_as_bounds(&self, slot: SlotId) -> Vec<Bound> {
         let limits = &self.slots[slot.0];
-        let ends =
-            [(Side::Lower, &limits.range.low), (Side::Upper, &limits.range.high)].into_iter().zip(&limits.causes);
+        let ends = [(Side::Lower, &limits.range.low), (Side::Upper, &limits.range.high)]
+            .into_iter()
+            .zip([&limits.low_causes, &limits.high_causes]);
         let bounds = ends.filter_map(|((side, end), origins)| {
             let limit = Term::Constant(end.number()?.clone());
             let origins = origins.clone();

@@ -48,12 +48,15 @@ pub struct Limits {
     /// Conditions that cannot be solved for it.
     filters: Vec<Filter>,
     /// The constraints that the two ends of `range` come from.
-    causes: [Vec<OriginId>; 2],
+    low_causes: Vec<OriginId>,
+    high_causes: Vec<OriginId>,
     pub role: Role,
     /// Its least and greatest value, as known before its scope.
     pub span: Option<[Term; 2]>,
     /// Whether each round's value is tied to the one before.
     pub is_chained: bool,
+    /// Whether it is an integer that may be anything in a range which is the same in all its rounds.
+    pub is_plain: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -124,10 +127,12 @@ impl Guide {
             bounds: Vec::new(),
             strides: Vec::new(),
             filters: Vec::new(),
-            causes: Default::default(),
+            low_causes: Vec::new(),
+            high_causes: Vec::new(),
             role: Role::Value,
             span: None,
             is_chained: false,
+            is_plain: false,
         };
         let slots = ranges.into_iter().map(limits).collect();
         let mut analysis = Analysis { plan, slots, pending: Vec::new(), pairs: Vec::new() };
@@ -142,7 +147,16 @@ impl Guide {
         analysis.assign_roles();
         for slot in plan.slot_ids() {
             let ends = analysis.steady_bound(slot, Side::Lower).zip(analysis.steady_bound(slot, Side::Upper));
-            analysis.slots[slot.0].span = ends.map(|(low, high)| [low, high]);
+            let limits = &mut analysis.slots[slot.0];
+            limits.span = ends.map(|(low, high)| [low, high]);
+            let is_steady = |bound: &Bound| {
+                let mut terms = bound.guards.iter().chain([&bound.limit, &bound.divisor]);
+                !bound.is_shared && terms.all(|term| plan.is_steady(term, plan[slot].scope))
+            };
+            limits.is_plain = matches!(plan[slot].kind, Kind::Integer | Kind::Length | Kind::Choice)
+                && limits.bounds.iter().all(is_steady)
+                && limits.strides.is_empty()
+                && limits.filters.iter().all(|filter| !filter.can_narrow);
         }
         Ok(Self { slots: analysis.slots, pairs: analysis.pairs })
     }
@@ -176,7 +190,7 @@ impl Guide {
         let limits = &self[slot];
         let origins =
             limits.filters.iter().map(|filter| &filter.origins).chain(limits.bounds.iter().map(|bound| &bound.origins));
-        origins.chain(&limits.causes).flatten().next().copied().unwrap_or(plan[slot].origin)
+        origins.chain([&limits.low_causes, &limits.high_causes]).flatten().next().copied().unwrap_or(plan[slot].origin)
     }
 }
 

@@ -102,15 +102,15 @@ impl Analysis<'_> {
     fn narrow(&mut self, slot: SlotId, allowed: Option<Interval>, origins: &[OriginId]) {
         let limits = &mut self.slots[slot.0];
         let Some(range) = allowed.map(|allowed| limits.range.meet(&allowed)).filter(|range| !range.is_empty()) else {
-            let origins = limits.causes.iter().fold(origins.to_vec(), |all, more| joined(&all, more));
+            let origins = joined(&joined(origins, &limits.low_causes), &limits.high_causes);
             limits.filters.push(Filter { condition: Term::ZERO, is_checked: false, can_narrow: true, origins });
             return;
         };
         if range.low != limits.range.low {
-            limits.causes[0] = origins.into();
+            limits.low_causes = origins.into();
         }
         if range.high != limits.range.high {
-            limits.causes[1] = origins.into();
+            limits.high_causes = origins.into();
         }
         limits.range = range;
     }

@@ -6,7 +6,8 @@ use winnow::combinator::{opt, terminated};
 use winnow::prelude::*;
 use winnow::stream::Location;
 
-use super::expression::{Input, Parsed, arguments, complain, condition, expect, spaces, takes, takes_word, word};
+use super::comparison::condition;
+use super::expression::{Input, Parsed, arguments, complain, expect, spaces, takes, takes_word, word};
 use crate::spec::model::{Constraint, Expr, GraphProperty, Operator};
 use crate::spec::number::Number;
 

@@ -1,4 +1,4 @@
-//! The grammar of expressions, on plain text. Every parser here skips the spaces before what it reads.
+//! The grammar of arithmetic, on plain text. Every parser here skips the spaces before what it reads.
 
 use winnow::ascii::{digit1, space0};
 use winnow::combinator::{alt, not, opt, peek, preceded, terminated};
@@ -7,9 +7,10 @@ use winnow::prelude::*;
 use winnow::stream::{LocatingSlice, Stateful};
 use winnow::token::{any, one_of, take, take_while};
 
+use super::comparison::condition;
 use super::plain::quoted_length;
 use crate::base::text::nearest;
-use crate::spec::model::{Expr, Function, Operator, Relation};
+use crate::spec::model::{Expr, Function, Operator};
 use crate::spec::number::{MOST_DIGITS, Number};
 
 /// How deep the brackets, signs and powers of an expression may nest.
@@ -248,77 +249,6 @@ pub fn sum(input: &mut Input) -> Parsed<Expr> {
     let mut sign = opt(preceded(spaces, alt(('+'.value(Operator::Add), '-'.value(Operator::Subtract)))));
     while let Some(operator) = sign.parse_next(input)? {
         value = Expr::binary(operator, value, product(input)?);
-    }
-    Ok(value)
-}
-
-fn relation(input: &mut Input) -> Parsed<Relation> {
-    let sign = alt((
-        "<=".value(Relation::AtMost),
-        ">=".value(Relation::AtLeast),
-        alt(("!=", "<>")).value(Relation::Unequal),
-        alt(("==", "=")).value(Relation::Equal),
-        "<".value(Relation::Less),
-        ">".value(Relation::Greater),
-    ));
-    preceded(spaces, sign).parse_next(input)
-}
-
-fn is_bare(expr: &Expr) -> bool {
-    match expr {
-        Expr::Bars(inner) => is_bare(inner),
-        other => matches!(other, Expr::Name(_) | Expr::Element { .. }),
-    }
-}
-
-/// One side of a comparison: a value, or bare names that share it. Where sharing could not be meant, the comma starts
-/// another constraint: at a name that the chain already has, as in `1 <= u, v <= n, u < v`, and between two
-/// comparisons of which one is no bound, as in `u != v, w <= 9`.
-fn side(input: &mut Input, earlier: &[Vec<Expr>], before: Option<Relation>) -> Parsed<Vec<Expr>> {
-    let is_bound = |relation| !matches!(relation, Relation::Equal | Relation::Unequal);
-    let mut members = vec![sum(input)?];
-    while !input.state.enclosed && is_bare(&members[0]) {
-        let start = input.clone();
-        let next = if takes(input, ",")? { sum(input).ok() } else { None };
-        let after = opt(peek(relation)).parse_next(input)?;
-        let can_share = before.zip(after).is_none_or(|(before, after)| is_bound(before) && is_bound(after));
-        match next.filter(|next| can_share && is_bare(next) && !earlier.iter().flatten().any(|known| known == next)) {
-            Some(next) => members.push(next),
-            None => {
-                *input = start;
-                break;
-            }
-        }
-    }
-    Ok(members)
-}
-
-fn chain(input: &mut Input) -> Parsed<Expr> {
-    let (mut sides, mut relations) = (vec![side(input, &[], None)?], Vec::new());
-    while let Some(relation) = opt(relation).parse_next(input)? {
-        relations.push(relation);
-        sides.push(side(input, &sides, Some(relation))?);
-    }
-    match (&relations[..], &sides[0][..]) {
-        ([], [only]) => Ok(only.clone()),
-        ([], _) => complain("these names have no bound", "compare them with something, as in `1 <= u, v <= n`"),
-        _ => Ok(Expr::Chain { sides, relations }),
-    }
-}
-
-fn conjunction(input: &mut Input) -> Parsed<Expr> {
-    let mut value = chain(input)?;
-    while takes_word(input, "and")? {
-        value = Expr::binary(Operator::And, value, chain(input)?);
-    }
-    Ok(value)
-}
-
-/// Any expression.
-pub fn condition(input: &mut Input) -> Parsed<Expr> {
-    let mut value = conjunction(input)?;
-    while takes_word(input, "or")? {
-        value = Expr::binary(Operator::Or, value, conjunction(input)?);
     }
     Ok(value)
 }

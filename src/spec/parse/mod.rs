@@ -4,6 +4,7 @@
 //! constraint or the head of a group, and its indentation says what it belongs to. Its mathematics is made plain
 //! (`plain`) before the grammar sees it. Whether the names make sense is left to `plan`.
 
+mod comparison;
 mod constraint;
 mod expression;
 mod layout;

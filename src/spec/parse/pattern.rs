@@ -14,6 +14,7 @@ use crate::spec::pattern::{Letters, Pattern};
 
 /// What the first count stands as. `*`, `+` and `?` give the smaller numbers.
 const FIRST_STAND_IN: usize = 2;
+const LONGEST: usize = 500;
 const FIX: &str = "write a regular expression over ASCII, such as `[a-z]{1,n}` or `push|pop`";
 
 struct Counts {
@@ -121,6 +122,14 @@ impl Prepared {
 }
 
 pub fn pattern(origin: &Origin, span: Range<usize>) -> Result<Pattern<Expr>, Mistake> {
+    if span.len() > LONGEST {
+        return Err(Mistake::at(
+            origin,
+            span.start,
+            format!("a pattern may be {LONGEST} bytes long"),
+            "use counts such as `{n}`",
+        ));
+    }
     let prepared = prepare(origin, span.clone())?;
     if prepared.regex.is_empty() {
         return Err(Mistake::at(origin, span.end, "the pattern is missing", FIX));

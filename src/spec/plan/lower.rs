@@ -1,9 +1,12 @@
 //! From expressions to terms, with their sorts checked.
 
 use super::term::{Binary, Term, Unary};
-use super::{Branch, Builder, Field, Kind, Node, OriginId, ROOT, ScopeId, SlotId, Total, TotalId};
+use super::{Branch, Builder, Event, Kind, OriginId, ROOT, ScopeId};
 use crate::spec::mistake::Mistake;
 use crate::spec::model::{Expr, Function, Operator, Relation};
+
+/// An expression is lowered once for each alternative and each comparison that it is in, so nesting multiplies the work.
+const MOST_LOWERED: usize = 50_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Sort {
@@ -37,23 +40,6 @@ pub enum Fault {
 impl From<Mistake> for Fault {
     fn from(mistake: Mistake) -> Self {
         Self::Mistake(mistake)
-    }
-}
-
-/// The alternatives, anywhere in `layout`, that hold a fixed word.
-fn alternatives_with(layout: &[Node], word: &[u8], found: &mut Vec<Branch>) {
-    for node in layout {
-        match node {
-            Node::Line(_) => {}
-            Node::Repeat { body, .. } => alternatives_with(body, word, found),
-            Node::OneOf { choice, lines } => {
-                let first_word = |line: &'_ [Field]| {
-                    line.iter().find_map(|field| if let Field::Fixed(own) = field { Some(own == word) } else { None })
-                };
-                let holding = (0..lines.len()).filter(|&index| first_word(&lines[index]) == Some(true));
-                found.extend(holding.map(|index| Branch { choice: *choice, index }));
-            }
-        }
     }
 }
 
@@ -125,7 +111,13 @@ impl Builder {
         Ok(lowered.term)
     }
 
-    fn compare(&mut self, left: &Expr, relation: Relation, right: &Expr, around: Surroundings) -> Result<Term, Fault> {
+    pub(super) fn compare(
+        &mut self,
+        left: &Expr,
+        relation: Relation,
+        right: &Expr,
+        around: Surroundings,
+    ) -> Result<Term, Fault> {
         let (operator, left, right) = match relation {
             Relation::Less => (Binary::Less, left, right),
             Relation::AtMost => (Binary::AtMost, left, right),
@@ -160,7 +152,7 @@ impl Builder {
             }
             _ => Term::binary(operator, left.term, right.term),
         };
-        if term.constant().is_none() && self.plan.event_of(&term) == super::Event::Round(ROOT) {
+        if term.constant().is_none() && self.plan.event_of(&term) == Event::Round(ROOT) {
             let problem = "a number here is too large, or is divided by zero";
             return Err(self
                 .mistake(around.origin, problem, "describe a very long number as a word, by a pattern")
@@ -170,6 +162,11 @@ impl Builder {
     }
 
     pub(super) fn lower(&mut self, expr: &Expr, around: Surroundings) -> Result<Lowered, Fault> {
+        self.lowered += 1;
+        if self.lowered > MOST_LOWERED {
+            let fix = "use fewer constraints, or nest fewer totals and comparisons in each other";
+            return Err(self.mistake(around.origin, "the spec is too intricate", fix).into());
+        }
         let (term, sort) = match expr {
             Expr::Integer(number) => (Term::Constant(number.clone()), Sort::Integer),
             Expr::Real(number) => (Term::Constant(number.clone()), Sort::Real),
@@ -211,101 +208,7 @@ impl Builder {
         Ok(Lowered { term, sort })
     }
 
-    /// What one round adds to `count(…)` or `so_far(…)`, and to the other totals what their argument is.
-    fn addend(&mut self, function: Function, arguments: &[Expr], around: Surroundings) -> Result<Lowered, Fault> {
-        let term = match (function, arguments) {
-            (Function::Count | Function::SoFar, [Expr::Text(word)]) => {
-                let mut found = Vec::new();
-                alternatives_with(&self.plan.layout, word.as_bytes(), &mut found);
-                if found.first().is_none_or(|first| found.iter().any(|other| other.choice != first.choice)) {
-                    let fix = "name the first fixed word of an alternative, in just one `one of`";
-                    return Err(self.mistake(around.origin, format!("no single `one of` has \"{word}\""), fix).into());
-                }
-                let is_taken = |branch: Branch| Term::Slot(branch.choice).equals(Term::Constant(branch.index.into()));
-                found.into_iter().map(is_taken).fold(Term::ZERO, Term::plus)
-            }
-            (Function::Count, [word, Expr::Text(text)]) => {
-                let counter = |builder: &Self, token: SlotId| {
-                    let Kind::Word(word) = &builder.plan[token].kind else { return None };
-                    let counts_it = |&slot: &SlotId| matches!(&builder.plan[slot].kind, Kind::Occurrences(own) if **own == *text.as_bytes());
-                    word.occurrences.iter().copied().find(counts_it)
-                };
-                let lowered = self.named(word, around, counter)?;
-                if lowered.sort != Sort::Integer || text.is_empty() {
-                    return Err(self
-                        .mistake(around.origin, "this cannot be counted", "write `count(row, \"S\")`")
-                        .into());
-                }
-                lowered.term
-            }
-            (Function::Count, [value, wanted]) => self.compare(value, Relation::Equal, wanted, around)?,
-            (Function::Count, [only]) => match self.lower(only, around)? {
-                Lowered { term, sort: Sort::Truth } => term,
-                // Always 1, but only in the rounds that have the value.
-                Lowered { term, sort: Sort::Word } => {
-                    Term::Words(Binary::Equal, Box::new(term.clone()), Box::new(term))
-                }
-                Lowered { term, .. } => term.clone().equals(term),
-            },
-            (_, [only]) => return self.number(only, around),
-            _ => return Err(self.wrong_arguments(function, around)),
-        };
-        Ok(Lowered { term, sort: Sort::Integer })
-    }
-
-    pub(super) fn add_total(&mut self, total: Total) -> TotalId {
-        let is_same =
-            |known: &Total| (known.scope, known.operator, &known.terms) == (total.scope, total.operator, &total.terms);
-        if let Some(known) = self.plan.totals.iter().position(is_same) {
-            return TotalId(known);
-        }
-        let id = TotalId(self.plan.totals.len());
-        self.plan.scopes[total.scope.0].totals.push(id);
-        self.plan.totals.push(total);
-        id
-    }
-
-    fn total(&mut self, function: Function, arguments: &[Expr], outside: Surroundings) -> Result<Lowered, Fault> {
-        let around = Surroundings { home: self.home(&Vec::from_iter(arguments)), pairs: None, ..outside };
-        let sort = std::cell::Cell::new(Sort::Integer);
-        let instances = self.in_each_alternative(around, |builder, around| {
-            let addend = builder.addend(function, arguments, around)?;
-            sort.set(addend.sort);
-            Ok(vec![addend.term])
-        })?;
-        let (mut scope, mut terms) = (None, Vec::new());
-        for mut instance in instances {
-            let event = self.place_in_round(&mut instance, around.origin)?;
-            let own = self.plan.scope_at(event);
-            // A list in an alternative has a total of its own.
-            if self.plan[own].branch.is_none_or(|branch| Some(branch) == outside.branch)
-                && *scope.get_or_insert(own) == own
-            {
-                terms.extend(instance);
-            }
-        }
-        let (scope, sort) = (scope.ok_or(Fault::InAnotherAlternative)?, sort.get());
-        if scope == ROOT {
-            return self.addend(function, arguments, Surroundings { branch: outside.branch, ..around });
-        }
-        let operator = match function {
-            Function::Min => Binary::Min,
-            Function::Max => Binary::Max,
-            _ => Binary::Add,
-        };
-        let name = Expr::Call { function, arguments: arguments.into() }.to_string();
-        let total = self.add_total(Total { name, scope, operator, terms });
-        if function != Function::SoFar {
-            return Ok(Lowered { term: Term::Total(total), sort });
-        }
-        let own_share = match self.addend(function, arguments, Surroundings { branch: outside.branch, ..around }) {
-            Err(Fault::InAnotherAlternative) if outside.branch.is_some() => Term::ZERO,
-            other => other?.term,
-        };
-        Ok(Lowered { term: Term::Earlier(total).plus(own_share), sort })
-    }
-
-    fn wrong_arguments(&self, function: Function, around: Surroundings) -> Fault {
+    pub(super) fn wrong_arguments(&self, function: Function, around: Surroundings) -> Fault {
         let (name, usual) = (function.name(), if function == Function::Gcd { "a, b" } else { "a" });
         let problem = format!("`{name}` cannot take these arguments");
         Mistake::about(&self.plan[around.origin], name, problem, format!("write `{name}({usual})`")).into()

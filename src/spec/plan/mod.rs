@@ -12,6 +12,7 @@ mod names;
 mod place;
 mod rules;
 pub mod term;
+mod totals;
 
 use std::ops::Index;
 use std::sync::Arc;
@@ -224,7 +225,8 @@ impl Index<OriginId> for Plan {
 
 impl Plan {
     pub fn new(model: &Model) -> Result<Self, Mistake> {
-        let mut builder = Builder { plan: Self::default(), kinds: kinds::Kinds::of(model), tokens: Vec::new() };
+        let mut builder =
+            Builder { plan: Self::default(), kinds: kinds::Kinds::of(model), tokens: Vec::new(), lowered: 0 };
         builder.layout(&model.layout)?;
         builder.rules(&model.rules)?;
         builder.order_checks();
@@ -320,6 +322,8 @@ struct Builder {
     kinds: kinds::Kinds,
     /// The slots that the layout names. A name has one for each alternative that holds it.
     tokens: Vec<SlotId>,
+    /// How many expressions have been lowered.
+    lowered: usize,
 }
 
 impl Builder {

@@ -44,7 +44,9 @@ impl Builder {
                 Constraint::Holds(then) => self.holds(None, then, around)?,
                 Constraint::If { condition, then } => self.holds(Some(condition), then, around)?,
                 Constraint::Matches { name, pattern } => self.matches(name, pattern, origin)?,
-                Constraint::Distinct(members) => drop(self.collection(None, &Vec::from_iter(members), around)?),
+                Constraint::Distinct(members) => {
+                    self.collection(None, &Vec::from_iter(members), around)?;
+                }
                 Constraint::Sorted(member) => self.sorted(member, around)?,
                 Constraint::Permutation(member) => self.permutation(member, around)?,
                 Constraint::Graph { property, points, from, to } => {

@@ -87,6 +87,7 @@ fn a_mistake_has_its_line_a_caret_and_a_fix() {
         ("n m / a[n] / b[m] / a != b", 4, "go together"),
         ("one of: / >a / >b", 3, "cannot be told"),
         ("repeat until end: / >a / b", 1, "nothing can follow"),
+        (&format!("n / {}n{} <= 1", "count(".repeat(22), ")".repeat(22)), 2, "too intricate"),
         ("n / group small: / >m <= 3", 3, "no `m`"),
         (&format!("n / n <= {}1", "(".repeat(99)), 2, "may nest"),
     ] {

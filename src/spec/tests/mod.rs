@@ -1,5 +1,6 @@
 //! Tests of the whole module, through [`Spec`].
 
+mod documented;
 mod drawing;
 mod enumerating;
 mod language;
