@@ -8,6 +8,7 @@
 mod draw;
 mod enumerate;
 mod guide;
+mod infer;
 mod interval;
 mod mistake;
 mod model;

@@ -1,0 +1,109 @@
+//! Choosing among the outlines that read every example.
+//!
+//! The search sees only how many tokens each line has. That cannot tell `n - 1` edges and `q` queries from `n` edges
+//! and `q - 1` queries, nor see that `1 i x` and `2 l r` are two kinds of line. The values can: under the right
+//! outline they keep to narrower ranges and more habits.
+
+use super::Purpose;
+use super::example::Example;
+use super::guess::Guess;
+use super::outline::{Form, Outline};
+use super::proposals::Priced;
+use super::table::{Kind, Table};
+
+/// Outlines are compared on about this much of the examples.
+const SAMPLE_BYTES: usize = 48 << 10;
+/// How much may be read in all, which limits the rivals when even one example is large.
+const MOST_BYTES: usize = 3 << 20;
+/// The values are described only roughly, so a bit of theirs counts for less than a bit of an outline's cost.
+const VALUE_WEIGHT: f64 = 0.15;
+/// Over many values the noise adds up, so all of them together count for no more than this many would.
+const MOST_VALUES_WEIGHED: f64 = 120.0;
+/// Parting a column always narrows its ranges a little, so an outline with more sections must do better than that.
+const FURTHER_SECTION: f64 = 1.5;
+/// Lines of one width are parted into no more kinds than this.
+const MOST_KINDS: usize = 5;
+
+fn sample<'a>(examples: &'a [Example<'a>]) -> Vec<&'a Example<'a>> {
+    let (mut sample, mut room) = (Vec::new(), SAMPLE_BYTES);
+    for example in examples {
+        if let Some(left) = room.checked_sub(example.text.len()) {
+            sample.push(example);
+            room = left;
+        }
+    }
+    if sample.is_empty() {
+        sample.extend(examples.iter().min_by_key(|example| example.text.len()));
+    }
+    sample
+}
+
+/// Whether a block's first column has the few values that would name kinds of operation.
+fn starts_with_keywords(table: &Table, section: usize) -> bool {
+    let own = table.outline.sections[section];
+    if own.times.is_none() || !matches!(own.form, Form::Tokens { head: 1.., list: None }) {
+        return false;
+    }
+    let column = &table.columns[table.sections[section].alternatives[0].columns.start];
+    let mut seen = column.tokens.clone();
+    seen.sort_unstable();
+    seen.dedup();
+    let are_codes = (0..=1).contains(&column.least) && column.span() == seen.len() as f64;
+    let are_keywords = if column.kind == Kind::Word { column.length.is_none() } else { are_codes };
+    are_keywords && (2..=MOST_KINDS).contains(&seen.len()) && column.tokens.len() >= 2 * seen.len()
+}
+
+/// Whether a block's kinds of line differ enough to be told apart.
+fn pays_to_part(whole: &Guess, parted: &Guess, section: usize) -> bool {
+    let lines = &parted.table.sections[section];
+    let words_of =
+        |index: usize| lines.alternatives[index].columns.clone().map(|id| parted.table.columns[id].kind == Kind::Word);
+    let differ_in_kind = (1..lines.alternatives.len()).any(|index| !words_of(index).eq(words_of(0)));
+    let is_named = whole.table.columns[whole.table.sections[section].alternatives[0].columns.start].kind == Kind::Word;
+    let is_balanced = is_named && parted.balance(section).is_some() && whole.table.examples >= 8;
+    let operands = lines.alternatives[0].columns.len();
+    // In a few samples, a small number with one operand is far more often a value than a keyword.
+    let may_gain = operands >= if is_named || whole.table.examples >= 8 { 1 } else { 2 };
+    let gains = may_gain && whole.bits() - parted.bits() > 4.0 + 0.1 * lines.choices.len() as f64;
+    differ_in_kind || is_balanced || gains
+}
+
+fn with_keywords<'a>(mut guess: Guess<'a>, sample: &[&'a Example<'a>]) -> Outline {
+    for section in 0..guess.table.sections.len() {
+        if !starts_with_keywords(&guess.table, section) {
+            continue;
+        }
+        let mut outline = guess.table.outline.clone();
+        outline.sections[section].form = Form::Mixed { has_keywords: true };
+        let parted = Table::new(&outline, sample).map(|table| Guess::new(table, guess.purpose));
+        if let Some(parted) = parted.filter(|parted| pays_to_part(&guess, parted, section)) {
+            guess = parted;
+        }
+    }
+    guess.table.outline
+}
+
+/// The outlines, likeliest first.
+pub fn ranked<'a>(found: Vec<Priced<Outline>>, examples: &'a [Example<'a>]) -> Vec<Outline> {
+    let sample = sample(examples);
+    let bytes: usize = sample.iter().map(|example| example.text.len()).sum();
+    let values: usize = sample.iter().map(|example| example.token_count()).sum();
+    let weight = VALUE_WEIGHT * f64::min(1.0, MOST_VALUES_WEIGHED / values as f64);
+    let usual = found.first().map_or(0, |cheapest| cheapest.item.sections.len());
+    let mut guesses = Vec::new();
+    for outline in found.into_iter().take((MOST_BYTES / bytes.max(1)).max(1)) {
+        if let Some(table) = Table::new(&outline.item, &sample) {
+            let guess = Guess::new(table, Purpose::Drawing);
+            let further = outline.item.sections.len().saturating_sub(usual) as f64;
+            let cost = outline.cost + FURTHER_SECTION * further + weight * guess.bits();
+            guesses.push(Priced::new(guess, cost));
+        }
+    }
+    guesses.sort_by(|one, other| one.cost.total_cmp(&other.cost));
+    let mut outlines: Vec<Outline> = guesses.iter().map(|guess| guess.item.table.outline.clone()).collect();
+    if let Some(best) = guesses.into_iter().next() {
+        outlines.insert(0, with_keywords(best.item, &sample));
+    }
+    outlines.dedup();
+    outlines
+}

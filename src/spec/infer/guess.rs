@@ -1,0 +1,136 @@
+//! All that is guessed about the examples under one outline.
+
+use super::Purpose;
+use super::graphs::{self, Edges};
+use super::habits::{self, Finding, Findings, Habit};
+use super::operations::{self, Balance};
+use super::orders::{self, Ceiling, Order};
+use super::table::{ColumnId, Kind, Table};
+use super::words::{self, Spelling};
+use crate::spec::pattern::Pattern;
+
+/// What it costs to describe one more column, in bits.
+const COLUMN_BITS: f64 = 6.0;
+
+pub struct Guess<'a> {
+    pub table: Table<'a>,
+    pub purpose: Purpose,
+    /// For each column, if it holds words.
+    pub spellings: Vec<Option<Spelling>>,
+    ceilings: Vec<Option<Ceiling>>,
+    graphs: Vec<Edges>,
+    pub orders: Vec<Order>,
+    pub findings: Vec<Finding>,
+}
+
+impl<'a> Guess<'a> {
+    pub fn new(table: Table<'a>, purpose: Purpose) -> Self {
+        let (spellings, ceilings, orders, findings) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        let mut guess = Self { table, purpose, spellings, ceilings, graphs: Vec::new(), orders, findings };
+        for id in guess.table.ids() {
+            let column = &guess.table.columns[id];
+            guess.spellings.push((column.kind == Kind::Word).then(|| words::spelling(column, guess.is_loose(id))));
+        }
+        guess.find_relations();
+        guess
+    }
+
+    fn find_relations(&mut self) {
+        let (table, purpose) = (&self.table, self.purpose);
+        let is_measured = |id: ColumnId| table.columns[id].kind == Kind::Integer || self.has_free_length(id);
+        let measured: Vec<bool> = table.ids().map(is_measured).collect();
+        let mut findings = Findings { purpose, kept: Vec::new() };
+        let mut all_orders = Vec::new();
+        for id in table.ids() {
+            let comparisons = orders::comparisons(table, id, &measured);
+            let (ceiling, own_orders) = orders::find(table, &comparisons, purpose);
+            self.ceilings.push(ceiling);
+            all_orders.extend(own_orders);
+            comparisons.iter().for_each(|found| habits::of_comparison(table, found, ceiling, &mut findings));
+            if !matches!(self.spellings[id], Some(Spelling::Keywords(_) | Spelling::Whole(_))) {
+                habits::of_column(table, id, ceiling, &mut findings);
+            }
+        }
+        for section in 0..table.sections.len() {
+            self.graphs.extend(graphs::find(table, section, &self.ceilings, &mut findings));
+            operations::find(table, section, &mut findings);
+        }
+        (self.orders, self.findings) = (orders::without_implied(&all_orders), findings.kept);
+    }
+
+    /// Forgets how the edges of graphs happened to be listed. That is evidence for an outline, but no constraint.
+    pub fn free_graphs(&mut self) {
+        for edges in &self.graphs {
+            self.findings.retain(|found| !edges.makes_needless(&found.habit));
+            edges.settle(&self.table, &mut self.ceilings, &mut self.orders);
+        }
+        self.orders = orders::without_implied(&self.orders);
+    }
+
+    /// Whether a column may be given more room than it was seen to take.
+    pub fn is_loose(&self, id: ColumnId) -> bool {
+        self.purpose == Purpose::Drawing && self.table.is_thin(id)
+    }
+
+    /// Whether a column holds words whose length only its bounds decide.
+    pub fn has_free_length(&self, id: ColumnId) -> bool {
+        let is_open = matches!(self.spellings[id], Some(Spelling::Alphabet(_) | Spelling::Digits | Spelling::Foreign));
+        is_open && self.table.columns[id].length.is_none()
+    }
+
+    pub fn has_foreign_words(&self) -> bool {
+        self.spellings.iter().any(|spelling| matches!(spelling, Some(Spelling::Foreign)))
+    }
+
+    pub fn ceiling_of(&self, id: ColumnId) -> Option<ColumnId> {
+        self.ceilings[id].map(|ceiling| ceiling.id)
+    }
+
+    pub fn habits(&self) -> impl Iterator<Item = &Habit> {
+        self.findings.iter().map(|found| &found.habit)
+    }
+
+    pub fn balance(&self, section: usize) -> Option<&Balance> {
+        self.habits().find_map(|habit| match habit {
+            Habit::Balance(balance) if balance.section == section => Some(balance),
+            _ => None,
+        })
+    }
+
+    /// Roughly how many bits it takes to write the examples down, for one who knows the guess. An outline that mixes
+    /// things of two kinds in one column finds wider ranges and fewer habits, and so takes more.
+    pub fn bits(&self) -> f64 {
+        let mut bits = 0.0;
+        for (column, spelling) in self.table.columns.iter().zip(&self.spellings) {
+            let (count, size) = (column.numbers.len() as f64, column.most as f64 - column.least.min(1) as f64 + 1.0);
+            bits += COLUMN_BITS;
+            if let Some(Spelling::Keywords(Pattern::Choice(keywords))) = spelling {
+                bits += count * (keywords.len() as f64).log2();
+            } else if column.kind == Kind::Word {
+                let letters: f64 = column.numbers.iter().map(|&length| length as f64).sum();
+                bits += letters * (words::letters_of(column).iter().count() as f64 + 1.0).log2();
+                bits += if column.length.is_none() { count * column.span().log2() } else { 0.0 };
+            } else {
+                bits += count * size.max(2.0).log2();
+            }
+        }
+        for lines in self.table.sections.iter().filter(|lines| !lines.choices.is_empty()) {
+            bits += lines.choices.len() as f64 * (lines.alternatives.len() as f64).log2();
+        }
+        // No habit can save more than a few bits a value, however sure it is.
+        let most = 2.0 * self.table.columns.iter().map(|column| column.numbers.len()).max().unwrap_or(0) as f64;
+        let saved =
+            self.orders.iter().map(|order| order.bits).chain(self.findings.iter().map(|found| found.bits.min(most)));
+        bits - saved.sum::<f64>()
+    }
+
+    /// Gives up the habit with the least evidence, or when there are none the order. Says whether there was one.
+    pub fn drop_weakest(&mut self) -> bool {
+        self.findings.sort_by(|one, other| other.bits.total_cmp(&one.bits));
+        if self.findings.pop().is_some() {
+            return true;
+        }
+        self.orders.sort_by(|one, other| other.bits.total_cmp(&one.bits));
+        self.orders.pop().is_some()
+    }
+}
