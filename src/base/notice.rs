@@ -52,6 +52,11 @@ pub fn note_once(topic: &str, message: impl FnOnce() -> String) {
     }
 }
 
+#[cfg(test)]
+pub fn was_said(words: &str) -> bool {
+    lock(&SAID).iter().any(|said| said.contains(words))
+}
+
 /// Lets everything be said again, for the next round of `--watch`.
 pub fn forget() {
     lock(&SAID).clear();

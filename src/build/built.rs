@@ -1,5 +1,6 @@
 //! A program that is ready to run, and what is known about it.
 
+use std::ffi::OsStr;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
@@ -37,6 +38,10 @@ pub struct Built {
 
 /// Variables that a shell changes from one command to the next. An unconfined program inherits them with the rest.
 const RESTLESS_VARIABLES: [&str; 4] = ["_", "OLDPWD", "SHLVL", "JUDGE_LOG"];
+
+fn is_steady(variable: &OsStr) -> bool {
+    !RESTLESS_VARIABLES.iter().any(|restless| variable == *restless)
+}
 
 impl Built {
     fn new(launch: Launch, identity: String, language: Option<Arc<Language>>, originals: Vec<PathBuf>) -> Self {
@@ -117,7 +122,7 @@ impl Built {
 
     fn take_fingerprint(&self) -> Option<String> {
         let Program { name, words, env, access, .. } = &self.program;
-        let env = env.iter().filter(|(name, _)| !RESTLESS_VARIABLES.iter().any(|restless| name == restless));
+        let env = env.iter().filter(|(name, _)| is_steady(name.as_ref()));
         let key = Key::new().with(&self.identity).with_value(&(words, Vec::from_iter(env)));
         let state = match &self.reach {
             Some(reach) => reach.state(key, access),
@@ -198,5 +203,15 @@ impl Built {
     /// The hash of the machine code, for a language that is compiled to it.
     pub fn machine_code(&self) -> Option<blake3::Hash> {
         Some(blake3::hash(&std::fs::read(self.folder.as_ref()?.join("program")).ok()?))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_shells_own_variables_are_left_out_of_a_fingerprint() {
+        assert_eq!(["PYTHONPATH", "OLDPWD"].map(|name| is_steady(name.as_ref())), [true, false]);
     }
 }

@@ -137,6 +137,7 @@ impl Walk<'_> {
 #[cfg(test)]
 mod tests {
     use std::sync::Arc;
+    use std::time::Duration;
 
     use super::*;
 
@@ -184,9 +185,9 @@ mod tests {
             &|| link("b"),
             &|| link("../outside"),
             &|| _ = folder.write("outside", "2"),
-            &|| link(".."),
             &|| _ = folder.write("packages/p/m.py", "1"),
             &|| _ = folder.write("packages/p/m.py", "22"),
+            &|| link(".."),
         ];
         let mut states = vec![folder.state().unwrap()];
         for (place, change) in changes.iter().enumerate() {
@@ -206,10 +207,35 @@ mod tests {
     }
 
     #[test]
+    fn past_the_limits_of_hashing_a_file_counts_by_its_stamp() {
+        let (folder, full) = (Folder::new(), vec![0; LARGEST_HASHED.0 as usize]);
+        let counts_when_touched = |name: &str| {
+            let (before, file) = (folder.state(), fs::File::open(folder.path(name)).unwrap());
+            file.set_modified(file.metadata().unwrap().modified().unwrap() - Duration::from_secs(60)).unwrap();
+            folder.state() != before
+        };
+        folder.write("own/-large", [&full[..], b"1"].concat()).write("own/last", "");
+        (0..MOST_HASHED.0 / LARGEST_HASHED.0).for_each(|name| _ = folder.write(&format!("own/{name}"), &full));
+        assert_eq!(["own/-large", "own/7", "own/last"].map(counts_when_touched), [true, false, true]);
+    }
+
+    #[test]
+    fn libraries_are_opened_only_so_far() {
+        let folder = Folder::new();
+        let counts = |edited: &str| folder.state() != folder.write("packages/deep/m.py", edited).state();
+        folder.write("packages/deep/m.py", "");
+        (3..LIBRARY_ENTRIES).for_each(|name| _ = folder.write(&format!("packages/{name}"), ""));
+        assert!(counts("1"));
+        folder.write("packages/one more", "");
+        assert!(!counts("22"));
+    }
+
+    #[test]
     fn too_many_files_or_a_pipe_cannot_be_vouched_for() {
         let folder = Folder::new();
-        (0..=MOST_ENTRIES).for_each(|name| _ = folder.write(&format!("own/{name}"), ""));
-        assert_eq!(folder.state(), None);
+        (0..MOST_ENTRIES).for_each(|name| _ = folder.write(&format!("own/{name}"), ""));
+        assert!(folder.state().is_some());
+        assert_eq!(folder.write("own/one more", "").state(), None);
         let folder = Folder::new();
         let pipe = folder.write("own/a", "").path("own/pipe");
         assert!(std::process::Command::new("mkfifo").arg(pipe).status().unwrap().success());

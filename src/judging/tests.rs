@@ -163,3 +163,38 @@ fn a_reference_must_be_seen_to_read_and_to_print() {
         }
     }
 }
+
+#[test]
+fn repeated_runs_are_really_made_and_an_uncached_failure_keeps_its_case() {
+    let rig = Rig::new();
+    let problem = rig.cases("", &[1]).program("a.sh", |_| printing(9)).problem();
+    assert!(rig.test(&problem, "a.sh").unwrap().cases[0].trial().is_some());
+    rig.verify(&problem, "a.sh").unwrap();
+    let plain = Suite::new(&rig.pool, &problem, problem.cases.iter().collect());
+    let digests = digests(&rig.pool, &problem, &plain.cases).unwrap();
+    let suite = Suite { digests: Some(&digests), repeat: 3, ..plain };
+    let result = suite.run(&rig.contender(&problem, "a.sh").unwrap(), None, &mut |_| Ok(())).unwrap();
+    assert_eq!(result.cases[0].spread.as_ref().map(|spread| spread.runs), Some(3));
+}
+
+#[test]
+fn a_check_during_which_a_roles_file_changed_is_made_again() {
+    for settings in ["reference = 'role.sh'", "validator = 'role.sh'"] {
+        let rig = Rig::new();
+        let table = rig.cases("", &[1]).file("problem.toml", settings).path("table.txt");
+        rig.program("role.sh", move |call| {
+            std::fs::write(&table, "after").unwrap();
+            if number(call) == 1 { double(call) } else { exiting(1, "") }
+        });
+        let starts_in_a_check = || {
+            let problem = rig.file("table.txt", "before").problem();
+            let plain = Suite::new(&rig.pool, &problem, problem.cases.iter().collect());
+            let (digests, before) =
+                (digests(&rig.pool, &problem, &plain.cases).unwrap(), rig.machine.starts_of("role.sh"));
+            audit(&Suite { digests: Some(&digests), ..plain }, &digests).unwrap();
+            rig.machine.starts_of("role.sh").len() - before.len()
+        };
+        starts_in_a_check();
+        assert_eq!([starts_in_a_check(), starts_in_a_check()], [1, 1], "{settings}");
+    }
+}

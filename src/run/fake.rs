@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::path::Path;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
@@ -60,6 +61,8 @@ pub struct Machine {
     programs: Arc<Mutex<HashMap<String, Behaviour>>>,
     starts: Arc<Mutex<HashMap<String, String>>>,
     faults: Arc<Mutex<HashMap<(String, usize), Error>>>,
+    /// How many dialogues would have had their solution stopped when the interactor ended.
+    pub cut_short: Arc<AtomicUsize>,
 }
 
 impl Machine {
@@ -118,10 +121,11 @@ impl Launcher for Machine {
     }
 
     /// The solution hears the interactor's input file, and the interactor then hears all that it printed.
-    fn converse(&mut self, [solution, interactor]: [&Job; 2], _: EndsDialogue, _: Cancelled) -> Result<Dialogue> {
+    fn converse(&mut self, [solution, interactor]: [&Job; 2], ends_it: EndsDialogue, _: Cancelled) -> Result<Dialogue> {
         let question = Call { job: interactor, is_fork: false, number: 0 }.file(0).into();
         let solution = self.start(&Job { input: &question, ..*solution }, false)?;
         let interactor = self.start(&Job { input: &solution.output, ..*interactor }, false)?;
+        self.cut_short.fetch_add(ends_it(&interactor).into(), Ordering::Relaxed);
         let transcript = Default::default();
         Ok(Dialogue { solution, interactor, first_to_end: Party::Solution, interactor_was_answering: true, transcript })
     }

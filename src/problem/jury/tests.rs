@@ -1,5 +1,6 @@
 use super::*;
 use crate::base::error::Error;
+use crate::base::notice;
 use crate::problem::{JUNK, Problem};
 use crate::rig::{Rig, double, strict_checker};
 use crate::run::fake::{Call, ended, exiting, printing};
@@ -388,4 +389,52 @@ fn every_part_of_a_jury_is_in_its_keys() {
     let jury = assert_new("checker = 'check.sh words.txt'");
     rig.file("words.txt", "c");
     assert!(!jury.is_unchanged());
+}
+
+/// A checker that always says the same.
+struct Settled(Ruling);
+
+impl Role for Settled {}
+
+impl Checker for Settled {
+    fn check(&self, _: &mut Slot, _: &Trial, _: &Blob) -> Result<Ruling> {
+        Ok(self.0.clone())
+    }
+}
+
+#[test]
+fn each_of_several_checkers_must_accept() {
+    let (rig, problem) = with_checker(CHECKED, strict_checker);
+    let (yes, no) = (|| Ruling::ACCEPTED, || Ruling::Rejected("no".into()));
+    for (rulings, expected) in [([yes(), no()], "WA no"), ([no(), yes()], "WA no"), ([yes(), yes()], "AC")] {
+        let checkers = rulings.map(|ruling| Arc::new(Settled(ruling)) as Arc<dyn Checker>).into();
+        let jury = Jury::new("p", Default::default(), checkers, None, 1).unwrap();
+        let decision = rig.pool.with_slot(|slot| jury.examine(slot, &stored(&rig, &problem), &Blob::default()));
+        assert_is(&in_words(decision), expected);
+    }
+}
+
+#[test]
+fn the_first_doubtful_pass_is_warned_of_by_name() {
+    let rig = Rig::new();
+    rig.cases("warned/", &[2]).program("lax.sh", |_| exiting(0, ""));
+    for (settings, warning) in
+        [("checker = 'lax.sh'", "lax.sh accepts junk"), ("tolerance = 0.5", "warned/2: the tolerance")]
+    {
+        let problem = rig.problem_with(settings);
+        assert_is(&examine(&rig, &problem, &stored(&rig, &problem), "5"), "AC");
+        assert!(notice::was_said(warning), "{warning}");
+    }
+}
+
+#[test]
+fn only_an_interactor_that_does_not_accept_has_the_solution_stopped() {
+    let rig = Rig::new();
+    rig.cases("", &[2]).program("talk.sh", |call| exiting(i32::from(call.input() != "4"), ""));
+    let problem = rig.problem_with("interactor = 'talk.sh'");
+    let is_cut_short = |said: &'static str| {
+        rig.program("a.sh", move |_| printing(said)).test(&problem, "a.sh").unwrap();
+        rig.machine.cut_short.swap(0, std::sync::atomic::Ordering::Relaxed) > 0
+    };
+    assert_eq!([is_cut_short("5"), is_cut_short("4")], [true, false]);
 }
