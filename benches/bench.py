@@ -13,7 +13,7 @@ import traceback
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from sections import bundled, scale, searching, strength, testing, trust
+from sections import bundled, scale, searching, specs, strength, testing, trust
 from table import HEADER, Row
 from workbench import Workbench
 
@@ -26,6 +26,7 @@ SECTIONS: dict[str, Callable[[Workbench], Iterator[Row]]] = {
     "edit": testing.edit,
     "peers": testing.against_peers,
     "stress": searching.stress,
+    "spec": specs.tree,
     "accuracy": trust.accuracy,
     "steadiness": trust.steadiness,
     "oracle": scale.oracle,

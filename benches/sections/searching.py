@@ -8,7 +8,7 @@ import boards
 import peers
 from measure import Failure, Trial
 from table import Row, at_least, at_most, rate
-from workbench import ACCEPTED, FLIP, PROGRAMS, Workbench
+from workbench import ACCEPTED, FLIP, PROGRAMS, ROOT, Workbench
 
 
 def sweep_of(bench: Workbench, solution: Path, count: int, *options: str) -> Trial:
@@ -52,11 +52,13 @@ def python(bench: Workbench) -> Iterator[Row]:
 
 
 def stress(bench: Workbench) -> Iterator[Row]:
-    """Both tools run the same generator, reference and solution."""
+    """Both tools run the same generator, reference and solution. `judge` also runs with a spec for the generator."""
     count, share, generator = bench.size(6000, 60), bench.size(600, 100), PROGRAMS / "random_board.c"
     reference = shutil.copy(FLIP, bench.scratch / "reference.cpp")
     judge = bench.passing(count, "stress", FLIP, "--generator", generator, "--reference", reference, "--count", count)
     judge()
+    spec = ROOT / "cases/poj1753/input.spec"
+    from_spec = bench.passing(count, "stress", FLIP, "--spec", spec, "--reference", reference, "--count", count)
     # oj's hunt ends only when it finds a failure, so this solution fails on the input that is to be its last.
     program, tally = bench.built(FLIP), bench.scratch / "tally"
     counted = bench.built(PROGRAMS / "fail_at.c")
@@ -68,8 +70,12 @@ def stress(bench: Workbench) -> Iterator[Row]:
         done = bench.run(peers.oj(bench), "g/i", "-d", "hacked", "-j", 2, *programs, bench.built(generator), 1).exits(0)
         return done.require(tally.stat().st_size >= inputs, f"did not try {inputs} inputs").seconds
 
-    time = bench.medians({"judge": judge, "oj": lambda: (oj_seconds(share) - oj_seconds(1)) / (share - 1)}, patience=20)
+    def oj() -> float:
+        return (oj_seconds(share) - oj_seconds(1)) / (share - 1)
+
+    time = bench.medians({"judge": judge, "spec": from_spec, "oj": oj}, patience=25)
     if time["oj"] <= 0:
         raise Failure(f"the machine is too unsteady to tell {share} inputs from one")
-    figure = f"{rate(time['judge'])}; oj {rate(time['oj'])}"
-    yield at_least("`stress`, compiled programs", figure, time["oj"] / time["judge"], 5, "oj's rate")
+    for name, work, least in [("judge", "compiled programs", 5), ("spec", "compiled programs and a spec", 8)]:
+        figure = f"{rate(time[name])}; oj {rate(time['oj'])}"
+        yield at_least(f"`stress`, {work}", figure, time["oj"] / time[name], least, "oj's rate")
