@@ -14,9 +14,12 @@ use crate::search::Exhaust;
 pub struct Args {
     #[command(flatten)]
     solutions: SolutionArgs,
-    /// The size to enumerate [default: 4]
+    /// The size to enumerate [default: 4, or for a spec the largest that leaves at most 200,000 inputs]
     #[arg(long, value_name = "N")]
     size: Option<u64>,
+    /// A further constraint on a spec, such as 'a<=3' or group=small
+    #[arg(long, value_name = "WORD", allow_hyphen_values = true)]
+    with: Vec<String>,
     /// Stop a solution after N failed inputs; 0 = never
     #[arg(long, value_name = "N", default_value_t = 5)]
     max_failures: usize,
@@ -41,7 +44,14 @@ pub fn run(args: &Args) -> Result<Status> {
     let mut problem = session.problem(&args.problem, args.solutions.existing()?)?;
     let flavour = args.solutions.flavour(&mut problem);
     let stop = StopRule { max_failures: args.max_failures, ..StopRule::default() };
-    let exhaust = Exhaust { pool: &session.pool, problem: &problem, size: args.size, stop, shard: args.shard.clone() };
+    let exhaust = Exhaust {
+        pool: &session.pool,
+        problem: &problem,
+        size: args.size,
+        words: &args.with,
+        stop,
+        shard: args.shard.clone(),
+    };
     exhaust.check()?;
     let open_store = |folder| save::open_store(folder, "failure", &problem, &args.problem, save::command_line(None));
     let mut store = args.out.as_deref().map(open_store).transpose()?;

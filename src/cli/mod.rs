@@ -5,6 +5,7 @@ mod args;
 mod doctor;
 mod exhaust;
 mod generate;
+mod infer;
 mod listen;
 mod merge;
 mod mutate;
@@ -61,6 +62,9 @@ enum Command {
     /// Find the bugs that the cases would miss, and cases that catch them
     #[command(after_help = "Example:\n  judge mutate a.cpp -p poj1753 --max-variants 5")]
     Mutate(mutate::Args),
+    /// Guess a spec of the inputs from the cases
+    #[command(after_help = "Example:\n  judge infer -p poj1753")]
+    Infer(infer::Args),
     /// Print the oracle's answer to an input
     #[command(after_help = "Example:\n  printf 'bwwb\\nbbwb\\nbwwb\\nbwww\\n' | judge solve -p poj1753 --explain")]
     Solve(solve::Args),
@@ -115,6 +119,7 @@ pub fn run() -> Result<Status> {
         Command::Mutate(args) => mutate::run(&args),
         Command::Merge(args) => merge::run(&args),
         Command::Gen(args) => generate::run(&args).map(done),
+        Command::Infer(args) => infer::run(&args).map(done),
         Command::Solve(args) => solve::run(&args).map(done),
         Command::Add(args) => add::run(&args).map(done),
         Command::Listen(args) => listen::run(&args).map(done),

@@ -39,10 +39,10 @@ pub struct Args {
     /// How many generated inputs to try on each variant that the cases let through
     #[arg(long, value_name = "N", default_value_t = 2000)]
     count: u64,
-    /// The size to enumerate [default: 4] or, with no enumerator, the largest to generate [default: 100]
+    /// The size to enumerate [default: 4, or for a spec the largest that fits] or, with no enumerator, the largest to generate [default: 100]
     #[arg(long, value_name = "N")]
     size: Option<u64>,
-    /// A further word for the generator, such as level=3 or size=5000
+    /// A further word for the generator, such as level=3, or a constraint on a spec, such as 'a<=3' or group=small
     #[arg(long, value_name = "WORD", allow_hyphen_values = true)]
     with: Vec<String>,
     /// The first seed [default: a fresh one, printed]

@@ -29,10 +29,10 @@ pub struct Args {
     /// Stop after this long: 30, 5m [default: 10 s, unless --count is given]
     #[arg(long, value_name = "TIME", value_parser = parse_duration)]
     duration: Option<Duration>,
-    /// The largest size to ask the generator for; sizes rise from 1 [default: 100, or 40 lines of one-stroke]
+    /// The largest size to ask the generator for; sizes rise from 1 [default: a spec's bounds, else 100, or 40 lines of one-stroke]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     size: Option<u64>,
-    /// A further word for the generator, such as answer=6 or level=3
+    /// A further word for the generator, such as level=3, or a constraint on a spec, such as n=200000 or group=small
     #[arg(long, value_name = "WORD", allow_hyphen_values = true)]
     with: Vec<String>,
     /// How long to spend on shrinking

@@ -5,7 +5,7 @@ use super::output::Output;
 use super::session::Session;
 use super::watch::{self, Watch};
 use crate::base::error::{Result, bail};
-use crate::judging::{Contender, Digest, Report, Shard, Status, Suite, build_all, digests};
+use crate::judging::{Contender, Digest, Report, Shard, Status, Suite, build_all, digests, warn_of_illegal_inputs};
 use crate::problem::{Problem, Role};
 use crate::report::Terminal;
 use crate::run::Pool;
@@ -71,6 +71,7 @@ fn round(args: &Args, session: &Session, output: &Output, watch: &mut Watch) -> 
     if sources.is_empty() {
         bail!("no solution matches --solution {}", args.suite.solutions.join(", "));
     }
+    warn_of_illegal_inputs(&suite)?;
     let contenders = build_all(&session.pool, &problem, &sources, flavour)?.into_iter().collect::<Result<Vec<_>>>()?;
     watch.last_failures_first(&suite, &contenders, output.is_live())?;
 

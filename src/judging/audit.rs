@@ -1,16 +1,19 @@
 //! Checking a problem's own data: inputs against the validator, and answers against the oracle.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::memo::{Digest, Memo};
 use super::{Checked, Finding, Severity, Suite, group_of};
 use crate::base::blob::Blob;
 use crate::base::cache::Key;
-use crate::base::error::Result;
-use crate::base::notice::Progress;
+use crate::base::error::{Context, Result};
+use crate::base::notice::{self, Progress};
 use crate::base::text;
-use crate::problem::{Case, Problem, Role, Vigilance};
+use crate::base::units::counted;
+use crate::problem::{Case, Problem, Role, Validator, Vigilance, without_stray_space};
 use crate::run::Slot;
+
+const MOST_WARNINGS: usize = 3;
 
 /// What is wrong with a case, if anything is. `input` is the form of it that validators see.
 fn fault_of(slot: &mut Slot, problem: &Problem, case: &Case, input: &Blob) -> Result<Option<String>> {
@@ -65,6 +68,38 @@ fn duplicates(suite: &Suite, digests: &[Digest]) -> Vec<Vec<String>> {
     by_input.into_values().filter(is_repeated).map(|names| names.into_iter().map(text::escape_line).collect()).collect()
 }
 
+/// A message for each group of the spec that holds no case, so that its constraints check nothing.
+fn unused_groups(problem: &Problem) -> Vec<String> {
+    let Some(spec) = &problem.roles.spec else { return Vec::new() };
+    let used: HashSet<&str> =
+        problem.cases.iter().flat_map(|case| &case.settings.spec_groups).map(|name| &**name).collect();
+    let unused = spec.groups().into_iter().filter(|group| !used.contains(group));
+    unused
+        .map(|group| format!("no case is in the group {group} of {}; a group is a folder of cases", spec.name))
+        .collect()
+}
+
+/// Warns of cases that break the spec, since a verdict on one may say nothing about a solution. Stray spaces and blank
+/// lines, which pasted samples often have, are left for `verify` to report.
+pub fn warn_of_illegal_inputs(suite: &Suite) -> Result<()> {
+    let Suite { pool, problem, .. } = *suite;
+    let Some(spec) = &problem.roles.spec else { return Ok(()) };
+    let faults = pool.map(suite.share(), |slot, (_, case)| {
+        let input = problem.input_of(slot, case)?;
+        let Some(fault) = spec.validate(slot, &input, &case.settings)? else { return Ok(None) };
+        let trimmed = without_stray_space(&input).cannot("read an input")?;
+        Ok(spec
+            .validate(slot, &trimmed, &case.settings)?
+            .map(|_| format!("{}: the input is invalid: {fault}", case.title())))
+    })?;
+    let mut faults = faults.into_iter().flatten();
+    faults.by_ref().take(MOST_WARNINGS).for_each(notice::warn);
+    if let more @ 1.. = faults.count() {
+        notice::warn(format!("the same goes for {}; `judge verify` lists them", counted(more, "more case")));
+    }
+    Ok(())
+}
+
 /// Checks the suite's share of the cases. `digests` covers all of them.
 pub fn audit(suite: &Suite, digests: &[Digest]) -> Result<(Checked, Vec<Finding>)> {
     let Suite { pool, problem, .. } = *suite;
@@ -98,9 +133,11 @@ pub fn audit(suite: &Suite, digests: &[Digest]) -> Result<(Checked, Vec<Finding>
     let caveat = match vigilance {
         Some(Vigilance::Absent) => Some("the inputs were not checked: no validator runs here"),
         Some(Vigilance::AcceptsAnything) => Some("the check of the inputs shows little: junk would pass it too"),
+        Some(Vigilance::Guesses) => Some("the check of the inputs shows little: the spec has guessed lines"),
         Some(Vigilance::RefusesJunk) | None => None,
     };
     findings.extend(caveat.map(|caveat| finding(Severity::Warning, caveat.into())));
+    findings.extend(unused_groups(problem).into_iter().map(|message| finding(Severity::Warning, message)));
     let by_validator = vigilance > Some(Vigilance::Absent);
     let by_oracle = problem.roles.oracle.is_some() && !problem.jury.is_conversation();
     Ok((Checked { problem: problem.name.clone(), cases, by_validator, by_oracle }, findings))

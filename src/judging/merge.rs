@@ -86,6 +86,8 @@ fn joined(parts: &[&SolutionResult]) -> SolutionResult {
         search: first.search.as_ref().map(|search| Search {
             noun: search.noun.clone(),
             covered: search.covered.clone(),
+            complete: search.complete,
+            refused: search.refused,
             ..Search::default()
         }),
         ..SolutionResult::default()

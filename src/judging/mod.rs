@@ -26,7 +26,7 @@ mod tally;
 mod tests;
 
 pub use advice::{CLEARLY_SLOW, advise};
-pub use audit::audit;
+pub use audit::{audit, warn_of_illegal_inputs};
 pub use baseline::{Change, Changes, compare_with_baseline};
 pub use basis::Basis;
 pub use derive::derive_time_limit;

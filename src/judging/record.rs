@@ -161,6 +161,15 @@ pub struct Search {
     /// The size at which the reference became too slow, which ended the rise.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub too_slow_at: Option<u64>,
+    /// Likewise, the size at which it crashed or ran out of memory.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reference_fails_at: Option<u64>,
+    /// Whether an enumeration is of every legal input.
+    #[serde(skip_serializing_if = "is_default")]
+    pub complete: bool,
+    /// How many of a spec's inputs a validator filtered out of an enumeration.
+    #[serde(skip_serializing_if = "is_default")]
+    pub refused: u64,
     /// How far an enumeration goes, if it is not of every legal input.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub covered: Option<String>,

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::description::{CaseGenerator, Description, JURY_LIMITS, RoleProgram};
+use super::spec::assign_groups;
 use crate::base::cache::Section;
 use crate::base::error::{Result, bail};
 use crate::build::Builder;
@@ -72,11 +73,17 @@ impl Workshop<'_> {
         Jury::new(name, description.comparison, checkers, interactor, description.passes)
     }
 
-    fn roles(&self, description: &Description, jury: &Jury) -> Roles {
+    fn roles(&self, description: &Description, jury: &Jury) -> Result<Roles> {
         let programs = &description.programs;
         let mut roles = programs.bundled.map(|bundled| (bundled.roles)()).unwrap_or_default();
         if !programs.validators.is_empty() {
             roles.validators.clear();
+        }
+        if let Some(spec) = description.read_spec()? {
+            roles.validators.push(spec.clone());
+            roles.generator = Some(spec.clone());
+            roles.enumerator = Some(spec.clone());
+            roles.spec = Some(spec);
         }
         for program in &programs.validators {
             let (tool, alias) = (self.tool(program), program.alias.clone());
@@ -92,7 +99,7 @@ impl Workshop<'_> {
         if let Some(program) = &programs.enumerator {
             roles.enumerator = Some(Arc::new(EnumeratorProgram { tool: self.tool(program) }));
         }
-        roles
+        Ok(roles)
     }
 }
 
@@ -115,10 +122,10 @@ pub fn assemble(description: Description, judged: &[PathBuf], builder: &Arc<Buil
 
     let jury = workshop.jury(&description)?;
     let case_generators = description.case_generators.iter().map(|generator| workshop.case_generator(generator));
-    Ok(Problem {
+    let mut problem = Problem {
         case_generators: case_generators.collect::<Result<_>>()?,
         usual_settings: description.settings_for_new_inputs(),
-        roles: workshop.roles(&description, &jury),
+        roles: workshop.roles(&description, &jury)?,
         jury,
         unkept: Unkept::default(),
         hidden: hidden_from_solutions,
@@ -136,5 +143,9 @@ pub fn assemble(description: Description, judged: &[PathBuf], builder: &Arc<Buil
         scoring: description.scoring,
         solutions: description.solutions,
         setting: description.setting,
-    })
+    };
+    if let Some(spec) = &problem.roles.spec {
+        assign_groups(&mut problem.cases, spec);
+    }
+    Ok(problem)
 }

@@ -42,10 +42,12 @@ impl RoleProgram {
     }
 }
 
-/// What fills each role. A role with no program is the bundled problem's, if there is one.
+/// What fills each role. A role with no program is the bundled problem's, or else the spec's.
 #[derive(Clone, Default)]
 pub struct Programs {
     pub bundled: Option<&'static Bundled>,
+    /// The file that describes the inputs.
+    pub spec: Option<PathBuf>,
     pub validators: Vec<RoleProgram>,
     pub checkers: Vec<RoleProgram>,
     pub interactor: Option<RoleProgram>,

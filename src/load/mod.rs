@@ -19,6 +19,7 @@ mod overlay;
 mod placement;
 mod polygon;
 mod solutions;
+mod spec;
 mod store;
 mod tables;
 
@@ -56,7 +57,9 @@ pub fn matters(path: &Path, root: &Path) -> bool {
     let has_extension =
         |known: &[&str]| path.extension().is_some_and(|extension| known.iter().any(|known| extension == *known));
     let inner = path.strip_prefix(root).unwrap_or(path).to_string_lossy();
-    has_extension(&["toml", "yaml", "prob", "ini"]) || path.ends_with("problem.xml") || layout::read(&inner).is_some()
+    has_extension(&["toml", "yaml", "prob", "ini", "spec"])
+        || path.ends_with("problem.xml")
+        || layout::read(&inner).is_some()
 }
 
 /// The problems that a path stands for: itself, or those in it or in its `cases/` folder.
@@ -71,7 +74,7 @@ pub fn problems_in(path: &Path) -> Vec<PathBuf> {
 
 /// `judged` are the solutions that the user named.
 pub fn load(place: Place, options: &Options, judged: &[PathBuf], builder: &Arc<Builder>) -> Result<Problem> {
-    let description = describe(place, options, builder)?;
+    let description = describe(place, options, judged.first().map(PathBuf::as_path), builder)?;
     let problem = assemble::assemble(description, judged, builder)?;
     if options.sets_comparison() && !problem.jury.only_compares() {
         notice::warn(format!(
@@ -82,7 +85,7 @@ pub fn load(place: Place, options: &Options, judged: &[PathBuf], builder: &Arc<B
     Ok(problem)
 }
 
-fn describe(place: Place, options: &Options, builder: &Builder) -> Result<Description> {
+fn describe(place: Place, options: &Options, solution: Option<&Path>, builder: &Builder) -> Result<Description> {
     let mut description = read(place, builder)?;
     let (root, settings) = (description.root.clone(), description.root.join(SETTINGS));
     let keys = Keys::read(&settings)?;
@@ -104,6 +107,7 @@ fn describe(place: Place, options: &Options, builder: &Builder) -> Result<Descri
     description.add_tables(&keys).map_err(in_settings)?;
     description.overlay(options, Path::new(""))?;
     description.overlay_calls(&keys.options, options);
+    description.find_spec(solution);
     Ok(description)
 }
 
@@ -140,7 +144,7 @@ fn describe_model(path: &Path, builder: &Builder) -> Result<Description> {
     if Keys::read(&path.join(SETTINGS))?.like.is_some() {
         bail!("{} is itself like another problem; name that one", shown(path));
     }
-    describe(Place::Named(path), &Options::default(), builder)
+    describe(Place::Named(path), &Options::default(), None, builder)
 }
 
 /// The cases and solutions of `own`, with the limits and roles of `model`.

@@ -114,6 +114,9 @@ pub struct Options {
     /// The time that each of those three may take [default: 10 s]
     #[arg(long, value_name = "TIME")]
     pub checker_time_limit: Option<Quantity<Duration>>,
+    /// A description of the inputs, to validate, generate, enumerate and shrink them [default: a.spec beside a.cpp, or input.spec]
+    #[arg(long, value_name = "FILE")]
+    pub spec: Option<String>,
     /// A program that prints an input; its words may hold {seed} and {size}, and with neither the seed is added
     #[arg(long, value_name = "WORDS")]
     pub generator: Option<String>,
@@ -141,7 +144,7 @@ impl Options {
 
     /// Without those that only make and check cases: what is left bears on the verdict of a stored case.
     pub fn for_judging(&self) -> Self {
-        Self { validator: None, generator: None, reference: None, enumerator: None, ..self.clone() }
+        Self { spec: None, validator: None, generator: None, reference: None, enumerator: None, ..self.clone() }
     }
 
     /// Those that are set, as the keys of `problem.toml`.

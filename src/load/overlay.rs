@@ -62,6 +62,7 @@ impl Description {
             line.as_deref().map(|line| named_program(role, line, base, &setting, limits)).transpose()
         };
         let programs = &mut self.programs;
+        programs.spec = options.spec.as_ref().map(|name| base.join(name)).or(programs.spec.take());
         if let Some(checker) = named("checker", &options.checker, JURY_LIMITS)? {
             programs.checkers = vec![checker];
         }

@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use walkdir::WalkDir;
 
@@ -11,7 +12,7 @@ use super::{Placement, find_cases, layout};
 use crate::base::blob::Blob;
 use crate::base::error::{Context, Result, bail};
 use crate::base::{files, text};
-use crate::problem::{Case, Data, Problem, Trial, tidy};
+use crate::problem::{Case, Data, Described, Problem, Trial, tidy};
 
 /// One line per case: its name, the command that made it, and how the input came about.
 const ORIGINS: &str = "origins.tsv";
@@ -20,6 +21,8 @@ pub struct Store {
     pub placement: Placement,
     command: String,
     needs_answers: bool,
+    /// The problem's spec, if the new cases are part of the problem and so of its groups.
+    spec: Option<Arc<Described>>,
     /// The names of the cases there, by the hash of their input.
     inputs: HashMap<blake3::Hash, String>,
     /// The full names, in lower case, of every case and every stray answer that a new case could be taken for.
@@ -47,7 +50,8 @@ impl Store {
             taken.extend(problem.cases.iter().map(|case| case.name.to_lowercase()));
         }
         let needs_answers = placement.is_in_package() && problem.jury.interactor.is_none();
-        Ok(Self { placement, command, needs_answers, inputs, taken, next: HashMap::new() })
+        let spec = problem.roles.spec.clone().filter(|_| placement.is_in_problem);
+        Ok(Self { placement, command, needs_answers, spec, inputs, taken, next: HashMap::new() })
     }
 
     pub fn folder(&self) -> &Path {
@@ -73,12 +77,22 @@ impl Store {
         }
     }
 
+    fn require_fit_for_groups(&self, name: &str, input: &Blob) -> Result<()> {
+        let Some(spec) = &self.spec else { return Ok(()) };
+        let case = self.placement.full_name(name);
+        if let Some(breach) = spec.breach_of_groups(input, &spec.groups_of(&case))? {
+            bail!("the input cannot be saved as {}: {breach}; choose another folder", text::escape_line(&case));
+        }
+        Ok(())
+    }
+
     /// Returns `false`, having written nothing, if the name is taken.
     ///
     /// The input is renamed into place last. Only SIGKILL can come between the two, and it would leave an
     /// answer with no input, which is no case.
     pub fn add_as(&mut self, name: &str, trial: &Trial, origin: &str) -> Result<bool> {
         self.placement.require_findable(name)?;
+        self.require_fit_for_groups(name, &trial.input)?;
         if self.needs_answers && trial.answer.is_none() {
             bail!(
                 "a package does not load if a case has no answer, so nothing was written; give one, or pass --reference"

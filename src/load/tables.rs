@@ -35,7 +35,9 @@ impl Description {
         self.case_generators.push(match (&self.programs.generator, self.programs.bundled) {
             (Some(program), _) => CaseGenerator::Program(program.clone()),
             (None, Some(bundled)) => CaseGenerator::Bundled(bundled),
-            (None, None) => bail!("[generated] needs a generator; set `generator`"),
+            (None, None) => bail!(
+                "[generated] needs a generator program; set `generator`, or store a spec's inputs with `judge gen`"
+            ),
         });
         let stored: HashSet<String> = self.cases.iter().map(|case| case.name.clone()).collect();
         for (name, made) in table {

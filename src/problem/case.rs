@@ -47,13 +47,16 @@ pub struct CaseSettings {
     /// A folder whose files the solution finds in its scratch folder.
     pub files: Option<PathBuf>,
     pub worth: Option<Worth>,
+    /// The groups of the problem's spec whose constraints it must meet.
+    pub spec_groups: Vec<String>,
 }
 
 impl CaseSettings {
     /// `key` with all of them, and with what the files hold.
     pub fn add_to(&self, key: Key) -> Result<Key> {
-        let Self { arguments, checker_arguments, validator_arguments, comparison, files, worth } = self;
-        let mut key = key.with_value(&(arguments, checker_arguments, validator_arguments, comparison, worth));
+        let Self { arguments, checker_arguments, validator_arguments, comparison, files, worth, spec_groups } = self;
+        let mut key =
+            key.with_value(&(arguments, checker_arguments, validator_arguments, comparison, worth, spec_groups));
         for (inner, path) in files.as_deref().map(files::tree).transpose()?.unwrap_or_default() {
             key = key.with_path(&inner).with(Blob::open(&path)?.hash()?.as_bytes());
         }

@@ -5,6 +5,7 @@
 
 mod answers;
 mod case;
+mod described;
 mod expectation;
 mod jury;
 mod programs;
@@ -21,6 +22,7 @@ use std::time::Duration;
 use serde::Serialize;
 
 pub use self::case::{Case, CaseSettings, Data, Generation, InputForm, Unkept, enclosing_groups};
+pub use self::described::{Described, group_word, groups_asked};
 pub use self::expectation::{Expectation, Rule, glob};
 pub use self::jury::{Decision, Jury, JuryProgram, Protocol};
 pub use self::programs::{EnumeratorProgram, GeneratorProgram, JUNK, Reference, Tool, ValidatorProgram};

@@ -3,11 +3,12 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Award, CaseSettings, NamedFiles, Tool, Trial};
+use super::{Award, CaseSettings, Described, NamedFiles, Tool, Trial};
 use crate::base::blob::Blob;
 use crate::base::cache::Key;
-use crate::base::error::Result;
+use crate::base::error::{Result, bail};
 use crate::run::Slot;
+pub use crate::spec::Candidate;
 
 /// Those that make and check inputs and answers. What judges outputs is the [`Jury`](super::Jury).
 #[derive(Clone, Default)]
@@ -19,6 +20,15 @@ pub struct Roles {
     pub enumerator: Option<Arc<dyn Enumerator>>,
     pub shrinker: Option<Arc<dyn Shrinker>>,
     pub illustrator: Option<Arc<dyn Illustrator>>,
+    /// It is the first validator, and fills each other role that nothing else does.
+    pub spec: Option<Arc<Described>>,
+}
+
+impl Roles {
+    /// Whether a validator has a say after the spec.
+    pub fn has_filter(&self) -> bool {
+        self.spec.is_some() && self.validators.len() > 1
+    }
 }
 
 /// What the roles whose work is cached have. The defaults suit code that is part of the harness.
@@ -60,6 +70,8 @@ pub enum Vigilance {
     /// It cannot run here.
     Absent,
     AcceptsAnything,
+    /// It is a spec with guessed lines.
+    Guesses,
     RefusesJunk,
 }
 
@@ -191,9 +203,19 @@ pub trait Generator: Role {
     /// Whether a request's size makes any difference, given these words.
     fn takes_size(&self, words: &[String]) -> bool;
 
-    /// The largest size to ask for when the user names none.
+    /// How far sizes rise when the user names none.
     fn usual_size(&self) -> u64 {
         100
+    }
+
+    /// The size of the largest legal inputs, if it knows the problem's bounds.
+    fn full_size(&self, _words: &[String]) -> Result<Option<u64>> {
+        Ok(None)
+    }
+
+    /// Whether it is a spec, whose inputs a validator may filter. Any other's invalid input is its fault.
+    fn is_a_spec(&self) -> bool {
+        false
     }
 
     /// How many different inputs these words can give, if that is known.
@@ -222,14 +244,24 @@ pub struct Enumeration {
 pub trait Enumerator: Send + Sync {
     fn enumerate(&self, slot: &mut Slot, size: Option<u64>) -> Result<Enumeration>;
 
+    /// Only those that meet further constraints.
+    fn enumerate_with(&self, slot: &mut Slot, size: Option<u64>, words: &[String]) -> Result<Enumeration> {
+        if !words.is_empty() {
+            bail!("--with narrows an enumeration only if it comes from a spec; leave it out");
+        }
+        self.enumerate(slot, size)
+    }
+
+    /// As [`Generator::is_a_spec`].
+    fn is_a_spec(&self) -> bool {
+        false
+    }
+
     /// What to count an input as, given its answer: words that follow a number.
     fn tally(&self, _answer: &Blob) -> Option<&'static str> {
         None
     }
 }
-
-/// Makes one simpler input, or finds that this edit does not apply.
-pub type Candidate = Box<dyn Fn() -> Option<Vec<u8>> + Send + Sync>;
 
 pub trait Shrinker: Send + Sync {
     /// Inputs that are simpler than `input`, boldest first. Following them must come to an end.
@@ -239,15 +271,4 @@ pub trait Shrinker: Send + Sync {
 pub trait Illustrator: Send + Sync {
     /// An SVG picture of an input and of what a solution made of it, unless it is too large to draw.
     fn draw(&self, input: &Blob, output: &Blob) -> Option<String>;
-}
-
-/// Parts of a list for a shrinker to try leaving out: halves, then quarters, and so on down to single items.
-/// A long list gets only the coarser ones, which is what it needs first.
-pub fn spans(len: usize) -> impl Iterator<Item = std::ops::Range<usize>> {
-    const MOST: usize = 1024;
-    let widths =
-        std::iter::successors((len > 0).then(|| len.div_ceil(2)), |&width| (width > 1).then(|| width.div_ceil(2)));
-    widths
-        .flat_map(move |width| (0..len).step_by(width).rev().map(move |start| start..len.min(start + width)))
-        .take(MOST)
 }

@@ -147,6 +147,17 @@ pub fn spread(result: &SolutionResult) -> Vec<String> {
     times.into_iter().chain(varied).collect()
 }
 
+/// What an enumeration that was gone through amounts to.
+fn coverage(search: &Search) -> Option<String> {
+    let extent = match &search.covered {
+        Some(covered) => format!("every {} with {covered}", search.noun),
+        None if search.complete => format!("every legal {}", search.noun),
+        None => return None,
+    };
+    let refused = (search.refused > 0).then(|| format!("; the validator refused {} more", thousands(search.refused)));
+    Some(format!("that is {extent}{}", refused.unwrap_or_default()))
+}
+
 fn search_notes(result: &SolutionResult, search: &Search) -> Vec<String> {
     let run = result.judged() + result.not_judged;
     // A handful of inputs says nothing about the rate.
@@ -158,8 +169,12 @@ fn search_notes(result: &SolutionResult, search: &Search) -> Vec<String> {
     let seed = search.seed.map_or_else(String::new, |seed| format!(", seed {seed}"));
     let mut notes = vec![format!("took {}{rate}{seed}", show_millis(search.seconds * 1000.0))];
     if result.ok {
-        notes.extend(search.covered.iter().map(|covered| format!("that is every {} with {covered}", search.noun)));
-        let limit = search.too_slow_at.map(|size| format!("; at size {} the reference is too slow", thousands(size)));
+        if result.total == Some(run) {
+            notes.extend(coverage(search));
+        }
+        let stops = [(search.too_slow_at, "is too slow"), (search.reference_fails_at, "fails")];
+        let stop = stops.into_iter().filter_map(|(size, how)| Some((size?, how))).min();
+        let limit = stop.map(|(size, how)| format!("; at size {} the reference {how}", thousands(size)));
         let largest = search.largest_size.map(|size| format!("the largest size tried is {}", thousands(size)));
         notes.extend(largest.map(|largest| largest + &limit.unwrap_or_default()));
     }
@@ -169,7 +184,10 @@ fn search_notes(result: &SolutionResult, search: &Search) -> Vec<String> {
             true => format!("shrunk from {} to {}{cut_short}", Size(shrinking.from_bytes), Size(shrinking.to_bytes)),
             false => format!("shrunk from a more complex input of the same size{cut_short}"),
         });
-        notes.extend((!shrinking.validated).then(|| "the shrunk input is unvalidated: it keeps to what the generator was seen to make, so check it against the statement".into()));
+        notes.extend((!shrinking.validated).then(|| {
+            "the shrunk input is unvalidated: it keeps to a guess at the format, so check it against the statement"
+                .into()
+        }));
     }
     notes.extend((!search.saved.is_empty()).then(|| format!("saved {}", text::some_of(&search.saved, 5))));
     notes

@@ -2,7 +2,8 @@
 
 use std::time::Instant;
 
-use super::inputs::{enumerate, enumerated, judge_input};
+use super::enumerated::Enumerated;
+use super::inputs::judge_input;
 use crate::base::error::{Result, bail};
 use crate::base::notice::Progress;
 use crate::judging::{Basis, Contender, Judge, Search, Shard, SolutionResult, StopRule, Tally, Terms};
@@ -13,6 +14,8 @@ pub struct Exhaust<'a> {
     pub pool: &'a Pool,
     pub problem: &'a Problem,
     pub size: Option<u64>,
+    /// Further constraints, for a spec.
+    pub words: &'a [String],
     pub stop: StopRule,
     pub shard: Option<Shard>,
 }
@@ -33,10 +36,14 @@ impl Exhaust<'_> {
         Ok(())
     }
 
+    fn inputs(&self) -> Result<Enumerated<'_>> {
+        Enumerated::new(self.pool, self.problem, self.size, self.words)
+    }
+
     /// A hash of all the inputs, for shards to agree on.
     pub fn fingerprint(&self) -> Result<String> {
         let mut hasher = blake3::Hasher::new();
-        for input in enumerate(self.pool, self.problem, self.size)?.inputs {
+        for input in self.inputs()?.all.inputs {
             hasher.update(input?.hash()?.as_bytes());
         }
         Ok(hasher.finalize().to_string())
@@ -61,17 +68,18 @@ impl Exhaust<'_> {
     }
 
     fn sweep(&self, judge: &Judge, blank: &SolutionResult, terms: &Terms, still_counts: StillCounts) -> Result<Tally> {
-        let Self { pool, problem, .. } = *self;
-        let Enumeration { count, noun, covered, inputs, .. } = enumerate(pool, problem, self.size)?;
-        let (mut search, started) = (Search { noun: noun.into(), covered, ..Search::default() }, Instant::now());
+        let (problem, mut inputs) = (self.problem, self.inputs()?);
+        let Enumeration { count, noun, complete, .. } = inputs.all;
+        let mut search =
+            Search { noun: noun.into(), complete, covered: inputs.all.covered.clone(), ..Search::default() };
+        let started = Instant::now();
         let result = SolutionResult { total: Some(count), search: Some(search.clone()), ..blank.clone() };
         let mut tally = Tally::new(result, terms.clone());
         let progress = Progress::new(&blank.solution, Some(count / self.shard.as_ref().map_or(1, |shard| shard.count)));
-        let share = (0..).zip(inputs).filter(|(position, _)| Shard::holds(self.shard.as_ref(), *position));
-        pool.ordered(
-            share.take_while(|_| still_counts()),
-            |slot, (position, input)| {
-                let input = enumerated(slot, problem, noun, (position, input))?;
+        inputs.each(
+            |position| Shard::holds(self.shard.as_ref(), position),
+            still_counts,
+            |slot, position, input| {
                 let outcome = judge_input(slot, judge, &input, Turn::At(position), None)?;
                 let enumerator = problem.roles.enumerator.as_ref();
                 let kind = outcome.trial.answer.as_ref().and_then(|answer| enumerator?.tally(answer));
@@ -89,7 +97,9 @@ impl Exhaust<'_> {
                 Ok(next)
             },
         )?;
-        tally.result.search = Some(Search { seconds: started.elapsed().as_secs_f64(), ..search });
+        tally.result.total = Some(count - inputs.refused);
+        tally.result.search =
+            Some(Search { seconds: started.elapsed().as_secs_f64(), refused: inputs.refused, ..search });
         Ok(tally)
     }
 }

@@ -8,7 +8,7 @@ use crate::base::blob::Blob;
 use crate::base::error::{Error, Result, bail, error};
 use crate::base::text;
 use crate::judging::{Judge, Outcome};
-use crate::problem::{Enumeration, Generator, Problem, Request, Trial};
+use crate::problem::{Generator, Problem, Request, Trial};
 use crate::run::{Pool, Slot, Turn};
 
 /// How many inputs are drawn at each size, unless there are too few to go round.
@@ -19,6 +19,13 @@ const SEEDS_COMPARED: u64 = 24;
 const CLIMB_SEEDS: u64 = 1_000_000_000;
 /// A climb leaves out the sizes below this.
 const CLIMB_FROM: u64 = 8;
+/// How many more inputs follow a climb to a spec's bounds. A size only caps, so one input may fall far short of it.
+const AT_THE_TOP: usize = 5;
+/// How many of a spec's inputs in a row a validator may refuse. Each is drawn this far from the seed before it.
+const MOST_REDRAWS: u64 = 300;
+const REDRAW_SEEDS: u64 = 1 << 40;
+/// After each so many refusals a small size goes up by one, since no legal input may be that small.
+const REDRAWS_PER_SIZE: u64 = 24;
 
 /// An input that is no stored case.
 #[derive(Clone)]
@@ -29,11 +36,12 @@ pub struct NewInput {
 }
 
 /// A numbered series of generated inputs. The one at an index depends on nothing but this.
+#[derive(Clone)]
 pub struct Draws {
     pub generator: Arc<dyn Generator>,
     pub seed: u64,
     largest: u64,
-    words: Vec<String>,
+    pub words: Vec<String>,
     /// How many inputs each size gets as sizes rise from 1. With none, all are of the largest.
     per_size: Option<u64>,
 }
@@ -41,10 +49,20 @@ pub struct Draws {
 impl Draws {
     pub fn new(problem: &Problem, seed: u64, size: Option<u64>, words: &[String]) -> Result<Self> {
         let generator = problem.roles.generator.clone().ok_or_else(|| {
-            error!("{} has no generator; pass --generator gen.py, a program that prints an input for the seed that it is given", problem.name)
+            error!("{} has no generator; describe its input in input.spec, which `judge infer` can draft, or pass --generator gen.py, a program that prints an input for the seed that it is given", problem.name)
         })?;
         let largest = size.unwrap_or(generator.usual_size());
         Ok(Self { seed, largest, words: words.into(), per_size: Some(PER_SIZE), generator })
+    }
+
+    /// Takes the problem's true bounds as the largest size, if the generator knows them.
+    pub fn up_to_bounds(self) -> Result<Self> {
+        Ok(Self { largest: self.generator.full_size(&self.words)?.unwrap_or(self.largest), ..self })
+    }
+
+    /// Lets sizes rise no further than `size`.
+    pub fn at_most(self, size: u64) -> Self {
+        Self { largest: self.largest.min(size), ..self }
     }
 
     pub fn at_full_size(self) -> Self {
@@ -61,6 +79,11 @@ impl Draws {
         self.generator.takes_size(&self.words)
     }
 
+    /// How many inputs it takes for sizes to rise from 1 to the largest.
+    pub fn rise_length(&self) -> u64 {
+        self.per_size.unwrap_or(1) * self.sizes().count() as u64
+    }
+
     /// Whether the first `count` inputs include one of the largest size.
     pub fn reach_largest_in(&self, count: u64) -> bool {
         self.per_size.is_none_or(|per_size| count > per_size * (self.sizes().count() as u64 - 1))
@@ -75,6 +98,18 @@ impl Draws {
         let request = |(step, size)| Request { seed: first_seed.wrapping_add(step), size, words: self.words.clone() };
         let mut requests: Vec<Request> = (0..most).zip(halves).map(request).collect();
         requests.reverse();
+        requests
+    }
+
+    /// At most `most` inputs: a climb, and a few more of the largest size.
+    pub fn climb_and_stay(&self, most: u64) -> Vec<Request> {
+        let mut requests = self.climb(most);
+        let top = |step| Request {
+            seed: self.seed.wrapping_add(CLIMB_SEEDS + step),
+            size: self.largest,
+            words: self.words.clone(),
+        };
+        requests.extend((requests.len() as u64..most).take(AT_THE_TOP).map(top));
         requests
     }
 
@@ -98,20 +133,39 @@ impl Draws {
 
     /// The generator's call and its input, by a fresh start.
     pub fn draw(&self, slot: &mut Slot, problem: &Problem, request: &Request) -> Result<NewInput> {
-        let input = self.generator.generate(slot, request)?;
-        self.validated(slot, problem, request, input)
+        self.validated(slot, problem, request, |slot, request| self.generator.generate(slot, request))
     }
 
     /// As [`Draws::draw`], perhaps by a fork.
     pub fn draw_quickly(&self, slot: &mut Slot, problem: &Problem, request: &Request) -> Result<NewInput> {
-        let input = self.generator.generate_quickly(slot, request)?;
-        self.validated(slot, problem, request, input)
+        self.validated(slot, problem, request, |slot, request| self.generator.generate_quickly(slot, request))
     }
 
-    fn validated(&self, slot: &mut Slot, problem: &Problem, request: &Request, text: Blob) -> Result<NewInput> {
-        let name = self.generator.describe(request);
-        require_valid(slot, problem, &text, || format!("the generator made an invalid input with `{name}`"))?;
-        Ok(NewInput { name, text })
+    fn validated(
+        &self,
+        slot: &mut Slot,
+        problem: &Problem,
+        request: &Request,
+        generate: impl Fn(&mut Slot, &Request) -> Result<Blob>,
+    ) -> Result<NewInput> {
+        let (mut request, mut refusals) = (request.clone(), 0);
+        loop {
+            let (text, name) = (generate(slot, &request)?, self.generator.describe(&request));
+            let Some(fault) = problem.validate_new(slot, &text)? else { return Ok(NewInput { name, text }) };
+            refusals += 1;
+            let complaint = match self.generator.is_a_spec() && problem.roles.has_filter() {
+                false => format!("the generator made an invalid input with `{name}`: {fault}"),
+                true if refusals == MOST_REDRAWS => format!(
+                    "the validator refused {MOST_REDRAWS} of the spec's inputs in a row; state more of its rules in the spec, or pass --generator\nof the last, `{name}`, it said: {fault}"
+                ),
+                true => {
+                    request.seed = request.seed.wrapping_add(REDRAW_SEEDS);
+                    request.size = request.size.max(1 + refusals / REDRAWS_PER_SIZE);
+                    continue;
+                }
+            };
+            return Err(with_input(Error::Role(complaint), &text));
+        }
     }
 
     /// Refuses a generator whose output does not depend on its seed, or depends on something else.
@@ -143,26 +197,9 @@ impl Draws {
     }
 }
 
-pub fn enumerate(pool: &Pool, problem: &Problem, size: Option<u64>) -> Result<Enumeration> {
-    let Some(enumerator) = &problem.roles.enumerator else {
-        bail!(
-            "{} has no enumerator; pass --enumerator, a program that prints every input with a line `---` between them",
-            problem.name
-        );
-    };
-    pool.with_slot(|slot| enumerator.enumerate(slot, size))
-}
-
-/// An enumeration's input, which has passed the validator.
-pub fn enumerated(
-    slot: &mut Slot,
-    problem: &Problem,
-    noun: &str,
-    (position, input): (u64, Result<Blob>),
-) -> Result<NewInput> {
-    let (name, input) = (format!("{noun} {}", position + 1), input?);
-    require_valid(slot, problem, &input, || format!("the enumerator's {name} is invalid"))?;
-    Ok(NewInput { name, text: input })
+/// The time that the reference gets on a size that nobody asked for.
+pub fn patience(problem: &Problem) -> Duration {
+    problem.limits.time.max(Duration::from_secs(2))
 }
 
 /// Adds the input to an error that is about it.

@@ -4,7 +4,8 @@ use std::collections::HashSet;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
-use super::inputs::{Draws, enumerate, enumerated, require_valid};
+use super::enumerated::Enumerated;
+use super::inputs::{Draws, NewInput, require_valid};
 use crate::base::blob::Blob;
 use crate::base::error::{Result, bail, error};
 use crate::base::files::{self, shown};
@@ -103,18 +104,21 @@ impl<'a> Maker<'a> {
         }
     }
 
-    pub fn enumerate(&mut self, size: Option<u64>) -> Result<()> {
-        let (pool, problem) = (self.pool, self.problem);
-        let enumeration = enumerate(pool, problem, size)?;
-        let (progress, noun) = (Progress::new("writing", Some(enumeration.count)), enumeration.noun);
-        let make = |slot: &mut Slot, item| {
-            let input = enumerated(slot, problem, noun, item)?;
-            answered(slot, problem, &input.name, &input.text)
-        };
-        pool.ordered((0..).zip(enumeration.inputs), make, |trial| {
-            progress.advance();
-            self.offer(&format!("{noun}-"), &trial).map(|_| ControlFlow::Continue(()))
-        })
+    /// `words` are further constraints, for a spec.
+    pub fn enumerate(&mut self, size: Option<u64>, words: &[String]) -> Result<()> {
+        let problem = self.problem;
+        let mut inputs = Enumerated::new(self.pool, problem, size, words)?;
+        let (progress, noun) = (Progress::new("writing", Some(inputs.all.count)), inputs.all.noun);
+        let make = |slot: &mut Slot, _, input: NewInput| answered(slot, problem, &input.name, &input.text);
+        inputs.each(
+            |_| true,
+            || true,
+            make,
+            |trial| {
+                progress.advance();
+                self.offer(&format!("{noun}-"), &trial).map(|_| ControlFlow::Continue(()))
+            },
+        )
     }
 
     /// Adds one input that the user gave, with their answer or else the oracle's.

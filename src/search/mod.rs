@@ -1,5 +1,6 @@
 //! Choosing inputs: all of them, random ones, smaller ones, and ones that tell a variant from the original.
 
+mod enumerated;
 mod exhaust;
 mod inputs;
 mod make;

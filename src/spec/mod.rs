@@ -35,7 +35,7 @@ pub use self::mistake::Mistake;
 use self::model::{Group, Model, Rule};
 use self::plan::Plan;
 pub use self::read::Violation;
-pub use self::shrink::Candidate;
+pub use self::shrink::{Candidate, spans};
 
 #[derive(Clone)]
 pub struct Spec(Arc<Parts>);

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::figure::{Figure, Line};
-use crate::problem::{Candidate, spans};
+use crate::spec::{Candidate, spans};
 
 /// Edits of single lines are tried on figures up to this size, and of pairs of lines up to its square root.
 const FINE: usize = 900;

@@ -1,54 +1,127 @@
 //! Looking for an input that exposes a program which the cases let through.
 
+use std::ops::ControlFlow;
+
 use super::{Deadline, Fate, Mutate, Survivor, Suspect, require_sound};
 use crate::base::blob::Blob;
-use crate::base::error::{Result, error};
-use crate::base::notice::Progress;
-use crate::base::units::counted;
+use crate::base::error::{Error, Result, error};
+use crate::base::notice::{self, Progress};
+use crate::base::units::{counted, thousands};
 use crate::build::Built;
 use crate::judging::{Judge, Outcome};
 use crate::problem::{Trial, Verdict};
 use crate::run::{Slot, StillCounts, Turn};
-use crate::search::inputs::{NewInput, enumerate, enumerated, judge_input, with_input};
+use crate::search::enumerated::Enumerated;
+use crate::search::inputs::{Draws, NewInput, judge_input, patience, with_input};
 
 /// The first so many inputs expose most faults.
 const QUICK_LOOK: u64 = 200;
+/// Where a spec has too many inputs to prove a variant equivalent, and no size is asked for, this many are tried.
+const SIMPLEST_TRIED: usize = 5000;
 
-/// The inputs of a hunt are numbered: the generated ones, then the enumeration.
+/// The inputs of a hunt are numbered: the generated ones, the large ones, then the enumeration.
 pub struct Hunter<'a> {
     mutate: &'a Mutate<'a>,
     original: &'a Built,
+    /// Inputs of a spec, whose sizes double up to its bounds or as far as the reference can answer.
+    large: Vec<NewInput>,
     /// Kept, since every survivor needs all of it.
     enumeration: Vec<Blob>,
     noun: &'static str,
+    /// Whether it is every legal input, and whether it stops short of the end of its size.
     complete: bool,
+    is_cut_short: bool,
     draws: u64,
 }
 
 impl<'a> Hunter<'a> {
     pub fn new(mutate: &'a Mutate<'a>, original: &'a Built) -> Result<Self> {
         let Mutate { pool, problem, .. } = *mutate;
-        let mut hunter = Self { mutate, original, enumeration: Vec::new(), noun: "input", complete: false, draws: 0 };
-        if problem.roles.enumerator.is_some() {
-            let all = enumerate(pool, problem, mutate.size)?;
-            (hunter.noun, hunter.complete) = (all.noun, all.complete);
-            hunter.enumeration =
-                pool.map((0..).zip(all.inputs), |slot, item| Ok(enumerated(slot, problem, all.noun, item)?.text))?;
+        let mut hunter = Self {
+            mutate,
+            original,
+            large: Vec::new(),
+            enumeration: Vec::new(),
+            noun: "input",
+            complete: false,
+            is_cut_short: false,
+            draws: 0,
+        };
+        if let Some(enumerator) = &problem.roles.enumerator {
+            hunter.enumerate(enumerator.is_a_spec())?;
         }
         if let Some(draws) = mutate.draws {
             draws.check_seeding(pool)?;
             hunter.draws = if hunter.complete { QUICK_LOOK } else { mutate.count };
+            if draws.generator.is_a_spec() && !hunter.complete && mutate.size.is_none() {
+                pool.with_slot(|slot| hunter.climb(slot, draws))?;
+            }
         }
         Ok(hunter)
     }
 
+    fn climb(&mut self, slot: &mut Slot, draws: &Draws) -> Result<()> {
+        let problem = self.mutate.problem;
+        let requests = draws.clone().up_to_bounds()?.climb_and_stay(u64::MAX);
+        for request in requests.iter().filter(|request| request.size > draws.generator.usual_size()) {
+            let input = draws.draw(slot, problem, request)?;
+            match problem.quick_answer(slot, &problem.unanswered(&input.name, &input.text), Some(patience(problem))) {
+                Err(Error::Role(_) | Error::SlowRole(_)) => {
+                    notice::note(format!(
+                        "sizes stay below {}, which the reference cannot answer",
+                        thousands(request.size)
+                    ));
+                    break;
+                }
+                answer => answer?,
+            };
+            self.large.push(input);
+        }
+        Ok(())
+    }
+
+    fn generated(&self) -> u64 {
+        self.draws + self.large.len() as u64
+    }
+
+    fn enumerate(&mut self, is_a_spec: bool) -> Result<()> {
+        let Mutate { pool, problem, size, draws, .. } = *self.mutate;
+        let words =
+            draws.filter(|draws| is_a_spec && draws.generator.is_a_spec()).map_or(&[][..], |draws| &draws.words);
+        let is_unasked = is_a_spec && size.is_none();
+        let mut inputs = match Enumerated::new(pool, problem, size, words) {
+            Err(Error::Role(cause)) if is_unasked => {
+                notice::note(format!("inputs are only generated, not enumerated: {cause}"));
+                return Ok(());
+            }
+            inputs => inputs?,
+        };
+        (self.noun, self.complete) = (inputs.all.noun, inputs.all.complete);
+        let most = if is_unasked && !self.complete { SIMPLEST_TRIED } else { usize::MAX };
+        inputs.each(
+            |_| true,
+            || true,
+            |_, _, input| Ok(input.text),
+            |input| {
+                self.is_cut_short = self.enumeration.len() == most;
+                self.enumeration.extend((!self.is_cut_short).then_some(input));
+                Ok(if self.is_cut_short { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+            },
+        )
+    }
+
     /// What a hunt that finds nothing has tried.
     pub fn searched(&self) -> String {
+        let which = if self.is_cut_short { "the simplest" } else { "all" };
         let enumerated =
-            (!self.enumeration.is_empty()).then(|| format!("all {}", counted(self.enumeration.len(), self.noun)));
-        let generated = (self.draws > 0 && !self.complete).then(|| counted(self.draws, "generated input"));
+            (!self.enumeration.is_empty()).then(|| format!("{which} {}", counted(self.enumeration.len(), self.noun)));
+        let generated = (self.draws > 0 && !self.complete).then(|| counted(self.generated(), "generated input"));
         let tried: Vec<String> = enumerated.into_iter().chain(generated).collect();
-        if tried.is_empty() { "no input, for lack of a generator or an enumerator".into() } else { tried.join(" and ") }
+        if tried.is_empty() {
+            "no input, for lack of a spec, a generator or an enumerator".into()
+        } else {
+            tried.join(" and ")
+        }
     }
 
     /// The original's result on a new input. If it fails there too, the input says nothing about a variant.
@@ -119,14 +192,15 @@ impl<'a> Hunter<'a> {
     }
 
     fn total(&self) -> u64 {
-        self.draws + self.enumeration.len() as u64
+        self.generated() + self.enumeration.len() as u64
     }
 
     fn input(&self, slot: &mut Slot, number: u64) -> Result<NewInput> {
         match self.mutate.draws.filter(|_| number < self.draws) {
             Some(draws) => draws.draw_quickly(slot, self.mutate.problem, &draws.request(number)),
+            None if number < self.generated() => Ok(self.large[(number - self.draws) as usize].clone()),
             None => {
-                let place = (number - self.draws) as usize;
+                let place = (number - self.generated()) as usize;
                 Ok(NewInput { name: format!("{} {}", self.noun, place + 1), text: self.enumeration[place].clone() })
             }
         }

@@ -56,7 +56,7 @@ struct Subject {
 }
 
 /// Halves, then quarters, and so on down to single items. A long list gets only the coarser ones.
-fn spans(length: usize) -> impl Iterator<Item = Range<usize>> {
+pub fn spans(length: usize) -> impl Iterator<Item = Range<usize>> {
     let first = (length > 0).then(|| length.div_ceil(2));
     let widths = std::iter::successors(first, |&width| (width > 1).then(|| width.div_ceil(2)));
     let parts = move |width: usize| {

@@ -1,11 +1,7 @@
 //! Making a failing input smaller while it stays legal and fails in the same way.
 //!
-//! A problem may bring its own shrinker. For any other, the format is inferred from the generator's inputs
-//! (`shape`), along with what those inputs always observe (`habits`), and `edits` works within both.
-
-mod edits;
-mod habits;
-mod shape;
+//! A bundled problem brings its own shrinker. Any other input is shrunk within a spec: the problem's, or else one that
+//! is inferred from the generator's inputs.
 
 use std::collections::HashSet;
 use std::ops::ControlFlow;
@@ -18,14 +14,24 @@ use crate::base::error::{Error, Result};
 use crate::base::lock;
 use crate::base::notice::{self, Progress};
 use crate::judging::{Judge, Outcome, Shrinking};
-use crate::problem::Shrinker;
+use crate::problem::{Candidate, Shrinker};
 use crate::run::{Pool, Slot, Turn};
+use crate::spec::Spec;
 
 /// How many of the generator's inputs the format is learnt from, and how many bytes of them at most.
 const SAMPLES: u64 = 400;
 const SAMPLE_BYTES: u64 = 4 << 20;
 /// A larger input is left as it is.
 const LARGEST: u64 = 16 << 20;
+
+/// A spec that was inferred from a generator's inputs, which need not be as tidy as a spec wants.
+struct Inferred(Spec);
+
+impl Shrinker for Inferred {
+    fn candidates(&self, input: &[u8]) -> Vec<Candidate> {
+        self.0.tidied(input).map(|input| self.0.shrinks(&input)).unwrap_or_default()
+    }
+}
 
 fn learn(
     pool: &Pool,
@@ -48,8 +54,11 @@ fn learn(
         }
         Ok(if bytes > SAMPLE_BYTES && samples.len() > 4 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
     })?;
-    let learnt = edits::General::learn(&samples, validated);
-    Ok(learnt.map(|general| Arc::new(general) as Arc<dyn Shrinker>))
+    let inferred = Spec::infer_for_shrinking(&Vec::from_iter(samples.iter().map(Vec::as_slice)));
+    // A validator has the last word, so then the generator's habits need not be kept.
+    let spec =
+        if validated { Some(inferred.map_or_else(Spec::any_lines, |spec| spec.layout_only())) } else { inferred };
+    Ok(spec.map(|spec| Arc::new(Inferred(spec)) as Arc<dyn Shrinker>))
 }
 
 /// The smallest failing input that was found, if it is smaller than `failure`'s.
@@ -64,14 +73,15 @@ pub fn shrink(
     let validated = pool.with_slot(|slot| problem.is_validated(slot))?;
     let mut shrinking = Shrinking { from_bytes: original.len(), to_bytes: original.len(), validated, finished: true };
     let progress = Progress::new("shrinking", None);
-    let shrinker = match &problem.roles.shrinker {
+    let shrinker = match (&problem.roles.shrinker, &problem.roles.spec) {
         _ if original.len() > LARGEST => None,
-        Some(own) => Some(own.clone()),
-        None => learn(pool, judge, draws, &original.bytes()?, validated)?,
+        (Some(own), _) => Some(own.clone()),
+        (None, Some(spec)) => Some(spec.shrinker(&draws.words)?),
+        (None, None) => learn(pool, judge, draws, &original.bytes()?, validated)?,
     };
     let Some(shrinker) = shrinker else {
         notice::note(
-            "the input is not shrunk: it is too large, or its format was not recognised and no --validator guards it",
+            "the input is not shrunk: it is too large, or its format was not recognised and no spec or validator guards it",
         );
         return Ok((None, shrinking));
     };

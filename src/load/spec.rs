@@ -1,0 +1,59 @@
+//! Finding and reading a problem's spec.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::description::Description;
+use crate::base::error::{Result, error};
+use crate::base::files::{self, folder_of, shown};
+use crate::base::notice;
+use crate::problem::{Case, Described};
+use crate::spec::Spec;
+
+const USUAL_NAME: &str = "input.spec";
+
+/// The spec that lies where one is looked for when none is named.
+fn found(root: &Path, solution: Option<&Path>) -> Option<PathBuf> {
+    let own = solution.map(|source| source.with_extension("spec")).filter(|spec| Some(spec.as_path()) != solution);
+    let beside = solution.map(|source| folder_of(source).join(USUAL_NAME));
+    [own, Some(root.join(USUAL_NAME)), beside].into_iter().flatten().find(|path| path.symlink_metadata().is_ok())
+}
+
+fn read(path: &Path) -> Result<Described> {
+    let name = shown(path);
+    let spec = Spec::parse(&files::read_text(path)?).map_err(|mistake| error!("{name}: {mistake}"))?;
+    for warning in spec.warnings() {
+        notice::warn(format!("{name}: {warning}"));
+    }
+    Ok(Described::new(name, spec))
+}
+
+impl Description {
+    /// Takes the spec that lies by the problem or the solution, unless one has been named.
+    pub fn find_spec(&mut self, solution: Option<&Path>) {
+        if self.programs.spec.is_none() && self.programs.bundled.is_none() {
+            self.programs.spec = found(&self.root, solution);
+        }
+    }
+
+    /// Nothing for a bundled problem, whose own code fills every role that a spec could.
+    pub fn read_spec(&self) -> Result<Option<Arc<Described>>> {
+        let Some(path) = &self.programs.spec else { return Ok(None) };
+        let spec = read(path)?;
+        if let Some(bundled) = self.programs.bundled {
+            notice::warn(format!("{} has no effect: {} has all of its roles built in", spec.name, bundled.name));
+            return Ok(None);
+        }
+        Ok(Some(Arc::new(spec)))
+    }
+}
+
+/// Holds each case to the spec's groups that it lies in.
+pub fn assign_groups(cases: &mut [Case], spec: &Described) {
+    for case in cases {
+        let groups = spec.groups_of(&case.name);
+        if groups != case.settings.spec_groups {
+            Arc::make_mut(&mut case.settings).spec_groups = groups;
+        }
+    }
+}

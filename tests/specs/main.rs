@@ -1,0 +1,12 @@
+//! A spec as a problem's validator, generator, enumerator and shrinker.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod bundled;
+mod checking;
+mod finding;
+mod inferring;
+mod kit;
+mod making;
+mod searching;

@@ -1,0 +1,112 @@
+//! `stress`, `exhaust` and `mutate` from a spec.
+
+use crate::kit::{LIST, STRESS, TINY, adder, first_input, refuser, search, sums};
+
+const EXHAUST: &str = "--reference right.c --no-explain";
+
+#[test]
+fn a_failure_is_shrunk_within_the_spec() {
+    let site = sums("n\na[n]\n3 <= n <= 50\n5 <= a <= 1000\ndistinct(a)\nsorted(a)\n");
+    let report = site.file("wrong.c", adder("x += x > 90")).report(&format!("stress wrong.c {STRESS}"), 1);
+    assert_eq!(first_input(&report), "3\n5 6 91\n");
+    assert_eq!(search(&report)["shrinking"]["validated"], true);
+}
+
+#[test]
+fn shrinking_keeps_to_a_group_and_drops_other_constraints() {
+    let site = sums(&format!("{LIST}group pairs:\n    n >= 2\n"));
+    site.file("wrong.c", adder("x++"));
+    for (word, shrunk) in [("group=pairs", "2\n1 1\n"), ("n=500", "1\n1\n")] {
+        assert_eq!(first_input(&site.report(&format!("stress wrong.c {STRESS} --with {word}"), 1)), shrunk);
+    }
+}
+
+#[test]
+fn stress_starts_tiny_and_gets_to_the_true_bounds() {
+    let site = sums(LIST);
+    let passed = site.report(&format!("stress twin.c {STRESS} --count 60"), 0);
+    assert_eq!([&search(&passed)["largest_size"], &passed["results"][0]["counts"]["AC"]], [5000, 60]);
+    site.file("early.c", adder("x++")).file("late.c", adder("x += i == 4500"));
+    let early = site.report(&format!("stress early.c {STRESS} --no-shrink"), 1);
+    assert!(first_input(&early).starts_with("1\n"));
+    for budget in ["--count 60", "--duration 1ms"] {
+        site.judge(&format!("stress late.c {STRESS} --no-shrink {budget}")).exits(1);
+    }
+    assert_eq!(search(&site.report(&format!("stress late.c {STRESS} --count 60 --size 40"), 0))["largest_size"], 40);
+}
+
+#[test]
+fn a_reference_that_cannot_answer_large_inputs_limits_the_size() {
+    let site = sums(LIST);
+    let stress = format!("stress twin.c {STRESS} --count 60 -t 1");
+    let spin = "for (volatile long long k = 0; k < 20000000000; k++)";
+    site.file("right.c", adder(&format!("if (n > 300) {spin}"))).judge(&stress).exits(0).prints("is too slow");
+    let report = site.file("right.c", adder("if (n > 300) abort()")).report(&stress, 0);
+    let [largest, stop] = ["largest_size", "reference_fails_at"].map(|key| search(&report)[key].as_u64().unwrap());
+    assert!(100 < largest && largest < stop && report["results"][0]["counts"]["AC"] == 60, "{report}");
+
+    site.file("right.c", adder("if (n > 2) abort()")).judge(&stress).exits(2).says("right.c");
+    site.file("right.c", adder(spin)).judge(&stress).exits(2).says("--with 'a<=100'");
+}
+
+#[test]
+fn exhaust_says_what_it_covered() {
+    let site = sums(TINY);
+    let exhaust = |options: &str| site.judge(&format!("exhaust twin.c {EXHAUST} {options}"));
+    exhaust("").exits(0).prints("right on all 12 inputs").prints("that is every legal input");
+    exhaust("--size 2").exits(0).prints("all 6 inputs").prints("every input with a ≤ 2").lacks("legal");
+    exhaust("--with n=1").exits(0).prints("all 3 inputs").prints("every input with n=1").lacks("legal");
+    exhaust("--shard 1/2").exits(0).lacks("every");
+    let report = site.file("wrong.c", adder("x += x == 3")).report(&format!("exhaust wrong.c {EXHAUST}"), 1);
+    assert_eq!(first_input(&report), "1\n3\n");
+}
+
+#[test]
+fn a_validator_filters_what_the_spec_makes() {
+    let site = sums(TINY);
+    site.file("valid.c", refuser("x == 3")).file("wrong.c", adder("x += x == 3")).file("none.c", refuser("1"));
+    let exhaust = format!("exhaust wrong.c {EXHAUST} --validator valid.c");
+    site.judge(&exhaust).exits(0).prints("all 6 inputs").prints("refused 6 more");
+    for shard in [1, 2] {
+        site.file(&format!("../{shard}.json"), site.report(&format!("{exhaust} --shard {shard}/2"), 0).to_string());
+    }
+    site.judge("merge ../1.json ../2.json").exits(0).prints("all 6 inputs").prints("every legal input");
+    site.judge(&format!("stress wrong.c {STRESS} --count 30 --validator valid.c")).exits(0).prints("30 inputs");
+
+    site.judge(&format!("exhaust twin.c {EXHAUST} --validator none.c")).exits(2).says("refuses each");
+    site.judge(&format!("stress twin.c {STRESS} --validator none.c")).exits(2).says("not promised");
+}
+
+#[test]
+fn only_every_legal_input_proves_a_variant_equivalent() {
+    let fates = |spec: &str, options: &str| {
+        let site = sums(spec);
+        site.file("a.py", "input()\nprint(sum(x for x in map(int, input().split()) if x > 0))\n");
+        let found =
+            site.judge(&format!("mutate a.py --reference right.c --seed 1 --count 20 --format json {options}")).json();
+        found["variants"].as_array().unwrap().iter().map(|variant| variant["fate"].to_string()).collect::<String>()
+    };
+    assert!(fates(TINY, "").contains("equivalent"));
+    for lesser in [fates(TINY, "--size 2"), fates(&TINY.replace("<= 3", "<= 3  # guessed"), "")] {
+        assert!(!lesser.contains("equivalent") && lesser.contains("difference"), "{lesser}");
+    }
+}
+
+#[test]
+fn mutate_tries_inputs_at_the_true_bounds() {
+    let site = sums(LIST);
+    site.case("1", "1\n1\n", "1\n").file("a.py", "n = int(input())\nprint(min(n, 5000))\n");
+    site.file("right.py", "print(input())\n");
+    let found = site.report("mutate a.py --reference right.py --seed 1 --count 20", 1);
+    let exposing =
+        found["variants"].as_array().unwrap().iter().filter(|variant| variant["after"].to_string().contains("4999"));
+    assert_eq!(Vec::from_iter(exposing.map(|variant| &variant["fate"])), ["missed"]);
+}
+
+#[test]
+fn for_an_interactive_problem_it_describes_the_interactors_file() {
+    let site = sums("x\n1 <= x <= 9\n");
+    site.file("talk.sh", "read x < \"$1\"; echo $x; read y; [ \"$y\" = $((2 * x)) ]\n");
+    site.file("a.sh", "read x; echo $((2 * x + (x == 7)))\n");
+    assert_eq!(first_input(&site.report("exhaust a.sh --interactor talk.sh --no-explain", 1)), "7\n");
+}
