@@ -63,12 +63,21 @@ impl Number {
     }
 
     /// Reads ASCII digits, and nothing else.
+    #[inline]
     pub fn from_digits(digits: &[u8]) -> Option<Self> {
+        if !(1..=19).contains(&digits.len()) {
+            return Self::from_many_digits(digits);
+        }
+        let mut value = 0u64;
+        for digit in digits {
+            value = value * 10 + u64::from(digit.checked_sub(b'0').filter(|&digit| digit < 10)?);
+        }
+        Some(Small(value.into()))
+    }
+
+    fn from_many_digits(digits: &[u8]) -> Option<Self> {
         if digits.is_empty() || digits.len() > MOST_DIGITS || !digits.iter().all(u8::is_ascii_digit) {
             return None;
-        }
-        if digits.len() <= 19 {
-            return Some(Small(digits.iter().fold(0, |value, digit| value * 10 + u64::from(digit - b'0')).into()));
         }
         if digits.len() <= 38 {
             return Some(Small(digits.iter().fold(0, |value, digit| value * 10 + i128::from(digit - b'0'))));

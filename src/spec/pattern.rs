@@ -54,10 +54,6 @@ pub enum Pattern<Count> {
 }
 
 impl<Count> Pattern<Count> {
-    pub fn literal(word: &[u8]) -> Self {
-        Self::Sequence(word.iter().map(|&letter| Self::Letter(Letters::from_iter([letter]))).collect())
-    }
-
     /// The same pattern with its counts converted.
     pub fn try_map<New, Fault>(
         &self,

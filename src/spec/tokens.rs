@@ -43,7 +43,8 @@ pub fn integer(token: &[u8]) -> Option<Number> {
     }
 }
 
-/// A number that may have a point with digits on both sides, and how many follow it.
+/// A number that may have a point with digits on both sides, and how many follow it. `-0.00` is zero, since
+/// that is how `printf` rounds a small negative number.
 pub fn real(token: &[u8]) -> Option<(Number, usize)> {
     let Some(point) = token.iter().position(|&byte| byte == b'.') else { return Some((integer(token)?, 0)) };
     let (whole, decimals) = (&token[..point], &token[point + 1..]);
@@ -52,9 +53,5 @@ pub fn real(token: &[u8]) -> Option<(Number, usize)> {
         return None;
     }
     let size = Number::from_digits(&[unsigned, decimals].concat())?.over(&Number::power_of_ten(decimals.len()))?;
-    if unsigned.len() == whole.len() {
-        Some((size, decimals.len()))
-    } else {
-        (!size.is_zero()).then(|| (-&size, decimals.len()))
-    }
+    Some((if unsigned.len() == whole.len() { size } else { -&size }, decimals.len()))
 }

@@ -119,9 +119,9 @@ pub fn stock(guide: &Guide, state: &State, scope: ScopeId, count: usize, random:
 }
 
 /// The values of each end, round by round, for a pair of slots that are edges.
-pub fn edges(pair: &Pair, state: &State, count: usize, random: &mut Random) -> Option<[Vec<i128>; 2]> {
+pub fn edges(pair: &Pair, state: &State, count: usize, random: &mut Random) -> Option<[Vec<i64>; 2]> {
     let [low, high] = pair.span.as_ref()?;
-    let (low, high) = (small(state, low)?, small(state, high)?);
+    let (low, high) = (state.number(low).ok()?.narrow()?, state.number(high).ok()?.narrow()?);
     let all_points = usize::try_from(high.checked_sub(low)?.checked_add(1)?).ok().filter(|&points| points > 0)?;
     let has = |property| pair.properties.contains(&property);
     let wish = Wish {
@@ -140,14 +140,14 @@ pub fn edges(pair: &Pair, state: &State, count: usize, random: &mut Random) -> O
     if pair.properties.is_empty() && !(is_sparse_graph && random.one_in(2)) {
         return None;
     }
-    let first = if random.one_in(2) { low } else { high - (wish.points as i128 - 1) };
+    let first = if random.one_in(2) { low } else { high - (wish.points as i64 - 1) };
     let mut ends = [Vec::with_capacity(count), Vec::with_capacity(count)];
     for mut edge in graph::edges(&wish, random) {
         if !pair.order.allows(edge[0], edge[1]) {
             edge.reverse();
         }
-        ends[0].push(first + edge[0] as i128);
-        ends[1].push(first + edge[1] as i128);
+        ends[0].push(first + edge[0] as i64);
+        ends[1].push(first + edge[1] as i64);
     }
     Some(ends)
 }

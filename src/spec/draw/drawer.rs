@@ -9,13 +9,13 @@ use crate::spec::guide::{Counts, Guide, Role};
 use crate::spec::number::Number;
 use crate::spec::plan::{Kind, OriginId, Plan, ROOT, ScopeId, SlotId};
 use crate::spec::state::{State, Value};
-use crate::spec::write::{Chooser, Stuck};
+use crate::spec::write::{Chooser, LARGEST_INPUT, Stuck};
 
 /// An attempt may try this many values, and this many more for each that it keeps.
 const FREE_TRIES: u64 = 3000;
 const TRIES_FOR_EACH_KEPT: u64 = 100;
 /// A constraint about every two rounds is checked this often at most in one attempt.
-const MOST_VISITS: u64 = 20_000_000;
+const MOST_VISITS: u64 = 50_000_000;
 const MOST_ROUND_RETRIES: usize = 60;
 
 /// How room that the rounds of a scope have in common is used up.
@@ -39,7 +39,7 @@ pub struct Manner {
     pub window: Option<Window>,
     pub speller: Speller,
     /// Its value in each round, if those were settled when the scope opened.
-    pub settled: Vec<i128>,
+    pub settled: Vec<i64>,
     pub previous_word: Option<Value>,
     /// For a sorted list, the words that are still to come, the next one last.
     pub sorted_words: Vec<Value>,
@@ -144,7 +144,7 @@ impl Chooser for Drawer<'_> {
         self.kept += 1;
         if state.visits > MOST_VISITS {
             self.tried += state.visits;
-            return Err(Stuck::TooLarge);
+            return Err(Stuck::DeadEnd(super::check_on_pairs(self.plan).unwrap_or(self.plan[slot].origin)));
         }
         Ok(())
     }
@@ -155,6 +155,10 @@ impl Chooser for Drawer<'_> {
         let mut run = Run { rounds: count, weight: outer_weight.saturating_mul(count), ..Run::default() };
         if count == 0 {
             return Ok(());
+        }
+        let alike = plan.outwards(plan[scope].parent).filter(|&outer| plan.is_steady(&plan[scope].count, outer));
+        if alike.fold(count, |all, outer| all.saturating_mul(self.runs[outer.0].rounds)) as u64 > LARGEST_INPUT.0 / 2 {
+            return Err(Stuck::TooLarge);
         }
         for &slot in &plan[scope].slots {
             self.choose_manner(slot, count);

@@ -15,7 +15,7 @@ use self::drawer::Drawer;
 use super::guide::{Counts, Guide, Role};
 use super::mistake::Mistake;
 use super::number::Number;
-use super::plan::{Kind, Plan, ROOT};
+use super::plan::{Kind, OriginId, Plan, ROOT, Test};
 use super::write::{LARGEST_INPUT, Stuck, write};
 use crate::base::random::Random;
 use crate::base::units::thousands;
@@ -24,6 +24,9 @@ use crate::base::units::thousands;
 const UNSTATED_ROUNDS: usize = 100;
 const UNSTATED_DECIMALS: usize = 6;
 
+/// A constraint on every two rounds takes quadratic time, so it holds the size to this.
+const SIZE_WITH_PAIRS: u64 = 3000;
+
 const MOST_ATTEMPTS: usize = 240;
 /// From this attempt on the counts may be far below the size, since small inputs meet more constraints by luck.
 const FIRST_SMALLER: usize = 3;
@@ -31,6 +34,14 @@ const FIRST_SMALLER: usize = 3;
 const FIRST_LARGER: usize = 40;
 /// How many values may be tried over all the attempts that fail.
 const MOST_WASTED: u64 = 4_000_000;
+
+/// A constraint on every two rounds, if there is one.
+fn check_on_pairs(plan: &Plan) -> Option<OriginId> {
+    let mut checks = plan.slots.iter().flat_map(|slot| slot.checks.iter().map(|check| (slot.scope, check)));
+    checks
+        .find(|(own, check)| matches!(check.test, Test::HoldsForEach(scope, _) if scope == *own))
+        .map(|(_, check)| check.origin)
+}
 
 fn size_for(attempt: usize, size: u64, largest: u64, random: &mut Random) -> u64 {
     if attempt >= FIRST_LARGER && attempt % 2 == 1 {
@@ -61,6 +72,7 @@ pub fn largest_size(plan: &Plan, guide: &Guide) -> u64 {
 pub fn draw(plan: &Plan, guide: &Guide, seed: u64, size: Option<u64>) -> Result<Vec<u8>, Mistake> {
     guide.require_bounds(plan, size.is_some())?;
     let largest = largest_size(plan, guide);
+    let size = if check_on_pairs(plan).is_some() { Some(size.unwrap_or(u64::MAX).min(SIZE_WITH_PAIRS)) } else { size };
     let size = size.filter(|&size| size < largest).unwrap_or(u64::MAX);
     let (mut random, mut text) = (Random::new(seed), Vec::new());
     let (mut wasted, mut blamed, mut attempts) = (0, Some(plan[ROOT].origin), 0);

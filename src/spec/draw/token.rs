@@ -124,7 +124,7 @@ impl Drawer<'_> {
             return None;
         }
         if let Some(&end) = manner.settled.get(round) {
-            return Some(Number::Small(end));
+            return Some(Number::Small(end.into()));
         }
         let Window { low, high } = manner.window.as_ref()?;
         let target = Target { low, high, round, rounds: run.rounds, previous: &self.previous };
@@ -149,7 +149,7 @@ impl Drawer<'_> {
         let (rounds, dead_ends) = (run.rounds, run.dead_ends);
         let choices = guide.choices(state, slot).ok_or_else(|| Stuck::DeadEnd(guide.blame(plan, slot)))?;
         let dealt = run.stock.as_ref().and_then(|stock| stock.proposal(slot));
-        if let Some(settled) = dealt.or(self.manners[slot.0].settled.get(round).copied()) {
+        if let Some(settled) = dealt.or(self.manners[slot.0].settled.get(round).map(|&end| end.into())) {
             let units = Number::Small(settled);
             let is_a_choice = choices.nearest(units.clone()) == units;
             let outcome = if is_a_choice { self.offer(state, slot, &choices, units) } else { Err(plan[slot].origin) };
@@ -194,7 +194,8 @@ impl Drawer<'_> {
         let pattern =
             pattern.and_then(|pattern| state.resolve(pattern).ok()).ok_or(Stuck::DeadEnd(self.plan[slot].origin))?;
         let length = state.count_in(word.length);
-        if length.max(*pattern.lengths().start()) as u64 >= LARGEST_INPUT.0 {
+        let alike = if self.guide[word.length].is_plain { self.runs[self.plan[slot].scope.0].rounds } else { 1 };
+        if length.max(pattern.lengths().start().saturating_mul(alike)) as u64 >= LARGEST_INPUT.0 {
             return Err(Stuck::TooLarge);
         }
         let mut letters = Vec::with_capacity(length);

@@ -28,6 +28,9 @@ fn item(input: &mut Input) -> Parsed<Item> {
     }
     let Some(name) = opt(word).parse_next(input)? else {
         let fix = match input.chars().next() {
+            Some('.' | '•' | '-') if !input.starts_with("..") => {
+                "a sentence is no constraint; say it as one, or start it with `#`"
+            }
             Some('.' | '…' | '\\' | '⋯') => "write a list as its name and its length: `a[n]`",
             Some('[') => "write a grid as `repeat n:` with `a[m]` indented under it",
             Some(',') => "put only spaces between the names",

@@ -101,6 +101,12 @@ impl Line {
         !self.starts_with_word("repeat") && exposed(&plain.text).iter().any(|(_, sign)| "<>=~(".contains(*sign))
     }
 
+    /// Statements say so among their constraints, and it is what a spec takes for granted.
+    fn only_says_integers(&self) -> bool {
+        let sentence = self.origin.quoted().trim_end_matches('.');
+        !self.is_constraint() && [" are integers", " is an integer"].iter().any(|end| sentence.ends_with(end))
+    }
+
     fn group_name(&self) -> Option<&str> {
         let name = self.origin.quoted().strip_prefix("group")?.strip_suffix(':')?;
         self.starts_with_word("group").then(|| name.trim())
@@ -209,7 +215,8 @@ fn check_size(text: &str) -> Result<(), Mistake> {
 
 pub fn model(text: &str) -> Result<Model, Mistake> {
     check_size(text)?;
-    let lines: Vec<Line> = text.lines().zip(1..).filter_map(|(line, number)| cut_line(number, line)).collect();
+    let mut lines: Vec<Line> = text.lines().zip(1..).filter_map(|(line, number)| cut_line(number, line)).collect();
+    lines.retain(|line| !line.only_says_integers());
     let mut model = Model::default();
     model.layout = blocks(&mut lines.into_iter().peekable(), None, 0, &mut model)?;
     Ok(model)

@@ -34,6 +34,8 @@ pub struct Pieces {
     base: i64,
     points: usize,
     joins: usize,
+    /// The leaders of the two pieces that the current round's edge joins.
+    offered: Option<(usize, usize)>,
     /// For each point, one more than the point that it was put under. The leader of a piece has 0 less the number
     /// of points under it, so that a fresh table is all zeros and costs nothing until it is used.
     above: Vec<i32>,
@@ -125,28 +127,34 @@ impl Members {
                 let points = points.map_or(0, |points| points.as_count());
                 let above = if points <= MOST_POINTS { vec![0; points] } else { Vec::new() };
                 let is_tree = property == GraphProperty::Tree;
-                Self::Joined(Pieces { is_tree, base: collection.base as i64, points, joins: 0, above })
+                Self::Joined(Pieces { is_tree, base: collection.base as i64, points, joins: 0, offered: None, above })
             }
         }
     }
 
-    pub fn fits(&mut self, key: &Key) -> bool {
+    /// Whether a member may be added. The last one to be offered is the one that [`Members::add`] is given.
+    #[inline]
+    pub fn offer(&mut self, key: &Key) -> bool {
         match self {
             Self::Unopened => true,
             Self::Distinct(seen) => !seen.contains(key),
             Self::Simple(seen) => !key.is_loop() && !seen.contains(&key.undirected()),
-            Self::Joined(pieces) => !pieces.is_tree || pieces.points > MOST_POINTS || pieces.apart(key).is_some(),
+            Self::Joined(pieces) => {
+                pieces.offered = pieces.apart(key);
+                pieces.offered.is_some() || !pieces.is_tree || pieces.points > MOST_POINTS
+            }
             Self::Acyclic(_) => !key.is_loop(),
         }
     }
 
+    #[inline]
     pub fn add(&mut self, key: Key) {
         match self {
             Self::Unopened => {}
             Self::Distinct(seen) => drop(seen.insert(key)),
             Self::Simple(seen) => drop(seen.insert(key.undirected())),
             Self::Joined(pieces) => {
-                if let Some((one, other)) = pieces.apart(&key) {
+                if let Some((one, other)) = pieces.offered.take() {
                     pieces.join(one, other);
                 }
             }

@@ -10,7 +10,7 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
-use self::collection::Members;
+use self::collection::{Key, Members};
 use super::number::Number;
 use super::plan::term::{Binary, Term};
 use super::plan::{Check, Kind, Plan, ScopeId, SlotId, Test, Word};
@@ -52,6 +52,8 @@ pub struct State<'a> {
     finished: Vec<usize>,
     totals: Vec<Option<Number>>,
     collections: Vec<Members>,
+    /// For each collection, the current round's member.
+    offered: Vec<Option<Key>>,
     /// The round, from 0, that a check over every round has reached.
     visited: usize,
     /// How many rounds such checks have visited in all.
@@ -73,6 +75,7 @@ impl<'a> State<'a> {
             finished: vec![0; plan.scopes.len()],
             totals: vec![None; plan.totals.len()],
             collections: plan.collections.iter().map(|_| Members::default()).collect(),
+            offered: vec![None; plan.collections.len()],
             visited: 0,
             visits: 0,
         }
@@ -126,10 +129,14 @@ impl<'a> State<'a> {
 
     #[inline]
     pub fn start_round(&mut self, scope: ScopeId) -> Result<(), &'a Check> {
-        for slot in &self.plan[scope].slots {
+        let own = &self.plan[scope];
+        for slot in &own.slots {
             self.values[slot.0] = None;
         }
-        self.check(&self.plan[scope].round_checks)
+        for &collection in &own.collections {
+            self.offered[collection] = None;
+        }
+        self.check(&own.round_checks)
     }
 
     /// Gives a slot its value, and a word's measures theirs, and makes their checks.
@@ -178,10 +185,8 @@ impl<'a> State<'a> {
             }
         }
         for &collection in &plan[scope].collections {
-            for member in &plan.collections[collection].members {
-                if let Some(key) = self.key(member) {
-                    self.collections[collection].add(key);
-                }
+            if let Some(key) = self.offered[collection].take() {
+                self.collections[collection].add(key);
             }
         }
         for &slot in plan[scope].slots.iter().filter(|&&slot| plan[slot].is_kept) {
@@ -210,7 +215,10 @@ impl<'a> State<'a> {
             Test::Holds(term) => self.holds(term),
             Test::HoldsForEach(scope, term) => self.holds_for_each(*scope, term),
             Test::Fits { collection, member } => {
-                self.key(member).is_none_or(|key| self.collections[*collection].fits(&key))
+                let Some(key) = self.key(member) else { return true };
+                let fits = self.collections[*collection].offer(&key);
+                self.offered[*collection] = Some(key);
+                fits
             }
             Test::Complete(collection) => self.collections[*collection].shortfall().is_none(),
         }

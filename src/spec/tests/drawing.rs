@@ -111,6 +111,8 @@ fn what_cannot_be_drawn_is_a_mistake_that_names_its_cause() {
         ("n / a[n] / 1 <= a <= 9", 1, "`n` has no upper bound"),
         ("s / s ~ [a-z]+", 1, "`|s|` has no upper bound"),
         ("a[10^12] / a = 1", 0, "larger than"),
+        ("repeat 10^5: / >a[10^5] / a = 1", 0, "larger than"),
+        ("repeat 10^5: / >row / row ~ a{10^5}", 0, "larger than"),
     ] {
         let mistake = spec(impossible).draw(0, None).unwrap_err();
         assert!(mistake.line == line && mistake.problem.contains(problem), "{impossible}: {mistake}");

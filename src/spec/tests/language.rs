@@ -19,6 +19,7 @@ fn constraints_may_be_pasted_as_statements_print_them() {
     reads_as(r"m \leq \frac{n(n-1)}{2}", "m <= n * (n - 1) / 2");
     reads_as(r"\(\sum A_{i} \le 2n\)", "sum(A_i) <= 2 * n");
     reads_as("A_i < A_{i+1} (1 ≤ i < n)", "if 1 <= i < n: A_i < A[i + 1]");
+    reads_as("• All input values are integers.", "");
     reads_as(r"1 \le \lvert s \rvert \le 5", "1 <= |s| <= 5");
 }
 

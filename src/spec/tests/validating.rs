@@ -46,6 +46,7 @@ fn arithmetic_is_exact() {
     );
     sorts("a / a/2 = -2^2", &["-8/", "-7/"], &["8/", "-9/"]);
     sorts("n k / k <= 2^n", &["1000000000 5/"], &["2 5/"]);
+    sorts("x / -1.0 <= x <= 1.0", &["-0.00/"], &["-0/", "-00.0/"]);
     sorts("a b / a % b = 0", &["4 2/"], &["4 0/"]);
     sorts(
         "x / 0.0 < x <= 1.0 / decimals(x) <= 2",
@@ -61,6 +62,8 @@ fn alternatives_have_their_own_names() {
     sorts(queries, &["2 3/1 2 2/2 1 2/3 1/"], &["2 1/1 3 1/", "2 1/2 2 1/", "2 1/3 3/", "2 1/4 1/", "2 1/3/"]);
     let stack =
         "q / repeat q: / >one of: / >>\"push\" x / >>\"pop\" / so_far(\"pop\") <= so_far(\"push\") / distinct(x)";
+    let shared = "repeat 2: / >one of: / >>\"a\" x / >>\"b\" x / >y / distinct(x, y)";
+    sorts(shared, &["a 1/1/b 1/2/"], &["a 1/1/b 1/1/", "b 1/1/a 1/1/"]);
     sorts(stack, &["3/push 1/pop/push 2/"], &["3/push 1/pop/pop/", "2/push 1/push 1/"]);
 }
 
