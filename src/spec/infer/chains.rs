@@ -60,7 +60,8 @@ impl Writer<'_> {
         let (guess, mut lows, mut highs) = (self.guess, Vec::new(), Vec::new());
         for id in guess.table.ids() {
             let Bounds { low, high } = self.bounds[id];
-            let is_bounded = guess.spellings[id].is_none() || guess.has_free_length(id);
+            let is_bounded =
+                guess.spellings[id].is_none() || (guess.has_free_length(id) && self.length_in_pattern(id).is_none());
             let gives_low = |order: &Order| {
                 let is_enough = self.bounds[order.smaller].low + i128::from(order.is_strict) >= low;
                 order.larger == id && self.comes_with(id, order.smaller) && is_enough

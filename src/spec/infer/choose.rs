@@ -7,9 +7,11 @@
 use super::Purpose;
 use super::example::Example;
 use super::guess::Guess;
+use super::habits::Habit;
 use super::outline::{Form, Outline};
 use super::proposals::Priced;
 use super::table::{Kind, Table};
+use crate::spec::model::GraphProperty;
 
 /// Outlines are compared on about this much of the examples.
 const SAMPLE_BYTES: usize = 48 << 10;
@@ -19,8 +21,9 @@ const MOST_BYTES: usize = 3 << 20;
 const VALUE_WEIGHT: f64 = 0.15;
 /// Over many values the noise adds up, so all of them together count for no more than this many would.
 const MOST_VALUES_WEIGHED: f64 = 120.0;
-/// Parting a column always narrows its ranges a little, so an outline with more sections must do better than that.
-const FURTHER_SECTION: f64 = 1.5;
+/// Parting a column always narrows its ranges a little, so an outline with more sections must do better than that,
+/// unless it has uncovered a tree.
+const FURTHER_SECTION: f64 = 4.5;
 /// Lines of one width are parted into no more kinds than this.
 const MOST_KINDS: usize = 5;
 
@@ -70,7 +73,8 @@ fn pays_to_part(whole: &Guess, parted: &Guess, section: usize) -> bool {
 
 fn with_keywords<'a>(mut guess: Guess<'a>, sample: &[&'a Example<'a>]) -> Outline {
     for section in 0..guess.table.sections.len() {
-        if !starts_with_keywords(&guess.table, section) {
+        // The points of a small graph are as few as keywords are.
+        if !starts_with_keywords(&guess.table, section) || guess.has_edges_in(section) {
             continue;
         }
         let mut outline = guess.table.outline.clone();
@@ -94,7 +98,9 @@ pub fn ranked<'a>(found: Vec<Priced<Outline>>, examples: &'a [Example<'a>]) -> V
     for outline in found.into_iter().take((MOST_BYTES / bytes.max(1)).max(1)) {
         if let Some(table) = Table::new(&outline.item, &sample) {
             let guess = Guess::new(table, Purpose::Drawing);
-            let further = outline.item.sections.len().saturating_sub(usual) as f64;
+            let is_tree = |habit: &Habit| matches!(habit, Habit::Graph { property: GraphProperty::Tree, .. });
+            let trees = guess.habits().filter(|habit| is_tree(habit)).count();
+            let further = outline.item.sections.len().saturating_sub(usual + trees) as f64;
             let cost = outline.cost + FURTHER_SECTION * further + weight * guess.bits();
             guesses.push(Priced::new(guess, cost));
         }

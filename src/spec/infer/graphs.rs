@@ -148,10 +148,11 @@ impl Pairs<'_> {
     }
 }
 
-/// Two columns that were found to be the ends of a simple graph's edges.
+/// Two columns that were found to be the ends of edges, none of which is a loop.
 pub struct Edges {
-    ends: [ColumnId; 2],
+    pub ends: [ColumnId; 2],
     points: ColumnId,
+    is_simple: bool,
     /// Many ranges `l r` with no repeat look like a simple graph, and they may well have to be sorted.
     may_be_ranges: bool,
 }
@@ -160,7 +161,7 @@ impl Edges {
     /// The order in which edges are listed is their author's habit, and hardly ever the problem's rule.
     pub fn makes_needless(&self, habit: &Habit) -> bool {
         match *habit {
-            Habit::Unequal(from, to) => [from, to] == self.ends,
+            Habit::Unequal(from, to) => [from, to] == self.ends && self.is_simple,
             Habit::AtMostPosition { id, .. } | Habit::Rising { id, .. } | Habit::Falling { id, .. } => {
                 self.ends.contains(&id) && !self.may_be_ranges
             }
@@ -197,13 +198,15 @@ pub fn find(table: &Table, section: usize, ceilings: &[Option<Ceiling>], finding
     if ends.iter().any(|&id| table.columns[id].kind != Kind::Integer) {
         return None;
     }
-    let tree = pairs.tree(findings);
+    if let Some(points) = pairs.tree(findings) {
+        return Some(Edges { ends, points, is_simple: true, may_be_ranges: false });
+    }
     let mut counts = ends.iter().filter_map(|&end| Some(ceilings[end]?.id));
-    let points = tree
-        .or_else(|| counts.find(|&count| pairs.graphs(count).is_some()).filter(|&count| pairs.graph(count, findings)));
-    let Some(points) = points else {
+    let points = counts.find(|&count| pairs.graphs(count).is_some());
+    let is_simple = points.is_some_and(|points| pairs.graph(points, findings));
+    if !is_simple {
         pairs.distinct(ceilings, findings);
-        return None;
-    };
-    Some(Edges { ends, points, may_be_ranges: tree.is_none() && !table.is_thin(from) })
+    }
+    let has_no_loop = is_simple || findings.kept.iter().any(|found| found.habit == Habit::Unequal(from, pairs.to));
+    has_no_loop.then_some(Edges { ends, points: points?, is_simple, may_be_ranges: !table.is_thin(from) })
 }

@@ -78,6 +78,10 @@ impl<'a> Guess<'a> {
         is_open && self.table.columns[id].length.is_none()
     }
 
+    pub fn has_edges_in(&self, section: usize) -> bool {
+        self.graphs.iter().any(|edges| self.table.columns[edges.ends[0]].field.section == section)
+    }
+
     pub fn has_foreign_words(&self) -> bool {
         self.spellings.iter().any(|spelling| matches!(spelling, Some(Spelling::Foreign)))
     }

@@ -229,7 +229,8 @@ fn misfit(section: Section, cursors: &[Cursor], may_vary: bool) -> Option<f64> {
     Some(if mixed > 0 && !is_grid { 5.0 } else { 0.0 } + if is_doubtful_matrix { 1.3 } else { 0.0 })
 }
 
-/// What a whole outline costs for each number that stands alone before other lines and yet counts nothing.
+/// What a whole outline costs for each number that stands alone before other lines and yet counts nothing, and for a
+/// last line that looks like a sentinel and yet ends nothing.
 pub fn idle_counts(outline: &Outline, cursors: &[Cursor]) -> f64 {
     let is_idle = |section: &usize| {
         let field = Field { section: *section, place: 0 };
@@ -239,7 +240,10 @@ pub fn idle_counts(outline: &Outline, cursors: &[Cursor]) -> f64 {
             .any(|later| later.form != outline.sections[*section].form || later.times.is_some());
         outline.is_lone(field) && is_before_data && !outline.counts_with(field) && cursors.iter().all(could_count)
     };
-    3.0 * (0..outline.sections.len()).filter(is_idle).count() as f64
+    let ends_in_a_line = outline.sections.last().is_some_and(|last| last.times.is_none());
+    let is_sentinel_idle =
+        outline.group.is_none() && outline.sections.len() > 3 && ends_in_a_line && has_sentinel(cursors);
+    3.0 * (0..outline.sections.len()).filter(is_idle).count() as f64 + if is_sentinel_idle { 5.0 } else { 0.0 }
 }
 
 /// The sections that fit the next lines of every example.

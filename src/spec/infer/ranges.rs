@@ -93,7 +93,7 @@ impl Guess<'_> {
 
     fn of_value(&self, id: ColumnId, seen: Bounds) -> Bounds {
         let column = &self.table.columns[id];
-        let count = column.numbers.len() as i128;
+        let count = column.numbers.len().max(1) as i128;
         let times_seen = |value: i64| column.numbers.iter().filter(|&&own| own == value).count();
         if !self.table.is_thin(id) {
             let slack = |end| if times_seen(end) > 2 { 0 } else { (seen.high - seen.low) * 4 / count };
@@ -124,7 +124,7 @@ impl Guess<'_> {
         let is_word = table.columns[id].kind == Kind::Word;
         if is_word
             && seen.low == seen.high
-            && (table.columns[id].tokens.len() > 1 || self.purpose == Purpose::Shrinking)
+            && (table.columns[id].tokens.len() > 2 || seen.high == 1 || self.purpose == Purpose::Shrinking)
         {
             return seen;
         }

@@ -37,7 +37,10 @@ impl Writer<'_> {
             (Spelling::Foreign, _) => return holds(self.name(id), Relation::Unequal, Expr::Text(String::new())),
             (Spelling::Keywords(pattern) | Spelling::Whole(pattern), _) => pattern.clone(),
             (Spelling::Digits, _) => positive_integer(1, None),
-            (&Spelling::Alphabet(letters), None) => repeated(Pattern::Letter(letters), 1, None),
+            (&Spelling::Alphabet(letters), None) => {
+                let length = self.length_in_pattern(id);
+                repeated(Pattern::Letter(letters), length.unwrap_or(1), length)
+            }
             (&Spelling::Alphabet(letters), Some(length)) => {
                 let (piece, length) = (Box::new(Pattern::Letter(letters)), self.length(length));
                 Pattern::Repeat { piece, least: length.clone(), most: Some(length) }

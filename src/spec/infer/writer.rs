@@ -4,6 +4,7 @@ use super::guess::Guess;
 use super::outline::{Field, Form, Length, Times};
 use super::ranges::Bounds;
 use super::table::{ColumnId, Kind};
+use super::words::Spelling;
 use crate::spec::model::{Block, Constraint, Expr, Item, Model, Operator, Origin, Rounds, Rule, Shape};
 
 pub struct Writer<'a> {
@@ -49,6 +50,13 @@ impl<'a> Writer<'a> {
         } else {
             self.name(id)
         }
+    }
+
+    /// The length of a single letter or of a board's row, which reads better in its pattern than as a bound.
+    pub fn length_in_pattern(&self, id: ColumnId) -> Option<i128> {
+        let (guess, Bounds { low, high }) = (self.guess, self.bounds[id]);
+        let is_plain = matches!(guess.spellings[id], Some(Spelling::Alphabet(_))) && guess.has_free_length(id);
+        (is_plain && low == high && (high == 1 || guess.table.is_in_block(id))).then_some(high)
     }
 
     /// The name of the keyword that looks at what a section's operations hold.

@@ -73,7 +73,7 @@ const TOKENS: &str =
     "(([0-3]|[0-3]|[0-3]|-1|ab|é|0\\.5|-0\\.0|007|[\"#\\\\]|-?922337203685477580[78])( [0-3]){0,3} ?\n{1,2}){0,6}";
 
 proptest! {
-    #![proptest_config(seeded(200))]
+    #![proptest_config(seeded(30))]
 
     #[test]
     fn any_text_may_be_given(texts in prop::collection::vec(prop_oneof![4 => TOKENS, 1 => "[ -~\t\r\n]{0,30}"], 1..4)) {

@@ -51,6 +51,7 @@ fn the_layout_is_the_likeliest_of_those_that_fit() {
 fn words_get_an_alphabet_and_a_length() {
     assert_eq!(guess(&["serval/", "jackal/", "zzz/"]), "s / 1 <= |s| <= 10 / s ~ [a-z]+");
     assert_eq!(guess(&["4/1101/", "3/100/"]), "n / s / 2 <= n <= 10 / s ~ [01]{n}");
+    assert_eq!(guess(&["bwwb/bbwb/bwwb/bwww/"]), "repeat 4: / >row / row ~ [bw]{4}");
     assert_eq!(guess(&["12:30/", "23:59/"]), "s / s ~ [0-9][0-9]:[0-9][0-9]");
     assert_eq!(
         guess(&["2 3/S.#/..G/", "3 2/.G/##/S./"]),
