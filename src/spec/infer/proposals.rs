@@ -13,6 +13,9 @@ pub const MOST_ALTERNATIVES: usize = 12;
 const ROWS_JUDGED: usize = 96;
 const TOKENS_JUDGED: usize = 8;
 
+/// Among very small numbers nearly everything fits, so only the cheapest sections are proposed.
+const MOST_PROPOSED: usize = 16;
+
 const LINE: f64 = 1.5;
 const BLOCK: f64 = 1.5;
 const GROUP: f64 = 4.0;
@@ -246,7 +249,7 @@ pub fn idle_counts(outline: &Outline, cursors: &[Cursor]) -> f64 {
     3.0 * (0..outline.sections.len()).filter(is_idle).count() as f64 + if is_sentinel_idle { 5.0 } else { 0.0 }
 }
 
-/// The sections that fit the next lines of every example.
+/// The likeliest sections that fit the next lines of every example.
 pub fn sections(outline: &Outline, cursors: &mut [Cursor]) -> Vec<Priced<Section>> {
     let (index, lengths) = (outline.sections.len(), lengths::after(outline, cursors));
     let mut heights = vec![Priced::new(None, LINE)];
@@ -254,10 +257,14 @@ pub fn sections(outline: &Outline, cursors: &mut [Cursor]) -> Vec<Priced<Section
         heights.push(Priced::new(Some(times.item), BLOCK + times.cost));
     }
     let usual_forms = token_forms(index, cursors, Some(Times::Counted(Length::Constant(1))), &lengths);
-    let mut found = Vec::new();
+    let mut candidates = Vec::new();
     for Priced { item: times, cost } in heights {
         let is_open_ended = times.is_some_and(|times| times.length().is_none());
         let is_usual = times.is_some() && cursors.iter().all(|cursor| cursor.height(times) != Some(0));
+        if !is_usual && cost > BLOCK + 5.0 && !is_open_ended {
+            // A strange expression that comes to 0 is more probably a coincidence than a height.
+            continue;
+        }
         let mut forms = if is_usual { usual_forms.clone() } else { token_forms(index, cursors, times, &lengths) };
         // Ragged lines fit nearly anywhere, so they are no evidence for an unusual height.
         if cost < BLOCK + 3.0 || is_open_ended {
@@ -265,14 +272,15 @@ pub fn sections(outline: &Outline, cursors: &mut [Cursor]) -> Vec<Priced<Section
         }
         for form in forms.into_iter().filter(|form| !is_open_ended || starts_with_token(form.item)) {
             let section = Section { times, form: form.item };
-            if cursors.iter_mut().all(|cursor| cursor.fit(index, section).is_some())
-                && let Some(misfit) = misfit(section, cursors, outline.has_open_group())
-            {
-                found.push(Priced::new(section, cost + form.cost + misfit + reuse(section)));
-            }
+            candidates.push(Priced::new(section, cost + form.cost + reuse(section)));
         }
     }
-    found
+    candidates.sort_by(|one, other| one.cost.total_cmp(&other.cost));
+    let fitting = candidates.into_iter().filter_map(|Priced { item: section, cost }| {
+        cursors.iter_mut().try_for_each(|cursor| cursor.fit(index, section).map(drop))?;
+        Some(Priced::new(section, cost + misfit(section, cursors, outline.has_open_group())?))
+    });
+    fitting.take(MOST_PROPOSED).collect()
 }
 
 /// A block that takes both its height and its width from one number is a little rarer than one that uses two, and a

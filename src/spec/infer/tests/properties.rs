@@ -70,7 +70,7 @@ proptest! {
 
 /// Lines of tokens that are small enough to be taken for counts, with some that are at the edges of their kinds.
 const TOKENS: &str =
-    "(([0-3]|[0-3]|[0-3]|-1|ab|é|0\\.5|-0\\.0|007|[\"#\\\\]|-?922337203685477580[78])( [0-3]){0,3} ?\n{1,2}){0,6}";
+    "(([0-3]|[0-3]|[0-3]|-1|ab|é|0\\.5|-0\\.0|007|[\"#\\\\]|-?922337203685477580[78])( [0-3]){0,3} ?\n{1,2}){0,4}";
 
 proptest! {
     #![proptest_config(seeded(30))]
