@@ -65,5 +65,10 @@ pub fn run(args: &Args) -> Result<()> {
         Some(path) => bail!("{} exists, so nothing was written; name another file, or move that one", shown(path)),
     }
     notice::note(advice);
+    if spec.has_operations() {
+        notice::note(
+            "no guess sees a rule between operations, such as that only what was added may be removed; state any",
+        );
+    }
     Ok(())
 }

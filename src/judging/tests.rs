@@ -198,3 +198,12 @@ fn a_check_during_which_a_roles_file_changed_is_made_again() {
         assert_eq!([starts_in_a_check(), starts_in_a_check()], [1, 1], "{settings}");
     }
 }
+
+#[test]
+fn a_cached_result_takes_the_name_and_place_that_its_case_has_now() {
+    let rig = Rig::new();
+    run_again(rig.cases("", &[2]).program("a.sh", double));
+    let result = rig.verify(&rig.cases("", &[1]).cases("copy/", &[2]).problem(), "a.sh").unwrap();
+    let listed = Vec::from_iter(result.cases.iter().map(|case| (&*case.name, case.position, case.cached)));
+    assert_eq!((&listed[..], result.total), (&[("1", 0, false), ("2", 1, true), ("copy/2", 2, true)][..], Some(3)));
+}

@@ -438,3 +438,11 @@ fn only_an_interactor_that_does_not_accept_has_the_solution_stopped() {
     };
     assert_eq!([is_cut_short("5"), is_cut_short("4")], [true, false]);
 }
+
+#[test]
+fn an_acceptance_keeps_the_checkers_words() {
+    let (rig, problem) = with_checker(CHECKED, |call| Run { stderr: "just so".into(), ..strict_checker(call) });
+    let decision =
+        rig.pool.with_slot(|slot| problem.jury.examine(slot, &stored(&rig, &problem), &"4".to_owned().into()));
+    assert!(matches!(decision, Ok(Decision::Accepted(acceptance)) if acceptance.message.contains("just so")));
+}

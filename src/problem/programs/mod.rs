@@ -2,6 +2,8 @@
 
 mod makers;
 mod reference;
+#[cfg(test)]
+mod tests;
 mod tool;
 mod validator;
 
