@@ -268,7 +268,7 @@ pub fn of_comparison(table: &Table, found: &Comparison, ceiling: Option<Ceiling>
         findings.offer(Habit::Equal(found.earlier, found.id), bits, if column.kind == Kind::Word { 4.0 } else { 8.0 });
     }
     let crosses = found.is_ever_less && found.is_ever_greater && found.ties == 0;
-    if crosses && found.link == Link::SameRow && column.kind == Kind::Integer {
+    if crosses && found.link == Link::Row && column.kind == Kind::Integer {
         let are_ends = ceiling.is_some() && !column.is_list && found.earlier + 1 == found.id;
         let needed = if are_ends { findings.needed_against_repeats(1.5) } else { 7.0 };
         findings.offer(Habit::Unequal(found.earlier, found.id), found.bits_of_no_tie(table, ceiling), needed);

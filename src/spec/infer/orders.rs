@@ -72,7 +72,7 @@ fn compare(table: &Table, id: ColumnId, earlier: ColumnId) -> Option<Comparison>
             Ordering::Equal => found.ties += 1,
             Ordering::Greater => found.is_ever_greater = true,
         }
-        if found.is_ever_less && found.is_ever_greater && (found.ties > 0 || link != Link::SameRow) {
+        if found.is_ever_less && found.is_ever_greater && (found.ties > 0 || link != Link::Row) {
             return None;
         }
     }
@@ -107,7 +107,7 @@ impl Comparison {
         surprise(own.numbers.len(), |index| {
             let value = table.beside(self.id, index, self.earlier, self.link);
             let could_tie = (own.least.saturating_sub(1)..=own.most.saturating_add(1)).contains(&value);
-            let is_near = could_tie || other.least <= own.most && own.least <= other.most && self.link == Link::SameRow;
+            let is_near = could_tie || other.least <= own.most && own.least <= other.most && self.link == Link::Row;
             if is_near { 1.0 - 1.0 / (choices(table, self.id, index, ceiling) + 1.0) } else { 1.0 }
         })
     }
@@ -139,7 +139,7 @@ impl Comparison {
         let (own, other) = (&table.columns[self.id], &table.columns[self.earlier]);
         let is_like = |one: i64, other: i64| one.unsigned_abs() / 4 <= other.unsigned_abs();
         let are_alike = is_like(own.most, other.most) && is_like(other.most, own.most);
-        let are_neighbours = self.link == Link::SameRow && own.field.place == other.field.place + 1 && !own.is_list;
+        let are_neighbours = self.link == Link::Row && own.field.place == other.field.place + 1 && !own.is_list;
         let weight = if self.is_ever_greater { 0.8 } else { 0.4 };
         if table.is_thin(self.id) && are_alike && are_neighbours { weight * own.numbers.len() as f64 } else { 0.0 }
     }
@@ -148,7 +148,7 @@ impl Comparison {
         let counts_from_zero = self.is_ever_less && table.columns[self.id].least == 0 && !table.is_single(self.id);
         let needed = match self.link {
             _ if purpose == Purpose::Shrinking => 0.5,
-            Link::SameRow => 1.5,
+            Link::Row => 1.5,
             _ => 4.0,
         };
         let is_strict = self.ties == 0 && (counts_from_zero || self.bits_of_no_tie(table, ceiling) >= needed);
@@ -176,7 +176,7 @@ pub fn find(table: &Table, comparisons: &[Comparison], purpose: Purpose) -> (Opt
     let mut orders = Vec::from_iter(best);
     for found in one_sided().filter(|found| ceiling.is_none_or(|ceiling| ceiling.id != found.earlier)) {
         let bits = found.bits(table, ceiling) + found.bits_as_neighbours(table);
-        let is_on_one_line = found.link == Link::SameRow && found.earlier + 1 == found.id;
+        let is_on_one_line = found.link == Link::Row && found.earlier + 1 == found.id;
         let is_usual = is_on_one_line && (found.is_ever_greater || !table.is_in_block(found.id));
         if bits >= if is_usual || purpose == Purpose::Shrinking { 4.0 } else { 12.0 } {
             orders.push(found.order(table, purpose, ceiling, bits));

@@ -77,14 +77,14 @@ pub struct Table<'a> {
     pub last_line: String,
 }
 
-/// How the values of one column are matched with those of an earlier one.
+/// What a value of one column shares with the value of an earlier one that goes with it.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Link {
-    SameRow,
-    SameTest,
-    SameExample,
+    Row,
+    Test,
+    Example,
     /// Two lists of one length.
-    SamePosition,
+    Position,
 }
 
 pub fn decimals(token: &str) -> usize {
@@ -265,26 +265,26 @@ impl<'a> Table<'a> {
             return None;
         }
         if other.field.section == own.field.section {
-            return (other.alternative == own.alternative).then_some(Link::SameRow);
+            return (other.alternative == own.alternative).then_some(Link::Row);
         }
         if self.is_single(earlier) {
-            let in_group = self.is_grouped(id).then_some(Link::SameTest);
-            return if self.is_grouped(earlier) { in_group } else { Some(Link::SameExample) };
+            let in_group = self.is_grouped(id).then_some(Link::Test);
+            return if self.is_grouped(earlier) { in_group } else { Some(Link::Example) };
         }
         let [section, other_section] = [own, other].map(|column| self.outline.sections[column.field.section]);
         let are_twins = own.is_list && other.is_list && section == other_section && section.times.is_none();
         let is_counted_alike = own.sites.len() == other.sites.len() && own.field.place == 0;
-        (are_twins && is_counted_alike && self.is_grouped(id) == self.is_grouped(earlier)).then_some(Link::SamePosition)
+        (are_twins && is_counted_alike && self.is_grouped(id) == self.is_grouped(earlier)).then_some(Link::Position)
     }
 
     /// The number of `earlier` that goes with the value of `id` at `index`.
     pub fn beside(&self, id: ColumnId, index: usize, earlier: ColumnId, link: Link) -> i64 {
         let site = self.columns[id].sites[index];
         let other = match link {
-            Link::SameRow => site.row as usize,
-            Link::SameTest => site.test as usize,
-            Link::SameExample => site.example as usize,
-            Link::SamePosition => index,
+            Link::Row => site.row as usize,
+            Link::Test => site.test as usize,
+            Link::Example => site.example as usize,
+            Link::Position => index,
         };
         self.columns[earlier].numbers[other]
     }

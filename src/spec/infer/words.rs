@@ -42,7 +42,7 @@ fn may_be_digits(table: &Table, id: ColumnId, different_lengths: usize) -> bool 
 fn length_of(table: &Table, id: ColumnId) -> Option<Length> {
     let column = &table.columns[id];
     let is_number = |earlier: &ColumnId| table.columns[*earlier].kind == Kind::Integer;
-    let is_linked = |earlier: &ColumnId| table.link(id, *earlier).is_some_and(|link| link != Link::SamePosition);
+    let is_linked = |earlier: &ColumnId| table.link(id, *earlier).is_some_and(|link| link != Link::Position);
     let priced = |earlier: ColumnId| Priced::new(table.columns[earlier].field, f64::from(table.is_count(earlier)));
     let sources =
         table.ids().rev().filter(is_number).filter(is_linked).filter(|&other| !table.is_in_alternative(other));
