@@ -58,6 +58,7 @@ pub fn run(args: &Args) -> Result<Status> {
     let contenders = build_all(&session.pool, &problem, &args.solutions.sources(&problem)?, flavour)?
         .into_iter()
         .collect::<Result<Vec<_>>>()?;
+    session.pool.with_slot(|slot| problem.require_reference_to_agree(slot))?;
     let mut report = Report::new("exhaust", args.shard.clone());
     if let Some(shard) = &mut report.shard {
         test::describe_work(shard, &session.pool, &problem, &contenders)?;

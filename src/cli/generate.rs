@@ -74,6 +74,7 @@ pub fn run(args: &Args) -> Result<()> {
     if let Some(folder) = args.out.as_ref().filter(|_| args.answers) {
         (problem.cases, problem.root) = (load::find_cases(folder)?, folder.clone());
     }
+    session.pool.with_slot(|slot| problem.require_reference_to_agree(slot))?;
     if args.answers {
         if problem.root.starts_with(session.builder.cache().root()) {
             bail!("{} is not a folder of yours; name the folder of inputs with --out", problem.name);

@@ -72,6 +72,7 @@ pub fn run(args: &Args) -> Result<Status> {
     let open_store = |folder| save::open_store(folder, "failure", &problem, &args.problem, command.clone());
     let mut store = args.out.as_deref().map(open_store).transpose()?;
     let contender = build_all(&session.pool, &problem, &sources, flavour)?.remove(0)?;
+    session.pool.with_slot(|slot| problem.require_reference_to_agree(slot))?;
     draws.check_seeding(&session.pool)?;
     let duration = args.duration.or(args.count.is_none().then_some(USUAL_DURATION));
     let shrink_time = (!args.no_shrink).then_some(args.shrink_time);

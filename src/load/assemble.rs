@@ -87,7 +87,9 @@ impl Workshop<'_> {
         }
         for program in &programs.validators {
             let (tool, alias) = (self.tool(program), program.alias.clone());
-            roles.validators.push(Arc::new(ValidatorProgram::new(tool, program.protocol, alias, program.is_packaged)));
+            let mut validator = ValidatorProgram::new(tool, program.protocol, alias, program.is_packaged);
+            validator.is_filter = roles.spec.is_some();
+            roles.validators.push(Arc::new(validator));
         }
         if let Some(program) = &programs.reference {
             let tool = self.tool(&RoleProgram { limits: reference_limits(description.limits), ..program.clone() });

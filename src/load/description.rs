@@ -67,7 +67,7 @@ impl Programs {
 /// What makes a case that is not stored.
 #[derive(Clone)]
 pub enum CaseGenerator {
-    Program(RoleProgram),
+    Program(Box<RoleProgram>),
     Bundled(&'static Bundled),
 }
 

@@ -1,6 +1,6 @@
 //! Laying options over a description. They win over whatever any format says.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Component, Path};
 use std::sync::Arc;
 
 use super::description::{Description, JURY_LIMITS, MAKER_LIMITS, RoleProgram};
@@ -39,8 +39,10 @@ impl Description {
 
     fn overlay_comparison(&mut self, options: &Options) {
         if let Some(Quantity(tolerance @ 1.0..)) = options.tolerance {
-            let meant =
-                if tolerance > 1.0 { format!("; {:e} was probably meant", 1.0 / tolerance) } else { String::new() };
+            // People give the number of decimals, or leave out the exponent's sign.
+            let small =
+                if tolerance <= 18.0 { format!("1e-{}", tolerance.round()) } else { format!("{:e}", 1.0 / tolerance) };
+            let meant = if tolerance > 1.0 { format!("; {small} was probably meant") } else { String::new() };
             notice::warn(format!("a tolerance of {tolerance:e} accepts almost any number{meant}"));
         }
         let overlaid = |comparison: Comparison| Comparison {
@@ -151,7 +153,7 @@ fn make_reachable(program: &mut RoleProgram, word: &str, base: &Path) -> String 
         }
         return word.into();
     }
-    if !path.is_file() && (!name.contains('/') || path == PathBuf::from("/")) {
+    if !path.is_file() && (!name.contains('/') || path.parent().is_none()) {
         return word.into();
     }
     let word = format!("{option}{}", path.display());

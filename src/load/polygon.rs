@@ -177,7 +177,7 @@ impl Package<'_> {
         for executable in all(self.root, "files/executables/executable") {
             let program = self.program("generator", executable, MAKER_LIMITS)?;
             generators.insert(files::stem_of(program.source.name.as_ref()), self.problem.case_generators.len());
-            self.problem.case_generators.push(CaseGenerator::Program(program));
+            self.problem.case_generators.push(CaseGenerator::Program(program.into()));
         }
         for (number, test) in (1..).zip(all(self.testset, "tests/test")) {
             let path = |key| {

@@ -33,7 +33,7 @@ impl Description {
         }
         let generator = self.case_generators.len();
         self.case_generators.push(match (&self.programs.generator, self.programs.bundled) {
-            (Some(program), _) => CaseGenerator::Program(program.clone()),
+            (Some(program), _) => CaseGenerator::Program(program.clone().into()),
             (None, Some(bundled)) => CaseGenerator::Bundled(bundled),
             (None, None) => bail!(
                 "[generated] needs a generator program; set `generator`, or store a spec's inputs with `judge gen`"

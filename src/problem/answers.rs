@@ -10,6 +10,7 @@ use super::{Data, Doubt, NamedFiles, Oracle, Origin, Problem, Request, Trial};
 use crate::base::blob::Blob;
 use crate::base::error::{Error, Result, bail};
 use crate::base::text;
+use crate::base::units::Size;
 use crate::run::Slot;
 
 /// How many stored cases, and how many new inputs, a doubtful reference gets to clear itself on.
@@ -18,6 +19,17 @@ const NEW_TRIED: u64 = 48;
 /// The largest size that is asked of the generator for those, and the stride through an enumeration.
 const SIZE_TRIED: u64 = 8;
 const STRIDE: usize = 61;
+/// Before new inputs are answered, a reference is held to this many stored answers, of inputs up to this size.
+const SAMPLES_TRIED: usize = 4;
+const LARGEST_SAMPLE: Size = Size::kib(4);
+
+fn is_small(input: &Data) -> bool {
+    match input {
+        Data::File(path) => path.metadata().is_ok_and(|file| file.len() <= LARGEST_SAMPLE.0),
+        Data::Text(text) => text.len() <= LARGEST_SAMPLE.0,
+        Data::Generated(_) => false,
+    }
+}
 
 /// Treats a fault of the problem's programs as no result: the input may be one that they were never meant for.
 fn unless_refused<T>(result: Result<T>) -> Result<Option<T>> {
@@ -49,6 +61,38 @@ impl Problem {
     pub fn new_trial(&self, slot: &mut Slot, name: &str, input: &Blob) -> Result<Trial> {
         let trial = self.unanswered(name, input);
         Ok(Trial { answer: self.answer(slot, &trial).map_err(|fault| fault.within(name))?, ..trial })
+    }
+
+    /// The time that the reference gets on an input that may be beyond it.
+    pub fn patience(&self) -> Duration {
+        self.limits.time.max(Duration::from_secs(2))
+    }
+
+    /// Refuses a reference that contradicts a small stored case. A solution with the same misreading of the statement
+    /// would match it on every new input.
+    pub fn require_reference_to_agree(&self, slot: &mut Slot) -> Result<()> {
+        let program = self.roles.oracle.as_ref().and_then(|oracle| oracle.program());
+        let Some(reference) = program.filter(|_| !self.jury.is_conversation()) else { return Ok(()) };
+        for case in self.cases.iter().filter(|case| case.answer.is_some() && is_small(&case.input)).take(SAMPLES_TRIED)
+        {
+            let trial = self.stored_trial(slot, case)?;
+            // What it cannot answer shows nothing, and the next case is likely to be harder still.
+            let Some(Some(answer)) = unless_refused(self.quick_answer(slot, &trial, Some(self.patience())))? else {
+                break;
+            };
+            if self.jury.dispute(slot, &trial, &answer)?.is_some()
+                && let Some(fresh) = self.answer(slot, &trial)?
+                && let Some(reason) = self.jury.dispute(slot, &trial, &fresh)?
+            {
+                bail!(
+                    Role,
+                    "{} fails {}: {reason}\nmend it or that answer; if several answers are right, pass --checker",
+                    reference.title(),
+                    case.title()
+                );
+            }
+        }
+        Ok(())
     }
 
     fn ask_oracle(

@@ -55,7 +55,7 @@ impl Rule {
     /// The rule that a folder of solutions stands for.
     pub fn of_folder(folder: &str) -> Option<Self> {
         use Verdict::{Mle, Ole, Re, Tle, Wa};
-        Some(match folder {
+        Some(match folder.to_lowercase().replace(['-', ' '], "_").as_str() {
             "accepted" => Self::accepted(),
             "wrong_answer" => Self::fails(&[Wa]),
             "time_limit_exceeded" => Self::fails(&[Tle]),

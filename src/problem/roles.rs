@@ -105,6 +105,8 @@ impl Ruling {
 pub enum Strictness {
     /// It refused the junk in its protocol's way.
     Rejects,
+    /// It refused the junk, and took the empty output where something was due.
+    AcceptsSilence,
     /// It crashed on the junk, which is a refusal too.
     Crashes,
     /// It took the junk, and refused the empty output.
@@ -116,7 +118,7 @@ pub enum Strictness {
 
 impl Strictness {
     pub fn accepts_junk(self) -> bool {
-        !matches!(self, Self::Rejects | Self::Crashes)
+        !matches!(self, Self::Rejects | Self::AcceptsSilence | Self::Crashes)
     }
 }
 

@@ -5,7 +5,7 @@
 
 use std::ops::ControlFlow;
 
-use super::inputs::{NewInput, require_valid};
+use super::inputs::{NewInput, note_refusal, require_valid, with_input};
 use crate::base::blob::Blob;
 use crate::base::error::{Result, bail};
 use crate::base::units::counted;
@@ -89,7 +89,8 @@ impl<'a> Enumerated<'a> {
         let problem = self.problem;
         let batch = self.pool.map(self.all.inputs.by_ref().take(BATCH), |slot, input| {
             let input = input?;
-            Ok(problem.validate_new(slot, &input)?.is_none().then_some(input))
+            let refusal = problem.validate_new(slot, &input).map_err(|fault| with_input(fault, &input))?;
+            Ok(refusal.inspect(|reason| note_refusal(reason)).is_none().then_some(input))
         })?;
         self.refused += batch.iter().filter(|input| input.is_none()).count() as u64;
         Ok((!batch.is_empty()).then(|| batch.into_iter().flatten().collect()))

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use crate::base::blob::Blob;
 use crate::base::error::{Error, Result, bail, error};
-use crate::base::text;
+use crate::base::{notice, text};
 use crate::judging::{Judge, Outcome};
 use crate::problem::{Generator, Problem, Request, Trial};
 use crate::run::{Pool, Slot, Turn};
@@ -159,6 +159,7 @@ impl Draws {
                     "the validator refused {MOST_REDRAWS} of the spec's inputs in a row; state more of its rules in the spec, or pass --generator\nof the last, `{name}`, it said: {fault}"
                 ),
                 true => {
+                    note_refusal(&fault);
                     request.seed = request.seed.wrapping_add(REDRAW_SEEDS);
                     request.size = request.size.max(1 + refusals / REDRAWS_PER_SIZE);
                     continue;
@@ -197,9 +198,11 @@ impl Draws {
     }
 }
 
-/// The time that the reference gets on a size that nobody asked for.
-pub fn patience(problem: &Problem) -> Duration {
-    problem.limits.time.max(Duration::from_secs(2))
+/// Says, once, that a validator is filtering a spec's inputs.
+pub fn note_refusal(reason: &str) {
+    notice::note_once("refusals", || {
+        format!("inputs that the validator refuses are left out; of one it said: {reason}")
+    });
 }
 
 /// Adds the input to an error that is about it.

@@ -9,7 +9,7 @@
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
-use super::inputs::{Draws, judge_input, patience};
+use super::inputs::{Draws, judge_input};
 use super::shrink::shrink;
 use crate::base::error::{Error, Result};
 use crate::base::notice::{self, Progress};
@@ -176,7 +176,7 @@ impl Stress<'_> {
         no_answer: NoAnswer,
     ) -> Result<()> {
         let has_sizes = self.draws.have_sizes();
-        let time = (no_answer != NoAnswer::IsAnError).then(|| patience(self.problem));
+        let time = (no_answer != NoAnswer::IsAnError).then(|| self.problem.patience());
         self.pool.ordered(
             (hunt.tried..).zip(requests),
             |slot, (position, request)| {

@@ -198,3 +198,14 @@ fn a_tolerance_that_passes_a_wrong_integer_is_warned_of_once() {
     assert_eq!(outcome.exits(0).stderr.matches("the tolerance lets the integer").count(), 1);
     site.judge("test right.sh -p p --tolerance 1e-6").exits(0).lacks("warning");
 }
+
+#[test]
+fn a_jury_that_rejects_junk_and_accepts_silence_is_warned_of_each_time() {
+    let site = doubling();
+    site.file("zip.sh", "for word in $(cat \"$2\"); do [ \"$word\" = \"$(cat \"$3\")\" ] || exit 1; done\n");
+    site.file("talk.sh", "read n < \"$1\"; echo $n; while read m; do [ \"$m\" = $((2 * n)) ] || exit 1; done\n");
+    site.file("mute.sh", "read n\n");
+    for jury in ["--checker zip.sh", "--interactor talk.sh"].repeat(2) {
+        site.judge(&format!("test mute.sh -p p {jury}")).says("accepts a solution that prints nothing");
+    }
+}

@@ -145,3 +145,10 @@ fn a_line_break_in_a_name_is_escaped_and_an_archives_entry_is_named() {
     archive.finish().unwrap();
     site.judge("test right.sh -p z.zip").exits(0).says("z.zip/tests/1.in has CRLF").lacks("judge-store");
 }
+
+#[test]
+fn a_verdicts_folder_counts_in_any_case_and_a_misspelt_one_is_warned_of() {
+    let site = doubling();
+    site.file("p/solutions/acepted/a.sh", site.read("wrong.sh")).judge("verify p").says("was `accepted` meant?");
+    site.file("p/solutions/Accepted/a.sh", site.read("wrong.sh")).judge("verify p").exits(1);
+}

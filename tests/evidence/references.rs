@@ -1,6 +1,6 @@
 //! A reference must be seen to read its input and to answer it.
 
-use crate::kit::{EXHAUST, STRESS, c, doubling};
+use crate::kit::{EXHAUST, STRESS, c, doubling, judging};
 
 const DOUBLES: &str = "int n = 0; scanf(\"%d\", &n); printf(\"%d\\n\", 2 * n);";
 const OPENS_INPUT: &str = "freopen(\"sum.in\", \"r\", stdin);";
@@ -63,4 +63,15 @@ fn a_reference_whose_answer_varies_is_to_blame() {
     let site = doubling();
     site.file("dice.py", "import random\ninput()\nprint(random.getrandbits(60))\n");
     site.judge(&format!("stress right.sh {STRESS} --reference dice.py")).exits(2).says("dice.py cannot be trusted");
+}
+
+#[test]
+fn a_reference_that_fails_a_stored_case_gives_no_new_answers() {
+    let site = doubling();
+    site.file("same.sh", site.read("wrong.sh") + "# written by the same hand\n").file("p/new.in", "5\n");
+    let makers = ["gen -p p --generator gen.sh --count 1 --out p/more".into(), "gen -p p --answers".into()];
+    for command in judging("wrong.sh").into_iter().skip(1).chain(makers) {
+        site.judge(&format!("{command} --reference same.sh")).exits(2).says("same.sh fails case all/2");
+    }
+    assert!(!site.path("p/more").exists() && !site.path("p/new.ans").exists());
 }

@@ -78,6 +78,20 @@ fn a_validator_filters_what_the_spec_makes() {
 }
 
 #[test]
+fn a_validator_that_crashes_by_accident_drops_no_input() {
+    let site = sums(TINY);
+    site.file("wrong.c", adder("x += x == 3")).file("segv.c", refuser("x == 3 && *(volatile int *)0"));
+    site.file("index.py", "input()\nfor x in input().split():\n    [0, 0, 0][int(x)]\n");
+    site.file("asserts.py", "input()\nassert '3' not in input()\n");
+    for command in [format!("exhaust wrong.c {EXHAUST}"), format!("stress wrong.c {STRESS} --count 12")] {
+        for validator in ["segv.c", "index.py"] {
+            site.judge(&format!("{command} --validator {validator}")).exits(2).says("must fail an assertion");
+        }
+        site.judge(&format!("{command} --validator asserts.py")).exits(0).says("are left out");
+    }
+}
+
+#[test]
 fn only_every_legal_input_proves_a_variant_equivalent() {
     let fates = |spec: &str, options: &str| {
         let site = sums(spec);

@@ -140,6 +140,8 @@ impl Jury {
             _ => {
                 if strictness == Strictness::AcceptsAnything {
                     self.trust.note_leniency(&interactor.title());
+                } else if strictness == Strictness::AcceptsSilence {
+                    self.trust.note_silence(&interactor.title());
                 } else if has_written {
                     let title = interactor.title();
                     notice::note(format!(

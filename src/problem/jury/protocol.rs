@@ -164,10 +164,12 @@ impl JuryProgram {
         if takes(&on_junk) && has_written {
             return Ok(Strictness::Defers);
         }
-        if !takes(&on_junk) && !matches!(on_junk, Ruling::Broken(_)) {
-            return Ok(Strictness::Rejects);
-        }
         let (on_nothing, _) = put("")?;
+        if !takes(&on_junk) && !matches!(on_junk, Ruling::Broken(_)) {
+            let may_be_silent = trial.answer.as_ref().map_or(Ok(true), is_blank).cannot("read an answer")?;
+            let is_lax = takes(&on_nothing) && (part == Part::Interactor || !may_be_silent);
+            return Ok(if is_lax { Strictness::AcceptsSilence } else { Strictness::Rejects });
+        }
         Ok(match (takes(&on_junk), takes(&on_nothing)) {
             (true, true) => {
                 if part == Part::Checker && self.protocol == Protocol::Testlib && printed_by(&run)?.is_some() {
@@ -194,7 +196,7 @@ impl JuryProgram {
     /// Whether the number that it printed beside an acceptance is really its score, and not a line of debugging.
     fn prints_scores(&self, slot: &mut Slot, built: &Built, trial: &Trial, output: &Blob, run: &Run) -> Result<bool> {
         let Some(Printed::Score { value, has_point }) = printed_by(run)? else { return Ok(false) };
-        if has_point && self.strictness(slot, trial)? != Strictness::Rejects {
+        if has_point && !matches!(self.strictness(slot, trial)?, Strictness::Rejects | Strictness::AcceptsSilence) {
             return Ok(true);
         }
         if value == 1.0 {

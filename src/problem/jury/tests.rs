@@ -169,9 +169,10 @@ fn a_crash_is_no_verdict_whatever_the_exit_code() {
 #[test]
 fn a_checker_is_tried_on_junk_and_on_nothing() {
     type Row = (fn() -> Run, fn() -> Run, Strictness);
-    let rows: [Row; 7] = [
-        (|| exiting(1, ""), || exiting(0, ""), Strictness::Rejects),
-        (|| exiting(7, "points 0"), || exiting(0, ""), Strictness::Rejects),
+    let rows: [Row; 8] = [
+        (|| exiting(1, ""), || exiting(1, ""), Strictness::Rejects),
+        (|| exiting(1, ""), || exiting(0, ""), Strictness::AcceptsSilence),
+        (|| exiting(7, "points 0"), || exiting(1, ""), Strictness::Rejects),
         (|| exiting(3, ""), || exiting(0, ""), Strictness::Crashes),
         (|| exiting(0, ""), || exiting(1, ""), Strictness::AcceptsJunk),
         (|| printing("OK"), || exiting(3, ""), Strictness::AcceptsJunk),
@@ -189,7 +190,10 @@ fn a_checker_is_tried_on_junk_and_on_nothing() {
         assert_eq!(rig.pool.with_slot(|slot| problem.jury.checkers[0].strictness(slot, &trial)), Ok(expected));
         assert_eq!(examine(&rig, &problem, &trial, "4"), "AC");
         let is_lenient = expected == Strictness::AcceptsAnything;
-        assert_eq!((problem.jury.is_lenient(), problem.jury.has_warned()), (is_lenient, is_lenient));
+        assert_eq!(
+            (problem.jury.is_lenient(), problem.jury.has_warned()),
+            (is_lenient, is_lenient || expected == Strictness::AcceptsSilence)
+        );
     }
 }
 
@@ -201,8 +205,8 @@ fn a_sound_checker_is_tried_once_per_build() {
         (0..2).for_each(|_| assert_eq!(examine(&rig, problem, &stored(&rig, problem), "4"), "AC"));
         rig.machine.starts_of("check.sh").len() - before
     };
-    assert_eq!([runs_of(&problem), runs_of(&rig.problem())], [3, 2]);
-    assert_eq!(runs_of(&rig.file("check.sh", "# edited").problem()), 3);
+    assert_eq!([runs_of(&problem), runs_of(&rig.problem())], [4, 2]);
+    assert_eq!(runs_of(&rig.file("check.sh", "# edited").problem()), 4);
     // An interactor's test is another, and so is one that a lenient checker failed.
     let trial = stored(&rig, &problem);
     let (talk, before) = (rig.problem_with("interactor = 'check.sh'"), rig.machine.starts_of("check.sh").len());

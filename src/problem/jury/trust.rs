@@ -20,6 +20,7 @@ const DECOYS: [&str; 3] = [JUNK, "999999999 999999999 999999999\n", "-999999999 
 #[derive(Default)]
 pub struct Trust {
     is_lenient: AtomicBool,
+    accepts_silence: AtomicBool,
     passed_inexact_integer: AtomicBool,
     accepted_without_answer: AtomicU64,
 }
@@ -31,6 +32,13 @@ impl Trust {
                 "{title} accepts junk and an empty output, so its passes say little about a solution"
             ));
         }
+    }
+
+    pub(super) fn note_silence(&self, title: &str) {
+        self.accepts_silence.store(true, Ordering::Relaxed);
+        notice::warn(format!(
+            "{title} accepts a solution that prints nothing; does it notice an output that ends too soon?"
+        ));
     }
 
     pub(super) fn note_inexact_integer(&self, case: &str, pair: &str) {
@@ -51,7 +59,8 @@ impl Jury {
 
     /// Whether it has warned about its own passes. A cached result would not bring the warning back.
     pub fn has_warned(&self) -> bool {
-        self.is_lenient() || self.trust.passed_inexact_integer.load(Ordering::Relaxed)
+        let Trust { is_lenient, accepts_silence, passed_inexact_integer, .. } = &self.trust;
+        [is_lenient, accepts_silence, passed_inexact_integer].iter().any(|flag| flag.load(Ordering::Relaxed))
     }
 
     /// Whether there are checkers, and all of them accept both junk and an empty output.
@@ -71,6 +80,10 @@ impl Jury {
         }
         if self.accepts_anything(slot, trial)? {
             self.trust.note_leniency(&self.checkers[0].title());
+        } else if let [only] = &self.checkers[..]
+            && only.strictness(slot, trial)? == Strictness::AcceptsSilence
+        {
+            self.trust.note_silence(&only.title());
         }
         self.ruling(slot, trial, output)
     }

@@ -19,13 +19,23 @@ pub struct ValidatorProgram {
     alias: Option<String>,
     /// Whether to go on without it if its language is not installed. Packages often have two that say the same.
     is_optional: bool,
+    /// Whether it only sees what a spec has passed. Its refusals then drop inputs unseen, so each must be meant.
+    pub is_filter: bool,
     vigilance: OnceLock<Vigilance>,
+}
+
+/// Whether a run ended in a crash other than a failed assertion.
+fn is_accident(built: &Built, run: &Run) -> bool {
+    match run.ending {
+        Ending::Signalled(signal) => signal != libc::SIGABRT,
+        _ => built.crashed(&run.stderr) && !text::prose(&run.stderr).contains("AssertionError"),
+    }
 }
 
 impl ValidatorProgram {
     pub fn new(tool: Tool, protocol: Protocol, alias: Option<String>, is_optional: bool) -> Self {
         let valid = if protocol == Protocol::Icpc { 42 } else { 0 };
-        Self { tool, valid, alias, is_optional, vigilance: OnceLock::new() }
+        Self { tool, valid, alias, is_optional, is_filter: false, vigilance: OnceLock::new() }
     }
 
     fn built(&self, slot: &mut Slot) -> Result<Option<Arc<Built>>> {
@@ -84,7 +94,7 @@ impl Role for ValidatorProgram {
         if self.built(slot)?.is_none() {
             return Ok(Some(Key::new().with("a validator that is not installed")));
         }
-        Ok(self.tool.key(slot)?.map(|key| key.with_value(&(self.valid, &self.alias))))
+        Ok(self.tool.key(slot)?.map(|key| key.with_value(&(self.valid, &self.alias, self.is_filter))))
     }
 }
 
@@ -99,6 +109,12 @@ impl Validator for ValidatorProgram {
             Ending::Exited(42) => {
                 bail!(Role, "{} exited with code 42, as in the ICPC protocol; pass --protocol icpc", self.tool.title())
             }
+            _ if self.is_filter && is_accident(&built, &run) => bail!(
+                Role,
+                "{}\nmend it; to refuse an input it must fail an assertion, or exit with a code other than {}",
+                self.tool.failure(&built, &run),
+                self.valid
+            ),
             // Many validators are a row of assertions, so a crash is their way to say no.
             _ => {
                 let said = built.readable(&[&run.output.slice(0, 4096)?[..], &run.stderr].concat());

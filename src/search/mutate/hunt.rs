@@ -12,7 +12,7 @@ use crate::judging::{Judge, Outcome};
 use crate::problem::{Trial, Verdict};
 use crate::run::{Slot, StillCounts, Turn};
 use crate::search::enumerated::Enumerated;
-use crate::search::inputs::{Draws, NewInput, judge_input, patience, with_input};
+use crate::search::inputs::{Draws, NewInput, judge_input, with_input};
 
 /// The first so many inputs expose most faults.
 const QUICK_LOOK: u64 = 200;
@@ -65,7 +65,7 @@ impl<'a> Hunter<'a> {
         let requests = draws.clone().up_to_bounds()?.climb_and_stay(u64::MAX);
         for request in requests.iter().filter(|request| request.size > draws.generator.usual_size()) {
             let input = draws.draw(slot, problem, request)?;
-            match problem.quick_answer(slot, &problem.unanswered(&input.name, &input.text), Some(patience(problem))) {
+            match problem.quick_answer(slot, &problem.unanswered(&input.name, &input.text), Some(problem.patience())) {
                 Err(Error::Role(_) | Error::SlowRole(_)) => {
                     notice::note(format!(
                         "sizes stay below {}, which the reference cannot answer",
