@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::description::Description;
-use crate::base::error::{Result, error};
+use crate::base::error::{Result, bail, error};
 use crate::base::files::{self, folder_of, shown};
 use crate::base::notice;
 use crate::problem::{Case, Described};
@@ -21,6 +21,9 @@ fn found(root: &Path, solution: Option<&Path>) -> Option<PathBuf> {
 
 fn read(path: &Path) -> Result<Described> {
     let name = shown(path);
+    if path.is_dir() {
+        bail!("the spec {name} is a folder; name the file that describes the inputs");
+    }
     let spec = Spec::parse(&files::read_text(path)?).map_err(|mistake| error!("{name}: {mistake}"))?;
     for warning in spec.warnings() {
         notice::warn(format!("{name}: {warning}"));

@@ -56,6 +56,7 @@ fn a_mistake_gets_its_line_a_caret_and_a_fix_in_every_command() {
         site.judge(command).exits(2).says("input.spec: line 4: ").says("\n    1 <= b <= 9\n         ^\n");
     }
     site.judge("test right.c --spec absent.spec").exits(2).says("cannot read absent.spec");
+    site.judge("test right.c --spec .").exits(2).says("is a folder");
 }
 
 #[test]
