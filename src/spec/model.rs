@@ -77,6 +77,11 @@ pub enum Constraint {
         condition: Expr,
         then: Expr,
     },
+    /// `then (range)`, as a statement closes a constraint with `(2 <= i <= n)`.
+    Over {
+        range: Expr,
+        then: Expr,
+    },
     Matches {
         name: String,
         pattern: Pattern<Expr>,
@@ -139,6 +144,8 @@ pub enum Operator {
     Subtract,
     Multiply,
     Divide,
+    /// `\frac`, which never rounds.
+    Fraction,
     Remainder,
     Power,
     And,
@@ -243,7 +250,7 @@ impl Constraint {
     pub fn expressions(&self) -> Vec<&Expr> {
         match self {
             Self::Holds(only) | Self::Sorted(only) | Self::Permutation(only) => vec![only],
-            Self::If { condition, then } => vec![condition, then],
+            Self::If { condition, then } | Self::Over { range: condition, then } => vec![condition, then],
             Self::Matches { pattern, .. } => pattern.counts(),
             Self::Distinct(members) => members.iter().collect(),
             Self::Graph { points, from, to, .. } => points.iter().chain([from, to]).collect(),

@@ -71,6 +71,7 @@ impl Display for Constraint {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
         match self {
             Self::Holds(condition) => write!(out, "{condition}"),
+            Self::Over { range, then } => write!(out, "{then} ({range})"),
             Self::If { condition, then } => write!(out, "if {condition}: {then}"),
             Self::Matches { name, pattern } => write!(out, "{name} ~ {pattern}"),
             Self::Distinct(members) => write!(out, "distinct({})", joined(members, ", ")),
@@ -150,6 +151,14 @@ impl Display for Expr {
                     Operator::Subtract => (" - ", Binding::Sum, Binding::Product),
                     Operator::Multiply => (" * ", Binding::Product, Binding::Sign),
                     Operator::Divide => (" / ", Binding::Product, Binding::Sign),
+                    Operator::Fraction => {
+                        return write!(
+                            out,
+                            "\\frac{{{}}}{{{}}}",
+                            left.within(Binding::Sum),
+                            right.within(Binding::Sum)
+                        );
+                    }
                     Operator::Remainder => (" % ", Binding::Product, Binding::Sign),
                     Operator::Power => ("^", Binding::Atom, Binding::Sign),
                 };

@@ -9,7 +9,6 @@ use winnow::stream::Location;
 use super::comparison::condition;
 use super::expression::{Input, Parsed, arguments, complain, expect, spaces, takes, takes_word, word};
 use crate::spec::model::{Constraint, Expr, GraphProperty, Operator};
-use crate::spec::number::Number;
 
 pub const PROPERTIES: [&str; 7] = ["distinct", "sorted", "permutation", "tree", "connected", "simple", "acyclic"];
 
@@ -53,7 +52,7 @@ pub fn starts_with_positions(text: &str) -> bool {
     names_a_position && inside.contains(['<', '>', '='])
 }
 
-/// The positions that a constraint is limited to. `(0 <= i < n)` counts from 0, and so can only mean all of them.
+/// The positions that a constraint is limited to.
 fn positions(input: &mut Input) -> Parsed<Option<Expr>> {
     if !starts_with_positions(input) || !takes(input, "(")? {
         return Ok(None);
@@ -63,11 +62,7 @@ fn positions(input: &mut Input) -> Parsed<Option<Expr>> {
         limits = Expr::binary(Operator::And, limits, condition(input)?);
     }
     expect(input, ")", "close the range of positions")?;
-    let mut from_zero = false;
-    limits.walk(&mut |part| from_zero |= *part == Expr::Integer(Number::ZERO));
-    // Two ranges belong to the rows and columns of a grid, which are all meant too.
-    let is_single = matches!(&limits, Expr::Chain { sides, .. } if sides.iter().all(|side| side.len() == 1));
-    Ok((is_single && !from_zero).then_some(limits))
+    Ok(Some(limits))
 }
 
 fn constraint(input: &mut Input) -> Parsed<Constraint> {
@@ -81,9 +76,18 @@ fn constraint(input: &mut Input) -> Parsed<Constraint> {
     }
     let then = condition(input)?;
     Ok(match positions(input)? {
-        Some(condition) => Constraint::If { condition, then },
+        Some(range) => Constraint::Over { range, then },
         None => Constraint::Holds(then),
     })
+}
+
+/// Whether a constraint uses `i` with no range of its own.
+fn counts_from_one(found: &Found) -> bool {
+    let mut uses_position = false;
+    if let Constraint::Holds(then) = &found.constraint {
+        then.walk(&mut |part| uses_position |= *part == Expr::name("i"));
+    }
+    uses_position
 }
 
 pub fn constraints(input: &mut Input) -> Parsed<Vec<Found>> {
@@ -91,7 +95,18 @@ pub fn constraints(input: &mut Input) -> Parsed<Vec<Found>> {
     loop {
         spaces(input)?;
         let start = input.current_token_start();
+        let checkpoint = input.checkpoint();
         let constraint = constraint(input)?;
+        if let Constraint::Over { range, .. } = &constraint
+            && !range.to_string().starts_with("1 <= ")
+            && found.iter().any(counts_from_one)
+        {
+            input.reset(&checkpoint);
+            return complain(
+                "the range belongs to this constraint alone, but an earlier one uses `i` too",
+                "put the range after each, as in `p_i < i (2 <= i <= n), q_i < i (2 <= i <= n)`",
+            );
+        }
         found.push(Found { constraint, span: start..input.current_token_start() });
         let goes_on = takes(input, ",")? || takes(input, ";")?;
         if input.trim_matches([' ', '.']).is_empty() {

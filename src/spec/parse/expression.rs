@@ -18,6 +18,12 @@ pub const DEEPEST: usize = 24;
 /// How many names and numbers a line may hold.
 pub const MOST_OPERANDS: usize = 200;
 
+/// The problem and the fix for any other use of two subscripts.
+pub const ONLY_EVERY_CELL: [&str; 2] = [
+    "two subscripts can only stand for every cell of a grid alike",
+    "write a bound such as `0 <= a_{i,j} <= 9`; a diagonal, a symmetry or a part of a grid needs a validator program",
+];
+
 #[derive(Clone, Debug, Default)]
 pub struct Tally {
     depth: usize,
@@ -130,16 +136,47 @@ pub fn arguments(input: &mut Input) -> Parsed<Vec<Expr>> {
     })
 }
 
-/// What follows `name_{`. The subscripts of a grid, `i,j`, stand for each element as a single one does.
+/// A grid's cell, from its second subscript on. Only `i` and then `j` stand for each cell.
+fn cell(input: &mut Input, name: &str, row: &Expr, close: &str) -> Parsed<Expr> {
+    let start = input.checkpoint();
+    if *row == Expr::name("i") && takes_word(input, "j")? && takes(input, close)? {
+        return Ok(Expr::Name(format!("{name}_ij")));
+    }
+    input.reset(&start);
+    let [problem, fix] = ONLY_EVERY_CELL;
+    complain(problem, fix)
+}
+
+/// What follows `name_{`.
 fn subscript(input: &mut Input, name: &str) -> Parsed<Expr> {
     let index = enclosed(input, sum)?;
-    let is_grid = takes(input, ",")? && (takes_word(input, "j")? || takes_word(input, "i")?);
+    if takes(input, ",")? {
+        return cell(input, name, &index, "}");
+    }
     expect(input, "}", "close the subscript, as in `a_{i+1}`")?;
     Ok(match index {
-        Expr::Name(_) if is_grid => Expr::name(name),
         Expr::Name(_) | Expr::Integer(_) => Expr::Name(format!("{name}_{index}")),
         _ => Expr::Element { name: name.into(), index: Box::new(index) },
     })
+}
+
+/// `⌊…⌋`, in which a fraction is a division that rounds down.
+fn floor(input: &mut Input) -> Parsed<Expr> {
+    let start = input.checkpoint();
+    let mut inside = terminated(preceded(any, sum), closing("⌋")).parse_next(input)?;
+    if let Expr::Binary { operator: operator @ Operator::Fraction, .. } = &mut inside {
+        *operator = Operator::Divide;
+    }
+    let mut has_fraction = false;
+    inside.walk(&mut |part| has_fraction |= matches!(part, Expr::Binary { operator: Operator::Fraction, .. }));
+    if has_fraction {
+        input.reset(&start);
+        return complain(
+            "only a single fraction can be rounded down",
+            "multiply out, or write `/` for division that rounds down",
+        );
+    }
+    Ok(inside)
 }
 
 fn named(input: &mut Input) -> Parsed<Expr> {
@@ -157,7 +194,7 @@ fn named(input: &mut Input) -> Parsed<Expr> {
         }
     }
     if name == "frac" && input.starts_with('{') {
-        return Ok(Expr::binary(Operator::Divide, atom(input)?, atom(input)?));
+        return Ok(Expr::binary(Operator::Fraction, atom(input)?, atom(input)?));
     }
     if let Some(name) = name.strip_suffix('_')
         && takes(input, "{")?
@@ -167,7 +204,10 @@ fn named(input: &mut Input) -> Parsed<Expr> {
     if opt('[').parse_next(input)?.is_some() {
         let index = Box::new(sum(input)?);
         expect(input, "]", "close the index, as in `a[i - 1]`")?;
-        return Ok(if takes(input, "[j]")? { Expr::name(name) } else { Expr::Element { name: name.into(), index } });
+        if takes(input, "[")? {
+            return cell(input, name, &index, "]");
+        }
+        return Ok(Expr::Element { name: name.into(), index });
     }
     if input.starts_with('(') && name.chars().count() > 1 {
         let known = Function::ALL.map(Function::name).into_iter().chain(super::constraint::PROPERTIES);
@@ -190,6 +230,7 @@ fn atom(input: &mut Input) -> Parsed<Expr> {
         Some('0'..='9') => number(input),
         Some('"') => text.map(Expr::Text).parse_next(input),
         Some('(') => terminated(preceded(any, condition), closing(")")).parse_next(input),
+        Some('⌊') => floor(input),
         Some('{') => {
             terminated(preceded(any, |input: &mut Input| enclosed(input, sum)), closing("}")).parse_next(input)
         }
@@ -236,7 +277,7 @@ fn product(input: &mut Input) -> Parsed<Expr> {
         let operator = match opt(preceded(spaces, sign)).parse_next(input)? {
             Some(operator) => operator,
             // As in `2n` and `n(n - 1)`.
-            None if input.starts_with(char::is_alphabetic) => Operator::Multiply,
+            None if input.starts_with(char::is_alphabetic) || input.starts_with('⌊') => Operator::Multiply,
             None if input.starts_with('(') && !super::constraint::starts_with_positions(input) => Operator::Multiply,
             None => return Ok(value),
         };

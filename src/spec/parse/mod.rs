@@ -16,6 +16,7 @@ use std::ops::Range;
 
 use winnow::stream::{LocatingSlice, Location, Stateful};
 
+pub use self::expression::ONLY_EVERY_CELL;
 use self::expression::{Complaint, Input, Parsed, complain, spaces, takes, word};
 use self::plain::{Plain, quoted_length};
 use super::mistake::Mistake;

@@ -1,4 +1,4 @@
-//! Pasted mathematics as plain ASCII, with a way back to where each character came from.
+//! Pasted mathematics as plain ASCII but for `⌊` and `⌋`, with a way back to where each character came from.
 
 /// LaTeX commands and what they stand for. Those that only change the look stand for nothing.
 const COMMANDS: [(&[&str], &str); 18] = [
@@ -11,8 +11,8 @@ const COMMANDS: [(&[&str], &str); 18] = [
     (&["div"], "/"),
     (&["bmod", "mod"], "%"),
     (&["lvert", "rvert", "vert", "mid"], "|"),
-    (&["lfloor"], "("),
-    (&["rfloor"], ")"),
+    (&["lfloor"], "⌊"),
+    (&["rfloor"], "⌋"),
     (&["sum"], " sum"),
     (&["min"], " min"),
     (&["max"], " max"),
@@ -44,8 +44,8 @@ fn symbol(character: char) -> Option<&'static str> {
         '×' | '⋅' | '·' | '∙' | '∗' => "*",
         '÷' => "/",
         '∣' | '｜' => "|",
-        '⌊' | '（' => "(",
-        '⌋' | '）' => ")",
+        '（' => "(",
+        '）' => ")",
         '，' => ",",
         '∑' | 'Σ' => " sum ",
         '√' => " sqrt ",

@@ -43,6 +43,15 @@ impl From<Mistake> for Fault {
     }
 }
 
+/// A fraction with `/` in its place. Anything else stays as it is.
+fn rounded_down(expr: &Expr) -> Expr {
+    let mut rounded = expr.clone();
+    if let Expr::Binary { operator: operator @ Operator::Fraction, .. } = &mut rounded {
+        *operator = Operator::Divide;
+    }
+    rounded
+}
+
 impl Builder {
     pub(super) fn mistake(&self, origin: OriginId, problem: impl Into<String>, fix: impl Into<String>) -> Mistake {
         Mistake::of(&self.plan[origin], problem, fix)
@@ -126,7 +135,13 @@ impl Builder {
             Relation::AtLeast => (Binary::AtMost, right, left),
             Relation::Greater => (Binary::Less, right, left),
         };
-        let (first, second) = (self.lower(left, around)?, self.lower(right, around)?);
+        let (mut first, mut second) = (self.lower(left, around)?, self.lower(right, around)?);
+        // An integer is at most a fraction just if it is at most its floor, which keeps the bound an integer.
+        match (operator, first.sort, second.sort) {
+            (Binary::AtMost, Sort::Integer, Sort::Real) => second = self.lower(&rounded_down(right), around)?,
+            (Binary::Less, Sort::Real, Sort::Integer) => first = self.lower(&rounded_down(left), around)?,
+            _ => {}
+        }
         match (first.sort, second.sort) {
             (Sort::Word, Sort::Word) => Ok(Term::Words(operator, Box::new(first.term), Box::new(second.term))),
             (Sort::Word, _) => self.number(left, around).map(|never| never.term),
@@ -146,6 +161,10 @@ impl Builder {
         let mut sort = left.sort.max(right.sort);
         let term = match (operator, right.term.constant()) {
             (Binary::FloorDivide, _) if sort == Sort::Real => Term::binary(Binary::Divide, left.term, right.term),
+            (Binary::Divide, _) => {
+                sort = Sort::Real;
+                Term::binary(operator, left.term, right.term)
+            }
             (Binary::Power, Some(exponent)) if exponent.is_negative() => {
                 sort = Sort::Real;
                 Term::binary(Binary::Divide, Term::ONE, Term::binary(operator, left.term, Term::Constant(-exponent)))
@@ -186,6 +205,7 @@ impl Builder {
                     Operator::Subtract => Binary::Subtract,
                     Operator::Multiply => Binary::Multiply,
                     Operator::Divide => Binary::FloorDivide,
+                    Operator::Fraction => Binary::Divide,
                     Operator::Remainder => Binary::Remainder,
                     Operator::Power => Binary::Power,
                     Operator::And => Binary::And,

@@ -10,6 +10,7 @@ mod layout;
 mod lower;
 mod names;
 mod place;
+mod ranges;
 mod rules;
 pub mod term;
 mod totals;

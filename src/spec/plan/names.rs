@@ -1,6 +1,7 @@
 //! What a name in an expression stands for: a slot, a neighbour, an element or a position.
 
 use super::lower::{Fault, Lowered, Sort, Surroundings};
+use super::ranges::surplus;
 use super::term::Term;
 use super::{Builder, Kind, OriginId, ROOT, ScopeId, SlotId};
 use crate::base::text::nearest;
@@ -21,10 +22,11 @@ enum Round<'a> {
     Numbered(Expr),
 }
 
-/// The parts of an expression that belong to one round, which leaves out what is inside a total.
-fn own_parts<'a>(expr: &'a Expr, parts: &mut Vec<&'a Expr>) {
+/// The parts of expressions that belong to one round, which leaves out what is inside a total.
+pub fn own_parts<'a>(expressions: &[&'a Expr]) -> Vec<&'a Expr> {
+    let mut parts = Vec::new();
     let mut hidden: Vec<&Expr> = Vec::new();
-    expr.walk(&mut |part| {
+    let mut visit = |part: &'a Expr| {
         if hidden.iter().any(|inner| std::ptr::eq(*inner, part)) {
             return;
         }
@@ -35,7 +37,9 @@ fn own_parts<'a>(expr: &'a Expr, parts: &mut Vec<&'a Expr>) {
         {
             part.walk(&mut |inner| hidden.push(inner));
         }
-    });
+    };
+    expressions.iter().for_each(|expression| expression.walk(&mut visit));
+    parts
 }
 
 impl Builder {
@@ -43,7 +47,7 @@ impl Builder {
         self.tokens.iter().copied().filter(move |&slot| self.plan[slot].name == name)
     }
 
-    fn is_position(&self, name: &str) -> bool {
+    pub(super) fn is_position(&self, name: &str) -> bool {
         matches!(name, "i" | "j") && !self.kinds.names.contains(name)
     }
 
@@ -79,9 +83,7 @@ impl Builder {
 
     /// The names that expressions take from a position, each with that position.
     fn positioned<'a>(&self, expressions: &[&'a Expr]) -> Vec<(&'a str, &'a str)> {
-        let mut parts = Vec::new();
-        expressions.iter().for_each(|expression| own_parts(expression, &mut parts));
-        let positioned = parts.into_iter().filter_map(|part| match self.reference(part)? {
+        let positioned = own_parts(expressions).into_iter().filter_map(|part| match self.reference(part)? {
             (name, Round::Beside { position, .. }) => Some((name, position)),
             (_, Round::Numbered(_)) => None,
         });
@@ -154,7 +156,11 @@ impl Builder {
         let token = self.slot_in(name, around)?;
         let slot = measure(self, token).unwrap_or(token);
         let scope = self.plan[slot].scope;
+        let is_shared = matches!(expr, Expr::Name(written) if written == name)
+            && scope != around.home
+            && self.plan.encloses(scope, around.home);
         let term = match round {
+            Round::Beside { .. } if is_shared => Term::Slot(slot),
             Round::Beside { position, offset } if around.pairs.is_some_and(|other| position.starts_with(other)) => {
                 Term::Each { slot, offset }
             }
@@ -166,6 +172,13 @@ impl Builder {
         if term != Term::Slot(slot) && (scope == ROOT || is_in_alternative) {
             let problem = format!("`{name}` is not a list, nor on every round of a `repeat`");
             return Err(Mistake::about(&self.plan[around.origin], name, problem, "use it without an index").into());
+        }
+        if let Term::Element { index, .. } = &term
+            && (surplus(index, &Term::ONE).is_some_and(|by| by < 0)
+                || surplus(index, &self.plan[scope].count).is_some_and(|by| by > 0))
+        {
+            let fix = format!("positions count from 1, so the first is `{name}[1]`");
+            return Err(Mistake::about(&self.plan[around.origin], name, format!("`{expr}` never exists"), fix).into());
         }
         let sort = match self.plan[slot].kind {
             Kind::Word(_) => Sort::Word,

@@ -19,7 +19,7 @@ pub fn links<'a>(sides: &'a [Vec<Expr>], relations: &[Relation]) -> Vec<(&'a Exp
 }
 
 /// The smallest conditions that must all hold. Each is checked as soon as it can be.
-fn conditions(expr: &Expr) -> Vec<Expr> {
+pub fn conditions(expr: &Expr) -> Vec<Expr> {
     match expr {
         Expr::Binary { operator: Operator::And, left, right } => [conditions(left), conditions(right)].concat(),
         Expr::Chain { sides, relations } => links(sides, relations)
@@ -43,6 +43,7 @@ impl Builder {
             match &rule.constraint {
                 Constraint::Holds(then) => self.holds(None, then, around)?,
                 Constraint::If { condition, then } => self.holds(Some(condition), then, around)?,
+                Constraint::Over { range, then } => self.holds_over(range, then, around)?,
                 Constraint::Matches { name, pattern } => self.matches(name, pattern, origin)?,
                 Constraint::Distinct(members) => {
                     self.collection(None, &Vec::from_iter(members), around)?;
@@ -75,7 +76,7 @@ impl Builder {
     }
 
     /// The name that `a_i != a_j` is about, unless a guard says more than that the two rounds differ.
-    fn distinct_in_disguise(&self, guard: Option<&Expr>, condition: &Expr) -> Option<Expr> {
+    fn distinct_in_disguise(&self, guard: Option<&Expr>, condition: &Expr, home: ScopeId) -> Option<Expr> {
         let Expr::Chain { sides, relations } = condition else { return None };
         let is_plain = |expr: &Expr| match expr {
             Expr::Element { index, .. } => matches!(**index, Expr::Name(_)),
@@ -85,17 +86,20 @@ impl Builder {
         let name = self.kinds.bare(left).filter(|name| Some(name) == self.kinds.bare(right).as_ref())?;
         let is_order = |link: &Expr| {
             let text = link.to_string();
-            ["1 <= i", "i < j", "i != j"].contains(&text.as_str()) || text.starts_with("j <= ")
+            ["1 <= i", "i < j", "i != j"].contains(&text.as_str())
+                || matches!(self.plan[home].count, Term::Slot(count) if text == format!("j <= {}", self.plan[count].name))
         };
         let is_unguarded = guard.is_none_or(|guard| conditions(guard).iter().all(is_order));
         (relations[..] == [Relation::Unequal] && is_plain(left) && is_plain(right) && is_unguarded)
             .then_some(Expr::Name(name))
     }
 
-    fn holds(&mut self, guard: Option<&Expr>, then: &Expr, around: Surroundings) -> Result<(), Mistake> {
+    pub(super) fn holds(&mut self, guard: Option<&Expr>, then: &Expr, around: Surroundings) -> Result<(), Mistake> {
         for condition in conditions(then) {
-            let is_about_pairs = self.is_about_pairs(&Vec::from_iter(guard.into_iter().chain([&condition])));
-            if let Some(member) = self.distinct_in_disguise(guard, &condition).filter(|_| is_about_pairs) {
+            let expressions = Vec::from_iter(guard.into_iter().chain([&condition]));
+            self.check_subscripts(&expressions, around)?;
+            let is_about_pairs = self.is_about_pairs(&expressions);
+            if let Some(member) = self.distinct_in_disguise(guard, &condition, around.home).filter(|_| is_about_pairs) {
                 self.collection(None, &[&member], around)?;
                 continue;
             }

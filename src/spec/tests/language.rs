@@ -16,9 +16,10 @@ fn constraints_may_be_pasted_as_statements_print_them() {
     reads_as(r"- $1 \le n \le 2 \times 10^{5}$", "1 <= n <= 2 * 10^5");
     reads_as("\t−10⁹\u{a0}≤ Aᵢ ≤ 2⋅10^5.", "-10^9 <= A_i <= 2 * 10^5");
     reads_as("n <= 1e9, m <= 200,000; k <= 2.5e3", "n <= 1000000000; m <= 200000; k <= 2500");
-    reads_as(r"m \leq \frac{n(n-1)}{2}", "m <= n * (n - 1) / 2");
+    reads_as(r"m \leq \frac{n(n-1)}{2}", r"m <= \frac{n * (n - 1)}{2}");
+    reads_as(r"m \leq 2\lfloor\frac{n}{2}\rfloor", "m <= 2 * (n / 2)");
     reads_as(r"\(\sum A_{i} \le 2n\)", "sum(A_i) <= 2 * n");
-    reads_as("A_i < A_{i+1} (1 ≤ i < n)", "if 1 <= i < n: A_i < A[i + 1]");
+    reads_as("A_i < A_{i+1} (1 ≤ i < n)", "A_i < A[i + 1] (1 <= i < n)");
     reads_as("• All input values are integers.", "");
     reads_as(r"1 \le \lvert s \rvert \le 5", "1 <= |s| <= 5");
 }
@@ -95,4 +96,48 @@ fn a_mistake_has_its_line_a_caret_and_a_fix() {
         let mistake = Spec::parse(&text(wrong)).unwrap_err();
         assert!(mistake.line == line && mistake.problem.contains(problem), "{wrong}: {mistake}");
     }
+}
+
+#[track_caller]
+fn refuses(layout: &str, constraints: &[&str], problem: &str) {
+    for constraint in constraints {
+        let mistake = Spec::parse(&text(&format!("{layout} / {constraint}"))).expect_err(constraint);
+        assert!(mistake.line > 0 && mistake.problem.contains(problem), "{constraint}: {mistake}");
+    }
+}
+
+#[test]
+fn what_could_be_misread_is_refused() {
+    let lists = "n k / a[n] / b[n]";
+    let ranges = [
+        "a_i = 0 (0 ≤ i < k)",
+        "a_i = 0 (2 ≤ i ≤ k)",
+        "a_i = 0 (1 ≤ i ≤ n + 1)",
+        "a_i = 0 (i = 0)",
+        "a[a[i]] = i (0 ≤ i < n)",
+        "a_i != a_j (0 ≤ i < j < k)",
+    ];
+    refuses(lists, &ranges, "which elements");
+    refuses(lists, &["a_i <= i; b_i <= i (0 ≤ i < n)"], "this constraint alone");
+    refuses(lists, &["a_i != b_j", "a_i < b_j (i < j)", "if i < j: a_i < b_j", "a_i < j"], "one name at both");
+    refuses(lists, &["a_i < b_i (i < j)"], "which elements");
+    refuses(lists, &["a[0] = 1", "a_0 = 1", "a[n + 1] = 1"], "never exists");
+    refuses(lists, &[r"k <= \lfloor \frac{n}{2} + 1 \rfloor"], "single fraction");
+    refuses("n m / repeat n: / >a[m]", &["a <= 5 (1 ≤ i ≤ n)"], "which elements");
+    let cells = [
+        "a_{i,i} = 0",
+        "a[i][i] = 0",
+        "a_{i,j} = a_{j,i}",
+        "a_{1,1} = 0",
+        "a_{n,j} = 0",
+        "a_{i,j} < a_{i,j+1}",
+        "a_{i,j} = 0 (i = j)",
+        "a_{i,j} = 1 (i ≠ j)",
+        "a_{i,j} = 1 (1 ≤ i < j ≤ n)",
+        "a_{i,j} = 1 (2 ≤ i ≤ n, 1 ≤ j ≤ n)",
+        "if i = j: a_{i,j} = 0",
+        "a_{i,j} <= i",
+        "a_{i,j} <= b_i",
+    ];
+    refuses("n / b[n] / repeat n: / >a[n]", &cells, "every cell");
 }

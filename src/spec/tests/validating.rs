@@ -124,3 +124,42 @@ fn groups_and_added_constraints_narrow_a_spec() {
     assert!(violation(&spec.with("n=7").unwrap(), "11\n").unwrap().contains("`n=7`"));
     assert!(spec.with("m=7").is_err());
 }
+
+#[test]
+fn a_range_as_long_as_its_list_numbers_all_of_it() {
+    sorts("n / p[n-1] / 1 ≤ p_i < i (2 ≤ i ≤ n)", &["3/1 2/"], &["3/2 1/", "3/1 3/", "3/0 1/"]);
+    sorts("n / p[n-1] / 1 ≤ p_i ≤ n (2 ≤ i ≤ n)", &["3/3 3/"], &["3/4 1/", "3/1 4/"]);
+    sorts("n / a[n] / a_i <= i (0 ≤ i < n)", &["2/0 1/"], &["2/1 1/", "2/0 2/"]);
+    sorts("n / a[n] / 0 ≤ a_i ≤ 9 (0 ≤ i < n)", &["2/0 9/"], &["2/10 1/", "2/0 10/"]);
+    sorts("n / a[n] / a_{i-1} < a_i (1 ≤ i < n)", &["3/1 2 3/"], &["3/1 2 2/", "3/1 1 2/"]);
+    sorts("n / a[n] / a_i < a_{i+1} (0 ≤ i < n - 1)", &["3/1 2 3/"], &["3/1 2 2/", "3/1 1 2/"]);
+    sorts("n / a[n] / a_i <= a_j (1 ≤ i < j ≤ n)", &["3/1 1 3/"], &["3/1 3 2/"]);
+    sorts("n / a[n] / a_i <= a_j (0 ≤ i < j < n)", &["3/1 1 3/"], &["3/2 1 3/"]);
+    sorts(
+        "n m / a[n] / b[m] / 1 ≤ a_i, b_j ≤ 5 (1 ≤ i ≤ n, 1 ≤ j ≤ m)",
+        &["1 2/5/5 5/"],
+        &["1 2/6/5 5/", "1 2/5/5 6/"],
+    );
+    sorts("n m / repeat n: / >a[m] / a_{i,j} ≤ 5 (1 ≤ i ≤ n, 1 ≤ j ≤ m)", &["1 2/5 5/"], &["1 2/5 6/"]);
+    sorts("n / repeat n: / >k a[k] / a[i][j] ≤ k_i (0 ≤ i < n, 0 ≤ j < k_i)", &["1/2 2 2/"], &["1/2 2 3/"]);
+}
+
+#[test]
+fn a_shorter_range_means_a_part_of_its_list() {
+    sorts("n k / a[n] / a_i = 0 (1 ≤ i ≤ k)", &["3 2/0 0 1/"], &["3 2/0 1 0/"]);
+    sorts("t / repeat t: / >n k / >a[n] / 2 ≤ k ≤ a_i (1 ≤ i ≤ n)", &["1/1 2/2/"], &["2/1 2/2/1 1/2/"]);
+    sorts("n k / x[n] / |x_i - x_j| >= k", &["2 3/1 4/"], &["2 3/1 3/"]);
+    sorts("n / a[n] / a_i < i (2 ≤ i ≤ n)", &["3/9 1 2/"], &["3/0 2 2/", "3/0 1 3/"]);
+    sorts("n / a[n] / a_i = 0 (i % 2 = 0)", &["3/1 0 1/"], &["3/0 1 0/"]);
+    sorts("n k / a[n] / a_i != a_j (1 ≤ i < j ≤ k)", &["3 2/1 2 1/"], &["3 2/1 1 2/"]);
+}
+
+#[test]
+fn a_fraction_is_exact() {
+    sorts(r"n k / k < \frac{n}{2}", &["3 1/"], &["4 2/", "3 2/"]);
+    sorts(r"n k / k \ge \frac{n}{2}", &["3 2/", "4 2/"], &["3 1/"]);
+    sorts(r"n m / m \le \frac{n(n-1)}{2}", &["3 3/"], &["3 4/"]);
+    sorts(r"n k / k < \left\lfloor \frac{n}{2} \right\rfloor", &["4 1/"], &["3 1/"]);
+    sorts(r"x / \frac{1}{2} \le x \le 1.0", &["0.5/"], &["0.1/"]);
+    sorts(r"x / 0.0 \le x \le \frac{1}{2}", &["0.5/"], &["0.6/"]);
+}
