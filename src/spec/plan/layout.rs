@@ -148,7 +148,11 @@ impl Builder {
         let around = Surroundings { origin: site.origin, home: site.scope, branch: site.branch, pairs: None };
         let lowered = self.lower(count, around).map_err(|fault| self.explain(fault, site.origin))?;
         if !matches!(lowered.sort, Sort::Integer | Sort::Truth) {
-            return Err(self.mistake(site.origin, "a count must be an integer", "count with names that are integers"));
+            return Err(self.mistake(
+                site.origin,
+                "a count must be an integer",
+                "count with integers, and write `/` for division that rounds down",
+            ));
         }
         self.place_count(lowered.term, site.scope, site.origin)
     }
