@@ -84,10 +84,13 @@ impl Builder {
         };
         let (left, right) = (&sides[0][0], &sides[1][0]);
         let name = self.kinds.bare(left).filter(|name| Some(name) == self.kinds.bare(right).as_ref())?;
+        let last = match self.plan[home].count {
+            Term::Slot(count) => Some(format!("j <= {}", self.plan[count].name)),
+            _ => None,
+        };
         let is_order = |link: &Expr| {
             let text = link.to_string();
-            ["1 <= i", "i < j", "i != j"].contains(&text.as_str())
-                || matches!(self.plan[home].count, Term::Slot(count) if text == format!("j <= {}", self.plan[count].name))
+            ["1 <= i", "i < j", "i != j"].contains(&text.as_str()) || last == Some(text)
         };
         let is_unguarded = guard.is_none_or(|guard| conditions(guard).iter().all(is_order));
         (relations[..] == [Relation::Unequal] && is_plain(left) && is_plain(right) && is_unguarded)
