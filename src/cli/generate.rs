@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use super::args::{ProblemArgs, RunArgs};
 use super::save;
 use super::session::Session;
-use crate::base::error::{Result, bail};
+use crate::base::error::{Error, Result, bail};
 use crate::base::files::shown;
 use crate::base::random::fresh_seed;
-use crate::base::text;
 use crate::base::units::counted;
+use crate::base::{notice, text};
 use crate::load;
 use crate::problem::{Problem, group_word, groups_asked};
 use crate::report::print;
@@ -74,7 +74,11 @@ pub fn run(args: &Args) -> Result<()> {
     if let Some(folder) = args.out.as_ref().filter(|_| args.answers) {
         (problem.cases, problem.root) = (load::find_cases(folder)?, folder.clone());
     }
-    session.pool.with_slot(|slot| problem.require_reference_to_agree(slot))?;
+    match session.pool.with_slot(|slot| problem.require_reference_to_agree(slot)) {
+        // Filling in the missing answers leaves the others to the user, whatever they say.
+        Err(Error::Role(fault)) if args.answers => notice::warn(fault),
+        checked => checked?,
+    }
     if args.answers {
         if problem.root.starts_with(session.builder.cache().root()) {
             bail!("{} is not a folder of yours; name the folder of inputs with --out", problem.name);

@@ -69,9 +69,12 @@ fn a_reference_whose_answer_varies_is_to_blame() {
 fn a_reference_that_fails_a_stored_case_gives_no_new_answers() {
     let site = doubling();
     site.file("same.sh", site.read("wrong.sh") + "# written by the same hand\n").file("p/new.in", "5\n");
-    let makers = ["gen -p p --generator gen.sh --count 1 --out p/more".into(), "gen -p p --answers".into()];
-    for command in judging("wrong.sh").into_iter().skip(1).chain(makers) {
+    let maker = "gen -p p --generator gen.sh --count 1 --out p/more".into();
+    for command in judging("wrong.sh").into_iter().skip(1).chain([maker]) {
         site.judge(&format!("{command} --reference same.sh")).exits(2).says("same.sh fails case all/2");
     }
-    assert!(!site.path("p/more").exists() && !site.path("p/new.ans").exists());
+    assert!(!site.path("p/more").exists());
+    site.judge("gen -p p --answers --reference same.sh")
+        .exits(0)
+        .says("warning: the reference same.sh fails case all/2");
 }
