@@ -80,18 +80,21 @@ impl<'a> Maker<'a> {
             let input = draws.draw(slot, problem, &draws.request(index))?;
             answered(slot, problem, &input.name, &input.text)
         };
-        pool.ordered(0.., make, |trial| {
-            barren += 1;
-            if self.offer("gen-", &trial)? {
-                barren = 0;
-                progress.advance();
-            }
-            Ok(if self.written.len() as u64 == count || barren == most_barren {
-                ControlFlow::Break(())
-            } else {
-                ControlFlow::Continue(())
-            })
-        })?;
+        // No more are begun than are still wanted, since a large one is costly.
+        let mut next = 0;
+        while barren < most_barren
+            && let wanted @ 1.. = count - self.written.len() as u64
+        {
+            pool.ordered(next..next + wanted, make, |trial| {
+                barren += 1;
+                if self.offer("gen-", &trial)? {
+                    barren = 0;
+                    progress.advance();
+                }
+                Ok(if barren == most_barren { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+            })?;
+            next += wanted;
+        }
         match self.written.len() as u64 {
             made if made < count => bail!(
                 "{} distinct cases were asked for, and only {} new ones seem to exist: {} more seeds gave nothing new. Those are in {}",
