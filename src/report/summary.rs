@@ -158,6 +158,18 @@ fn coverage(search: &Search) -> Option<String> {
     Some(format!("that is {extent}{}", refused.unwrap_or_default()))
 }
 
+/// How far a search went that found nothing.
+pub fn extent(result: &SolutionResult) -> Vec<String> {
+    let Some(search) = result.search.as_ref().filter(|_| result.ok) else { return Vec::new() };
+    let is_whole = result.total == Some(result.judged() + result.not_judged);
+    let stops = [(search.too_slow_at, "is too slow"), (search.reference_fails_at, "fails")];
+    let stop = stops.into_iter().filter_map(|(size, how)| Some((size?, how))).min();
+    let limit =
+        stop.map(|(size, how)| format!("; at size {} the reference {how}", thousands(size))).unwrap_or_default();
+    let largest = search.largest_size.map(|size| format!("the largest size tried is {}{limit}", thousands(size)));
+    coverage(search).filter(|_| is_whole).into_iter().chain(largest).collect()
+}
+
 fn search_notes(result: &SolutionResult, search: &Search) -> Vec<String> {
     let run = result.judged() + result.not_judged;
     // A handful of inputs says nothing about the rate.
@@ -168,16 +180,7 @@ fn search_notes(result: &SolutionResult, search: &Search) -> Vec<String> {
     };
     let seed = search.seed.map_or_else(String::new, |seed| format!(", seed {seed}"));
     let mut notes = vec![format!("took {}{rate}{seed}", show_millis(search.seconds * 1000.0))];
-    if result.ok {
-        if result.total == Some(run) {
-            notes.extend(coverage(search));
-        }
-        let stops = [(search.too_slow_at, "is too slow"), (search.reference_fails_at, "fails")];
-        let stop = stops.into_iter().filter_map(|(size, how)| Some((size?, how))).min();
-        let limit = stop.map(|(size, how)| format!("; at size {} the reference {how}", thousands(size)));
-        let largest = search.largest_size.map(|size| format!("the largest size tried is {}", thousands(size)));
-        notes.extend(largest.map(|largest| largest + &limit.unwrap_or_default()));
-    }
+    notes.extend(extent(result));
     if let Some(shrinking) = search.shrinking.as_ref().filter(|_| result.cases.len() > 1) {
         let cut_short = if shrinking.finished { "" } else { ", until --shrink-time ran out" };
         notes.push(match shrinking.to_bytes < shrinking.from_bytes {

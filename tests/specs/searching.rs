@@ -56,6 +56,8 @@ fn exhaust_says_what_it_covered() {
     exhaust("").exits(0).prints("right on all 12 inputs").prints("that is every legal input");
     exhaust("--size 2").exits(0).prints("all 6 inputs").prints("every input with a ≤ 2").lacks("legal");
     exhaust("--with n=1").exits(0).prints("all 3 inputs").prints("every input with n=1").lacks("legal");
+    exhaust("--size 2 --html ../report.html").exits(0);
+    assert!(site.read("../report.html").contains("every input with a ≤ 2"));
     exhaust("--shard 1/2").exits(0).lacks("every");
     let report = site.file("wrong.c", adder("x += x == 3")).report(&format!("exhaust wrong.c {EXHAUST}"), 1);
     assert_eq!(first_input(&report), "1\n3\n");

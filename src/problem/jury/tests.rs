@@ -148,7 +148,8 @@ fn each_ending_of_a_checker_has_its_meaning() {
     ];
     for (settings, run, expected) in rows {
         let refusal = if settings.contains("icpc") { 43 } else { 1 };
-        let is_junk = |call: &Call| [call.file(1), call.input()].contains(&JUNK.trim().into());
+        let output = move |call: &Call| if refusal == 43 { call.input() } else { call.file(1) };
+        let is_junk = move |call: &Call| ["", JUNK.trim()].contains(&&*output(call));
         let (rig, problem) =
             with_checker(settings, move |call| if is_junk(call) { exiting(refusal, "") } else { run() });
         assert_is(&examine(&rig, &problem, &stored(&rig, &problem), "4"), expected);
@@ -284,8 +285,8 @@ fn without_an_answer_a_checker_must_need_none() {
 fn ever_fewer_acceptances_are_tried_against_decoys() {
     let (rig, problem) = with_checker(CHECKED, |call| exiting(i32::from(call.file(1) != "4"), ""));
     (0..9).for_each(|_| assert_eq!(examine(&rig, &problem, &unanswered(&problem), "4"), "AC"));
-    // Junk once, each output, and three decoys on the 1st, 2nd, 4th and 8th.
-    assert_eq!(rig.machine.starts_of("check.sh").len(), 1 + 9 + 4 * 3);
+    // Junk, nothing, each output, and three decoys on the 1st, 2nd, 4th and 8th.
+    assert_eq!(rig.machine.starts_of("check.sh").len(), 2 + 9 + 4 * 3);
 }
 
 #[test]
