@@ -88,7 +88,7 @@ pub fn page(report: &Report) -> Result<String> {
         let groups: Vec<&str> = widest.iter().map(|(name, _)| *name).filter(|_| (2..=MOST_GROUPS).contains(&widest.len())).collect();
         let limit = results[0].time_limit_ms;
         let ticks = [0.001, 0.01, 0.1, 1.0].map(|part| json!({"x": plotted(part), "label": show_millis(part * limit)}));
-        let mut notes = results.iter().map(|result| extent(result)).find(|notes| !notes.is_empty()).unwrap_or_default();
+        let mut notes = results.iter().map(extent).find(|notes| !notes.is_empty()).unwrap_or_default();
         notes.extend(caveats(&Basis::joined(results.iter().map(|result| &result.basis))));
         json!({
             "name": results[0].problem, "time": show_millis(limit), "memory": Size::kib(results[0].memory_limit_kib).to_string(), "groups": groups,
