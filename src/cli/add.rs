@@ -61,9 +61,8 @@ pub fn run(args: &Args) -> Result<()> {
     }
     let session = Session::open(&args.run)?;
     let problem = session.load(&args.problem)?;
-    let secret = Some(problem.root.join("data/secret")).filter(|secret| secret.is_dir());
-    let folder = args.out.clone().or(secret).unwrap_or(problem.root.clone());
-    if folder.starts_with(session.builder.cache().root()) {
+    let folder = args.out.clone().unwrap_or_else(|| problem.folder_for_new_cases());
+    if problem.is_in_cache(&folder) {
         bail!("{} is not a folder of yours; name one with --out", problem.name);
     }
     let name = args.name.as_deref();

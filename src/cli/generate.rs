@@ -46,14 +46,13 @@ pub struct Args {
 
 /// Where the cases of the group that `words` ask for are, or would be.
 fn folder_of_group(problem: &Problem, words: &[String]) -> Result<PathBuf> {
-    let is_users = !problem.root.starts_with(problem.builder.cache().root());
+    let is_users = !problem.is_in_cache(&problem.root);
     let Some(group) = groups_asked(words).next().filter(|_| problem.roles.spec.is_some() && is_users) else {
         bail!("name the folder to write in with --out");
     };
     let mut members = problem.cases.iter().filter(|case| case.settings.spec_groups.iter().any(|name| name == group));
     let known = members.find_map(|case| case.files().next()?.ancestors().find(|folder| folder.ends_with(group)));
-    let secret = Some(problem.root.join("data/secret")).filter(|secret| secret.is_dir());
-    Ok(known.map_or_else(|| secret.unwrap_or(problem.root.clone()).join(group), Into::into))
+    Ok(known.map_or_else(|| problem.folder_for_new_cases().join(group), Into::into))
 }
 
 /// The user's words. If they name no group, a spec keeps to the one that a case of this name would be in.
@@ -80,7 +79,7 @@ pub fn run(args: &Args) -> Result<()> {
         checked => checked?,
     }
     if args.answers {
-        if problem.root.starts_with(session.builder.cache().root()) {
+        if problem.is_in_cache(&problem.root) {
             bail!("{} is not a folder of yours; name the folder of inputs with --out", problem.name);
         } else if problem.cases.is_empty() {
             return Err(load::no_cases(&problem));

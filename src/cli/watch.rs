@@ -93,7 +93,7 @@ impl Watch {
             return;
         }
         self.files(&Vec::from_iter(named.filter(|path| path.is_file()).map(Into::into)));
-        if problem.root.starts_with(problem.builder.cache().root()) {
+        if problem.is_in_cache(&problem.root) {
             return;
         }
         lock(&self.interests).roots.insert(problem.root.clone());

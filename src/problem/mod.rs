@@ -15,7 +15,7 @@ mod tidy;
 mod trial;
 mod verdict;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -118,6 +118,17 @@ pub struct Problem {
 }
 
 impl Problem {
+    /// Where new cases go when the user names no folder.
+    pub fn folder_for_new_cases(&self) -> PathBuf {
+        let secret = self.root.join("data/secret");
+        if secret.is_dir() { secret } else { self.root.clone() }
+    }
+
+    /// Whether a folder is the harness's own, as that of a bundled problem or an unpacked archive is.
+    pub fn is_in_cache(&self, folder: &Path) -> bool {
+        folder.starts_with(self.builder.cache().root())
+    }
+
     /// How a solution is built for it.
     pub fn policy(&self, flavour: Flavour) -> Policy {
         Policy { flavour, memory: self.limits.memory, hidden: self.hidden.clone() }
