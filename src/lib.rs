@@ -18,11 +18,11 @@ mod rig;
 #[allow(unsafe_code, reason = "starting and confining processes takes raw system calls")]
 mod run;
 mod search;
-mod spec;
 
 use std::process::ExitCode;
 
 use base::error::Error;
+use judge_spec as spec;
 use judging::Status;
 use run::signals;
 

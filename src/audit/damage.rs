@@ -187,7 +187,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::base::random::seeded(128))]
+        #![proptest_config(judge_primitives::seeded!(128))]
 
         #[test]
         fn damage_always_changes_the_text(text in "[-0-9a. \n]{0,12}", seed: u64) {

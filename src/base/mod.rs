@@ -6,13 +6,12 @@ pub mod error;
 pub mod files;
 pub mod log;
 pub mod notice;
-pub mod random;
 pub mod settings;
 pub mod syntax;
-pub mod text;
-pub mod units;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
+
+pub use judge_primitives::{random, text, units};
 
 /// Locks a mutex. A poisoned one is taken as it is: the panic that poisoned it already ends the command.
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

@@ -262,7 +262,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::base::random::seeded(256))]
+        #![proptest_config(judge_primitives::seeded!(256))]
 
         #[test]
         fn escaped_names_read_back(names in prop::collection::vec("[a-c #$:/'题]{1,8}", 1..5)) {

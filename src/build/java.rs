@@ -192,7 +192,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::base::random::seeded(256))]
+        #![proptest_config(judge_primitives::seeded!(256))]
 
         #[test]
         fn comments_and_literals_hide_what_is_in_them(noise in "(public class X |\\{|\\}|package q;|void main|题| ){0,6}") {

@@ -160,7 +160,7 @@ mod tests {
     use super::*;
 
     proptest! {
-        #![proptest_config(crate::base::random::seeded(128))]
+        #![proptest_config(judge_primitives::seeded!(128))]
 
         #[test]
         fn only_comments_may_come_before_the_include(comments in "(// [a-z#<>]{0,5}\n|/\\* [a-z#\n]{0,5} \\*/| |\r\n){0,4}") {

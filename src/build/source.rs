@@ -118,7 +118,7 @@ mod tests {
     use super::*;
 
     proptest! {
-        #![proptest_config(crate::base::random::seeded(512))]
+        #![proptest_config(judge_primitives::seeded!(512))]
 
         #[test]
         fn known_names_are_replaced_and_nothing_else(text in "(\\{|\\}|\\{\\{|\\}\\}|n|x|0| ){0,12}") {

@@ -352,7 +352,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::base::random::seeded(1500))]
+        #![proptest_config(judge_primitives::seeded!(1500))]
 
         #[test]
         fn agrees_with_the_naive_comparer_at_every_buffer_boundary((answer, output) in near_pairs(short_parts()), how in comparisons()) {
@@ -368,7 +368,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::base::random::seeded(250))]
+        #![proptest_config(judge_primitives::seeded!(250))]
 
         #[test]
         fn agrees_on_runs_longer_than_any_buffer((answer, output) in near_pairs(long_parts()), how in comparisons()) {

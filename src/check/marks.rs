@@ -143,7 +143,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::base::random::seeded(1000))]
+        #![proptest_config(judge_primitives::seeded!(1000))]
 
         #[test]
         fn every_difference_has_a_mark(answer in "[aé\t \n]{0,7}", output in "[aé\t \n]{0,7}", mode in prop::sample::select(vec![Mode::Tokens, Mode::Lines, Mode::Exact])) {

@@ -49,7 +49,7 @@ mod tests {
     use super::*;
 
     proptest! {
-        #![proptest_config(crate::base::random::seeded(256))]
+        #![proptest_config(judge_primitives::seeded!(256))]
 
         #[test]
         fn the_grammar_is_accepted(token in "[+-]?([0-9]{1,30}\\.?|[0-9]{0,30}\\.[0-9]{1,30})([eE][+-]?[0-9]{1,2})?") {

@@ -148,7 +148,7 @@ mod tests {
     use super::*;
 
     proptest! {
-        #![proptest_config(crate::base::random::seeded(2000))]
+        #![proptest_config(judge_primitives::seeded!(2000))]
 
         #[test]
         fn an_output_passes_just_if_sorting_makes_it_the_answer(answer in "[aAb \n]{0,6}", output in "[aAb \n]{0,6}", ignore_case: bool, by_lines: bool) {

@@ -76,7 +76,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::base::random::seeded(256))]
+        #![proptest_config(judge_primitives::seeded!(256))]
 
         #[test]
         fn any_names_become_legal_and_keep_their_order(names in prop::collection::vec("[-aA1./ é]{0,3}", 0..12)) {

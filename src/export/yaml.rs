@@ -81,7 +81,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::base::random::seeded(256))]
+        #![proptest_config(judge_primitives::seeded!(256))]
 
         #[test]
         fn any_text_is_read_back_as_it_was(name in "(?s).{0,12}", word in "(?s).{0,20}") {

@@ -258,7 +258,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::base::random::seeded(32))]
+        #![proptest_config(judge_primitives::seeded!(32))]
 
         #[test]
         fn a_requirement_reaches_through_a_chain_in_any_order(names in Just(vec!["a", "b", "c", "d"]).prop_shuffle()) {

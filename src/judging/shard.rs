@@ -41,7 +41,7 @@ mod tests {
     use super::*;
 
     proptest! {
-        #![proptest_config(crate::base::random::seeded(128))]
+        #![proptest_config(judge_primitives::seeded!(128))]
 
         #[test]
         fn every_case_is_in_exactly_one_shard(count in 1u64..20, position: u64) {

@@ -124,7 +124,7 @@ mod tests {
     use super::*;
 
     proptest! {
-        #![proptest_config(crate::base::random::seeded(512))]
+        #![proptest_config(judge_primitives::seeded!(512))]
 
         #[test]
         fn an_accepted_name_only_ever_descends(name in "(\\.\\.|\\.|/|\\\\|a|C:){0,8}") {

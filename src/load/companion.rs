@@ -181,7 +181,7 @@ mod tests {
     use super::*;
 
     proptest! {
-        #![proptest_config(crate::base::random::seeded(256))]
+        #![proptest_config(judge_primitives::seeded!(256))]
 
         #[test]
         fn any_name_gives_one_plain_folder_and_readable_settings(name in "(?s).{0,80}") {

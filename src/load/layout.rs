@@ -135,7 +135,7 @@ mod tests {
     ];
 
     proptest! {
-        #![proptest_config(crate::base::random::seeded(512))]
+        #![proptest_config(judge_primitives::seeded!(512))]
 
         #[test]
         fn both_files_of_a_layout_name_the_same_case(

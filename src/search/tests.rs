@@ -104,7 +104,7 @@ fn forks(are_allowed: bool) -> Forks {
 }
 
 proptest! {
-    #![proptest_config(crate::base::random::seeded(96))]
+    #![proptest_config(judge_primitives::seeded!(96))]
 
     #[test]
     fn a_solution_that_is_wrong_on_one_input_never_passes_and_its_twin_always_does(

@@ -9,7 +9,7 @@ use super::number::Number;
 use super::plan::{Kind, Plan, SlotId};
 use super::record::{Cell, Draft, Record};
 use super::state::Value;
-use crate::base::random::Random;
+use judge_primitives::random::Random;
 
 /// How many tokens, or letters of a word, an input may gain.
 const MOST_GROWTH: usize = 400;

@@ -248,7 +248,7 @@ mod tests {
     use super::*;
 
     proptest! {
-        #![proptest_config(crate::base::random::seeded(500))]
+        #![proptest_config(judge_primitives::seeded!(500))]
 
         #[test]
         fn every_exact_result_lies_in_the_interval(

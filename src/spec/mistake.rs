@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::model::Origin;
-use crate::base::text::{cut, cut_start, escape_line, width};
+use judge_primitives::text::{cut, cut_start, escape_line, width};
 
 /// How many columns of a long line are shown on each side of the caret.
 const CONTEXT: usize = 60;

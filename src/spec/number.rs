@@ -10,7 +10,7 @@ use num_integer::Integer;
 use num_rational::BigRational;
 use num_traits::{Pow, Signed, ToPrimitive};
 
-use crate::base::random::Random;
+use judge_primitives::random::Random;
 
 /// The most digits that a number in a spec or in an input may have.
 pub const MOST_DIGITS: usize = 12_000;
@@ -392,7 +392,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::base::random::seeded(256))]
+        #![proptest_config(judge_primitives::seeded!(256))]
 
         #[test]
         fn arithmetic_is_exact_past_128_bits(left: i128, right in prop_oneof![any::<i128>(), -3i128..3]) {

@@ -7,8 +7,8 @@ use super::number::MOST_DIGITS;
 use super::plan::{Check, Ending, Field, Kind, Node, Plan, ROOT, ScopeId, SlotId};
 use super::state::{State, Value};
 use super::tokens::{alternative_for, integer, real};
-use crate::base::text::{escape_line, quote};
-use crate::base::units::{Size, thousands};
+use judge_primitives::text::{escape_line, quote};
+use judge_primitives::units::{Size, thousands};
 
 const LONGEST_LINE: Size = Size::mib(256);
 /// Rounds that take no line cost time that the input's size does not account for.

@@ -7,12 +7,12 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use crate::spec::guide::Guide;
-use crate::spec::number::Number;
-use crate::spec::plan::{Kind, Plan, ROOT, ScopeId, SlotId, Word};
-use crate::spec::read::{Listener, read};
-use crate::spec::state::{State, Value};
-use crate::spec::write::{Chooser, Stuck, write};
+use crate::guide::Guide;
+use crate::number::Number;
+use crate::plan::{Kind, Plan, ROOT, ScopeId, SlotId, Word};
+use crate::read::{Listener, read};
+use crate::state::{State, Value};
+use crate::write::{Chooser, Stuck, write};
 
 /// How far on each side a value that is refused looks for one that is not.
 const REACH: usize = 8;

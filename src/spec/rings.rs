@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 
 use super::model::{Constraint, Expr, Model, Relation, Rule};
 use super::{Mistake, Spec};
-use crate::base::random::Random;
+use judge_primitives::random::Random;
 
 /// The caps of the inner rings. Small values collide, and many faults need that.
 const CAPS: [i128; 3] = [4, 12, 100];

@@ -8,7 +8,7 @@ use super::plan::{Check, Ending, Field, Kind, Node, OriginId, Plan, ROOT, ScopeI
 use super::read::MOST_IDLE_ROUNDS;
 use super::state::{State, Value};
 use super::tokens::alternative_for;
-use crate::base::units::Size;
+use judge_primitives::units::Size;
 
 pub const LARGEST_INPUT: Size = Size::mib(256);
 

@@ -78,7 +78,7 @@ mod tests {
     use super::*;
 
     proptest! {
-        #![proptest_config(crate::base::random::seeded(512))]
+        #![proptest_config(judge_primitives::seeded!(512))]
 
         #[test]
         fn a_board_reads_back_and_a_changed_byte_is_located(bits: u16, offset in 0usize..20, byte: u8) {

@@ -142,7 +142,7 @@ mod tests {
     use super::*;
 
     proptest! {
-        #![proptest_config(crate::base::random::seeded(1000))]
+        #![proptest_config(judge_primitives::seeded!(1000))]
 
         #[test]
         fn only_a_figure_s_own_text_is_accepted(figure in small_figures(), place: prop::sample::Index, byte in prop::sample::select(b" \n\r09-+x\xff".to_vec())) {

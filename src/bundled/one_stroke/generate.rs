@@ -176,7 +176,7 @@ mod tests {
     use super::*;
 
     proptest! {
-        #![proptest_config(crate::base::random::seeded(1500))]
+        #![proptest_config(judge_primitives::seeded!(1500))]
 
         #[test]
         fn figures_are_legal_of_their_level_and_drawable_unless_broken(

@@ -141,7 +141,7 @@ mod tests {
     use super::*;
 
     proptest! {
-        #![proptest_config(crate::base::random::seeded(200))]
+        #![proptest_config(judge_primitives::seeded!(200))]
 
         #[test]
         fn any_settings_give_a_legal_figure_whatever_the_user_fixed(

@@ -81,7 +81,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::base::random::seeded(4000))]
+        #![proptest_config(judge_primitives::seeded!(4000))]
 
         #[test]
         fn agrees_with_backtracking_on_random_figures(figure in small_figures()) {

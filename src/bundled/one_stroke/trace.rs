@@ -136,7 +136,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::base::random::seeded(3000))]
+        #![proptest_config(judge_primitives::seeded!(3000))]
 
         #[test]
         fn accepts_exactly_the_valid_strokes(figure in small_figures(), edit in 0..5, a: prop::sample::Index, b: prop::sample::Index) {

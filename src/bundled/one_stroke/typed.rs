@@ -249,7 +249,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::base::random::seeded(300))]
+        #![proptest_config(judge_primitives::seeded!(300))]
 
         #[test]
         fn a_written_figure_reads_back(figure in small_figures()) {

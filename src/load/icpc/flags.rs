@@ -48,7 +48,7 @@ mod tests {
     use super::*;
 
     proptest! {
-        #![proptest_config(crate::base::random::seeded(256))]
+        #![proptest_config(judge_primitives::seeded!(256))]
 
         #[test]
         fn flags_mean_the_same_in_any_order(

@@ -124,7 +124,7 @@ mod tests {
     use super::*;
 
     proptest! {
-        #![proptest_config(crate::base::random::seeded(128))]
+        #![proptest_config(judge_primitives::seeded!(128))]
 
         #[test]
         fn joined_inputs_split_back(inputs in prop::collection::vec("((1|--|----| ---|)\n){1,3}", 0..5), before: bool, after: bool) {

@@ -173,7 +173,7 @@ mod tests {
     use super::*;
 
     proptest! {
-        #![proptest_config(crate::base::random::seeded(64))]
+        #![proptest_config(judge_primitives::seeded!(64))]
 
         #[test]
         fn a_process_cannot_forge_its_figures_with_its_name(name in "[ )(R0-9]{0,15}") {

@@ -117,7 +117,7 @@ mod tests {
     use super::*;
 
     proptest! {
-        #![proptest_config(crate::base::random::seeded(200))]
+        #![proptest_config(judge_primitives::seeded!(200))]
 
         #[test]
         fn each_program_is_credited_once_and_only_a_needed_input_makes_the_cover_large(

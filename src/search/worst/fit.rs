@@ -153,7 +153,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::base::random::seeded(100))]
+        #![proptest_config(judge_primitives::seeded!(100))]
 
         #[test]
         fn a_square_is_found_through_noise_with_its_crossing(noise in prop::collection::vec(0.92..1.08f64, 20)) {

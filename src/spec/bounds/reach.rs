@@ -4,12 +4,12 @@ use std::collections::HashMap;
 use std::io::{self, BufRead};
 
 use super::{Bound, is_constant};
-use crate::spec::Spec;
-use crate::spec::model::{Origin, Relation};
-use crate::spec::number::Number;
-use crate::spec::plan::{Kind, SlotId};
-use crate::spec::read::{Listener, read};
-use crate::spec::state::Value;
+use crate::Spec;
+use crate::model::{Origin, Relation};
+use crate::number::Number;
+use crate::plan::{Kind, SlotId};
+use crate::read::{Listener, read};
+use crate::state::Value;
 
 /// The least and the greatest value of something.
 type Span = (Number, Number);

@@ -3,8 +3,8 @@
 
 use super::order::Ranking;
 use super::special::Special;
-use crate::base::random::Random;
-use crate::spec::number::Number;
+use crate::number::Number;
+use judge_primitives::random::Random;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Aim {

@@ -3,12 +3,12 @@
 
 use super::graph::{self, Wish};
 use super::order::Ranking;
-use crate::base::random::Random;
-use crate::spec::guide::{Guide, Order, Pair};
-use crate::spec::model::GraphProperty;
-use crate::spec::plan::term::Term;
-use crate::spec::plan::{Kind, OriginId, ScopeId, SlotId};
-use crate::spec::state::State;
+use crate::guide::{Guide, Order, Pair};
+use crate::model::GraphProperty;
+use crate::plan::term::Term;
+use crate::plan::{Kind, OriginId, ScopeId, SlotId};
+use crate::state::State;
+use judge_primitives::random::Random;
 
 /// Distinct values are dealt from a stock if there are at most this many to choose from for each round. With more
 /// than that, drawing again after a clash is quick enough.

@@ -5,12 +5,12 @@ use super::arrange::{self, Stock};
 use super::shape::{Note, Steering};
 use super::token::Window;
 use super::word::Speller;
-use crate::base::random::Random;
-use crate::spec::guide::{Counts, Guide, Role};
-use crate::spec::number::Number;
-use crate::spec::plan::{Kind, OriginId, Plan, ROOT, ScopeId, SlotId};
-use crate::spec::state::{State, Value};
-use crate::spec::write::{Chooser, LARGEST_INPUT, Stuck};
+use crate::guide::{Counts, Guide, Role};
+use crate::number::Number;
+use crate::plan::{Kind, OriginId, Plan, ROOT, ScopeId, SlotId};
+use crate::state::{State, Value};
+use crate::write::{Chooser, LARGEST_INPUT, Stuck};
+use judge_primitives::random::Random;
 
 /// An attempt may try this many values, and this many more for each that it keeps.
 const FREE_TRIES: u64 = 3000;

@@ -6,7 +6,7 @@
 use std::collections::HashSet;
 
 use super::graph::{Edge, Tree, Wish};
-use crate::base::random::Random;
+use judge_primitives::random::Random;
 
 /// The short side of a narrow grid.
 const NARROW: usize = 10;

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::base::random::Random;
+use judge_primitives::random::Random;
 
 pub type Edge = [usize; 2];
 

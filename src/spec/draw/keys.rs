@@ -161,7 +161,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::base::random::seeded(300))]
+        #![proptest_config(judge_primitives::seeded!(300))]
 
         #[test]
         fn keys_keep_to_their_range(count in 0usize..300, low in -50i64..5000, width in 0u32..63, table in 0usize..5) {

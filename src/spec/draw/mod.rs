@@ -29,8 +29,8 @@ use super::mistake::Mistake;
 use super::number::Number;
 use super::plan::{Kind, OriginId, Plan, ROOT, Test};
 use super::write::{LARGEST_INPUT, Stuck, write};
-use crate::base::random::Random;
-use crate::base::units::thousands;
+use judge_primitives::random::Random;
+use judge_primitives::units::thousands;
 
 /// The most rounds of a `repeat until`, and the most decimals, where the spec does not say.
 const UNSTATED_ROUNDS: usize = 100;

@@ -1,6 +1,6 @@
 //! Numbers whose digits or factors make arithmetic slow.
 
-use crate::spec::number::Number;
+use crate::number::Number;
 
 const SMALL_PRIMES: [i128; 16] = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41, 43, 47, 53];
 

@@ -6,13 +6,13 @@ use super::aim::{Aim, Target};
 use super::drawer::{Drawer, Pace};
 use super::word::{Speller, recount};
 use super::{NESTED_ITEMS, UNSTATED_DECIMALS, UNSTATED_ROUNDS};
-use crate::spec::guide::{Choices, Side, unbounded};
-use crate::spec::interval::End;
-use crate::spec::number::{MOST_DIGITS, Number};
-use crate::spec::plan::term::{Binary, Term};
-use crate::spec::plan::{Check, Kind, OriginId, SlotId, Test, Word};
-use crate::spec::state::{State, Value};
-use crate::spec::write::{LARGEST_INPUT, Stuck};
+use crate::guide::{Choices, Side, unbounded};
+use crate::interval::End;
+use crate::number::{MOST_DIGITS, Number};
+use crate::plan::term::{Binary, Term};
+use crate::plan::{Check, Kind, OriginId, SlotId, Test, Word};
+use crate::state::{State, Value};
+use crate::write::{LARGEST_INPUT, Stuck};
 
 /// A range with no more values than this is searched to the end. In a wider one, so many values are tried.
 const MOST_TRIES: usize = 400;

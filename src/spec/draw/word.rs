@@ -1,7 +1,7 @@
 //! Words of a given length for a pattern, with the textures that break string algorithms.
 
-use crate::base::random::Random;
-use crate::spec::pattern::{Letters, Pattern};
+use crate::pattern::{Letters, Pattern};
+use judge_primitives::random::Random;
 
 /// The length from which a Thue–Morse word and its opposite have the same hash.
 pub const BLOCK: usize = 1024;

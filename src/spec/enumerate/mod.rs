@@ -13,7 +13,7 @@ use self::search::{Complexity, Estimate, Search, TooMany};
 use super::guide::{Guide, require_patterns};
 use super::mistake::Mistake;
 use super::plan::Plan;
-use crate::base::units::{Size, thousands};
+use judge_primitives::units::{Size, thousands};
 
 /// The most inputs when no size is given, and when one is.
 const USUAL_INPUTS: usize = 200_000;

@@ -1,12 +1,12 @@
 //! What a size leaves of each slot in an enumeration, and how to say so.
 
 use super::WHOLE;
-use crate::spec::guide::{Choices, Guide};
-use crate::spec::interval::{End, Interval};
-use crate::spec::number::Number;
-use crate::spec::pattern::Pattern;
-use crate::spec::plan::{Kind, Plan, SlotId};
-use crate::spec::state::State;
+use crate::guide::{Choices, Guide};
+use crate::interval::{End, Interval};
+use crate::number::Number;
+use crate::pattern::Pattern;
+use crate::plan::{Kind, Plan, SlotId};
+use crate::state::State;
 
 /// Choices in the order of their distance from zero, with the positive one of two first.
 #[derive(Clone)]

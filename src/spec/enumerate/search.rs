@@ -2,13 +2,13 @@
 //! there are. A decision is a number or a letter, so two ways never give the same input.
 
 use super::narrow::{Outwards, window};
-use crate::base::random::Random;
-use crate::spec::guide::Guide;
-use crate::spec::interval::Interval;
-use crate::spec::number::{MOST_DIGITS, Number};
-use crate::spec::plan::{Kind, Plan, ScopeId, SlotId, Word};
-use crate::spec::state::{State, Value};
-use crate::spec::write::{Chooser, Stuck, write};
+use crate::guide::Guide;
+use crate::interval::Interval;
+use crate::number::{MOST_DIGITS, Number};
+use crate::plan::{Kind, Plan, ScopeId, SlotId, Word};
+use crate::state::{State, Value};
+use crate::write::{Chooser, Stuck, write};
+use judge_primitives::random::Random;
 
 /// A decision with no more options than this has them counted exactly by an estimate.
 const COUNTED_OPTIONS: usize = 32;

@@ -3,9 +3,9 @@
 use super::facts::Source;
 use super::structure::Stated;
 use super::{Analysis, Side};
-use crate::spec::number::Number;
-use crate::spec::plan::term::{Binary, Term};
-use crate::spec::plan::{Collection, Event, OriginId, SlotId};
+use crate::number::Number;
+use crate::plan::term::{Binary, Term};
+use crate::plan::{Collection, Event, OriginId, SlotId};
 
 impl Analysis<'_> {
     fn is_distinct(&self, slot: SlotId) -> bool {

@@ -2,11 +2,11 @@
 
 use super::ranges::shaved;
 use super::{Bound, Guide, Side, Stride};
-use crate::spec::interval::{End, Interval};
-use crate::spec::number::Number;
-use crate::spec::plan::term::Term;
-use crate::spec::plan::{Kind, OriginId, SlotId};
-use crate::spec::state::{State, Value};
+use crate::interval::{End, Interval};
+use crate::number::Number;
+use crate::plan::term::Term;
+use crate::plan::{Kind, OriginId, SlotId};
+use crate::state::{State, Value};
 
 /// Evenly spaced integers. For a real number they count its last decimal place.
 #[derive(Clone, Debug)]

@@ -3,10 +3,10 @@
 use super::facts::{Claim, Fact, Source};
 use super::linear::{Split, split};
 use super::{Analysis, Bound, Filter, Side, Stride};
-use crate::base::text::some_of;
-use crate::spec::mistake::Mistake;
-use crate::spec::plan::term::{Binary, Term};
-use crate::spec::plan::{Event, Kind, OriginId, ROOT, ScopeId, SlotId};
+use crate::mistake::Mistake;
+use crate::plan::term::{Binary, Term};
+use crate::plan::{Event, Kind, OriginId, ROOT, ScopeId, SlotId};
+use judge_primitives::text::some_of;
 
 const MOST_ORIGINS: usize = 5;
 /// Only so many of a slot's bounds are set against each other.

@@ -2,9 +2,9 @@
 
 use super::Analysis;
 use super::linear::{Linear, Multiple};
-use crate::spec::number::Number;
-use crate::spec::plan::term::{Binary, Term, Unary};
-use crate::spec::plan::{Branch, Event, Kind, OriginId, ScopeId, Test};
+use crate::number::Number;
+use crate::plan::term::{Binary, Term, Unary};
+use crate::plan::{Branch, Event, Kind, OriginId, ScopeId, Test};
 
 /// Elimination can square the number of facts at each slot, and double their size. Past these, facts are let go.
 const MOST_FACTS: usize = 48;

@@ -1,7 +1,7 @@
 //! Sums of multiples of terms, in which like terms cancel.
 
-use crate::spec::number::Number;
-use crate::spec::plan::term::{Binary, Term};
+use crate::number::Number;
+use crate::plan::term::{Binary, Term};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Multiple {

@@ -3,10 +3,10 @@
 use super::eliminate::joined;
 use super::facts::Source;
 use super::{Analysis, Bound, Filter, Side};
-use crate::spec::interval::{End, Interval};
-use crate::spec::number::Number;
-use crate::spec::plan::term::{Binary, Term};
-use crate::spec::plan::{Event, Kind, OriginId, ScopeId, SlotId, TotalId};
+use crate::interval::{End, Interval};
+use crate::number::Number;
+use crate::plan::term::{Binary, Term};
+use crate::plan::{Event, Kind, OriginId, ScopeId, SlotId, TotalId};
 
 /// A search for the end of a range halves it this often at most, and looks this many bits out for an endless one.
 const SEARCH_BITS: u64 = 130;

@@ -1,11 +1,11 @@
 //! Which slots decide how large an input is.
 
 use super::{Analysis, Side};
-use crate::spec::interval::End;
-use crate::spec::number::Number;
-use crate::spec::pattern::Pattern;
-use crate::spec::plan::term::{Binary, Term};
-use crate::spec::plan::{Kind, ROOT, SlotId};
+use crate::interval::End;
+use crate::number::Number;
+use crate::pattern::Pattern;
+use crate::plan::term::{Binary, Term};
+use crate::plan::{Kind, ROOT, SlotId};
 
 /// A count that cannot pass this does not compete for room with the count of the rounds that hold it.
 const SMALL_COUNT: i128 = 64;

@@ -3,10 +3,10 @@
 use super::facts::{Claim, Source};
 use super::linear::Linear;
 use super::{Analysis, Side};
-use crate::spec::model::GraphProperty;
-use crate::spec::pattern::Pattern;
-use crate::spec::plan::term::{Binary, Term};
-use crate::spec::plan::{Check, Collection, Event, Kind, Node, OriginId, ScopeId, SlotId, Test, Word};
+use crate::model::GraphProperty;
+use crate::pattern::Pattern;
+use crate::plan::term::{Binary, Term};
+use crate::plan::{Check, Collection, Event, Kind, Node, OriginId, ScopeId, SlotId, Test, Word};
 
 /// How the constraints relate two slots of one round.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

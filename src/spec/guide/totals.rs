@@ -3,9 +3,9 @@
 use super::facts::{Claim, Fact, Source};
 use super::linear::split;
 use super::{Analysis, Side};
-use crate::spec::number::Number;
-use crate::spec::plan::term::{Binary, Term};
-use crate::spec::plan::{Event, ScopeId, TotalId};
+use crate::number::Number;
+use crate::plan::term::{Binary, Term};
+use crate::plan::{Event, ScopeId, TotalId};
 
 /// What a total is sure to reach, or not to pass, as seen from one round.
 struct Estimate {

@@ -4,8 +4,8 @@ use super::orders::Order;
 use super::ranges::Bounds;
 use super::table::{ColumnId, Kind};
 use super::writer::{Writer, round_integer};
-use crate::spec::model::{Expr, Relation};
-use crate::spec::number::Number;
+use crate::model::{Expr, Relation};
+use crate::number::Number;
 
 struct Chain {
     sides: Vec<Vec<Expr>>,

@@ -11,7 +11,7 @@ use super::habits::Habit;
 use super::outline::{Form, Outline};
 use super::proposals::Priced;
 use super::table::{Kind, Table};
-use crate::spec::model::GraphProperty;
+use crate::model::GraphProperty;
 
 /// Outlines are compared on about this much of the examples.
 const SAMPLE_BYTES: usize = 48 << 10;

@@ -6,7 +6,7 @@ use super::habits::{Findings, Habit, bits_of_no_repeat, has_repeats};
 use super::orders::{Ceiling, Order, choices};
 use super::outline::{Form, Length};
 use super::table::{ColumnId, Kind, Table};
-use crate::spec::model::GraphProperty;
+use crate::model::GraphProperty;
 
 /// The lines of one test, with the points numbered from 0.
 struct Graph {

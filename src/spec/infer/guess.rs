@@ -7,8 +7,8 @@ use super::operations::{self, Balance};
 use super::orders::{self, Ceiling, Order};
 use super::table::{ColumnId, Kind, Table};
 use super::words::{self, Spelling};
-use crate::spec::clues::{Clues, Target};
-use crate::spec::pattern::Pattern;
+use crate::clues::{Clues, Target};
+use crate::pattern::Pattern;
 
 /// What it costs to describe one more column, in bits.
 const COLUMN_BITS: f64 = 6.0;

@@ -9,7 +9,7 @@ use super::Purpose;
 use super::orders::{Ceiling, Comparison, choices, surprise};
 use super::table::{Column, ColumnId, Kind, Link, Table};
 use super::words::letters_of;
-use crate::spec::model::GraphProperty;
+use crate::model::GraphProperty;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Habit {

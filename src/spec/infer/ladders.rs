@@ -6,12 +6,12 @@ use super::habits::Habit;
 use super::table::{ColumnId, Kind};
 use super::words::{Spelling, classes_of, letters_of, literal, repeated};
 use super::writer::Writer;
-use crate::base::units::thousands;
-use crate::spec::Spec;
-use crate::spec::clues::Target;
-use crate::spec::model::{Constraint, Expr, Model, Relation, Rule};
-use crate::spec::pattern::{Letters, Pattern};
-use crate::spec::rings::{Family, Ladder, Rings, Rung};
+use crate::Spec;
+use crate::clues::Target;
+use crate::model::{Constraint, Expr, Model, Relation, Rule};
+use crate::pattern::{Letters, Pattern};
+use crate::rings::{Family, Ladder, Rings, Rung};
+use judge_primitives::units::thousands;
 
 /// The bounds that statements give to values, and to counts, each with the doubt of going that far.
 const VALUE_BOUNDS: [(i128, u32); 5] =

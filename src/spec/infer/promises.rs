@@ -7,9 +7,9 @@ use super::relations::plain;
 use super::table::{ColumnId, Kind};
 use super::words::{Spelling, classes_of, letters_of, literal, repeated};
 use super::writer::Writer;
-use crate::spec::model::{Constraint, Expr, Operator, Relation};
-use crate::spec::pattern::Pattern;
-use crate::spec::rings::Ladder;
+use crate::model::{Constraint, Expr, Operator, Relation};
+use crate::pattern::Pattern;
+use crate::rings::Ladder;
 
 impl Writer<'_> {
     /// That the number which opens a test, and is the input's only one or counts its items, is even, or is odd.

@@ -9,8 +9,8 @@ use super::ladders::{first_rung, rung};
 use super::orders::{self, Order};
 use super::table::{ColumnId, Kind};
 use super::writer::Writer;
-use crate::spec::model::{Constraint, Expr, Operator, Relation};
-use crate::spec::rings::{Family, Ladder};
+use crate::model::{Constraint, Expr, Operator, Relation};
+use crate::rings::{Family, Ladder};
 
 fn holds(left: Expr, relation: Relation, right: Expr) -> Constraint {
     Constraint::Holds(Expr::compare(left, relation, right))

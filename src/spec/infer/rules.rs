@@ -8,8 +8,8 @@ use super::ranges::{self, Bounds};
 use super::table::{ColumnId, Kind, decimals};
 use super::words::{Spelling, literal, positive_integer, repeated};
 use super::writer::{Writer, round_integer, shifted};
-use crate::spec::model::{Constraint, Expr, Function, Operator, Relation};
-use crate::spec::pattern::Pattern;
+use crate::model::{Constraint, Expr, Function, Operator, Relation};
+use crate::pattern::Pattern;
 
 /// Tests that could together be larger than this get a bound on their total size, as they do in statements.
 const LARGEST_UNSUMMED: i128 = 100_000;

@@ -9,8 +9,8 @@ use super::outline::{Form, Length};
 use super::proposals::Priced;
 use super::ranges::raised;
 use super::table::{Column, ColumnId, Kind, Link, Table};
-use crate::spec::model::Expr;
-use crate::spec::pattern::{Letters, Pattern};
+use crate::model::Expr;
+use crate::pattern::{Letters, Pattern};
 
 /// A column with no more different words than this holds keywords, if they come again and again.
 const MOST_KEYWORDS: usize = 8;

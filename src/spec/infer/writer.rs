@@ -5,7 +5,7 @@ use super::outline::{Field, Form, Length, Times};
 use super::ranges::Bounds;
 use super::table::{ColumnId, Kind};
 use super::words::Spelling;
-use crate::spec::model::{Block, Constraint, Expr, Item, Model, Operator, Rounds, Rule, Shape};
+use crate::model::{Block, Constraint, Expr, Item, Model, Operator, Rounds, Rule, Shape};
 
 pub struct Writer<'a> {
     pub guess: &'a Guess<'a>,

@@ -4,7 +4,7 @@ use winnow::combinator::{alt, opt, peek, preceded};
 use winnow::prelude::*;
 
 use super::expression::{Input, Parsed, complain, spaces, sum, takes, takes_word};
-use crate::spec::model::{Expr, Operator, Relation};
+use crate::model::{Expr, Operator, Relation};
 
 fn relation(input: &mut Input) -> Parsed<Relation> {
     let sign = alt((

@@ -8,7 +8,7 @@ use winnow::stream::Location;
 
 use super::comparison::condition;
 use super::expression::{Input, Parsed, arguments, complain, expect, spaces, takes, takes_word, word};
-use crate::spec::model::{Constraint, Expr, GraphProperty, Operator};
+use crate::model::{Constraint, Expr, GraphProperty, Operator};
 
 pub const PROPERTIES: [&str; 7] = ["distinct", "sorted", "permutation", "tree", "connected", "simple", "acyclic"];
 

@@ -9,9 +9,9 @@ use winnow::token::{any, one_of, take, take_while};
 
 use super::comparison::condition;
 use super::plain::quoted_length;
-use crate::base::text::nearest;
-use crate::spec::model::{Expr, Function, Operator};
-use crate::spec::number::{MOST_DIGITS, Number};
+use crate::model::{Expr, Function, Operator};
+use crate::number::{MOST_DIGITS, Number};
+use judge_primitives::text::nearest;
 
 /// How deep the brackets, signs and powers of an expression may nest.
 pub const DEEPEST: usize = 24;

@@ -4,7 +4,7 @@ use winnow::combinator::opt;
 use winnow::prelude::*;
 
 use super::expression::{Input, Parsed, complain, expect, spaces, sum, takes, takes_word, text, word};
-use crate::spec::model::{Item, Rounds, Shape};
+use crate::model::{Item, Rounds, Shape};
 
 fn rounds(input: &mut Input) -> Parsed<Rounds> {
     if !takes_word(input, "until")? {

@@ -21,7 +21,7 @@ use self::expression::{Complaint, Input, Parsed, complain, spaces, takes, word};
 use self::plain::{Plain, quoted_length};
 use super::mistake::Mistake;
 use super::model::{Block, Constraint, Expr, Group, Model, Operator, Origin, Rule, Shape};
-use crate::base::units::{Size, thousands};
+use judge_primitives::units::{Size, thousands};
 
 const LARGEST_TEXT: Size = Size::kib(64);
 const MOST_LINES: usize = 1000;

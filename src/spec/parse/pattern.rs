@@ -8,9 +8,9 @@ use regex_syntax::hir::{Class, Hir, HirKind};
 
 use super::expression::{DEEPEST, Input, Parsed, spaces, sum, takes};
 use super::run;
-use crate::spec::mistake::Mistake;
-use crate::spec::model::{Expr, Origin};
-use crate::spec::pattern::{Letters, Pattern};
+use crate::mistake::Mistake;
+use crate::model::{Expr, Origin};
+use crate::pattern::{Letters, Pattern};
 
 /// What the first count stands as. `*`, `+` and `?` give the smaller numbers.
 const FIRST_STAND_IN: usize = 2;

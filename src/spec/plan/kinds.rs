@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::spec::model::{Block, Constraint, Expr, Function, Item, Model, Operator, Shape};
+use crate::model::{Block, Constraint, Expr, Function, Item, Model, Operator, Shape};
 
 #[derive(Default)]
 pub struct Kinds {

@@ -3,8 +3,8 @@
 use super::lower::{Sort, Surroundings};
 use super::term::Term;
 use super::{Branch, Builder, Ending, Event, Field, Kind, Node, OriginId, ROOT, Scope, ScopeId, Slot, SlotId, Word};
-use crate::spec::mistake::Mistake;
-use crate::spec::model::{Block, Expr, Item, Rounds, Shape};
+use crate::mistake::Mistake;
+use crate::model::{Block, Expr, Item, Rounds, Shape};
 
 /// The most slots that a layout may have.
 const MOST_SLOTS: usize = 1000;

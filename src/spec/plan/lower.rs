@@ -2,8 +2,8 @@
 
 use super::term::{Binary, Term, Unary};
 use super::{Branch, Builder, Event, Kind, OriginId, ROOT, ScopeId};
-use crate::spec::mistake::Mistake;
-use crate::spec::model::{Expr, Function, Operator, Relation};
+use crate::mistake::Mistake;
+use crate::model::{Expr, Function, Operator, Relation};
 
 /// An expression is lowered once for each alternative and each comparison that it is in, so nesting multiplies the work.
 const MOST_LOWERED: usize = 50_000;

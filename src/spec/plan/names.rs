@@ -4,10 +4,10 @@ use super::lower::{Fault, Lowered, Sort, Surroundings};
 use super::ranges::surplus;
 use super::term::Term;
 use super::{Builder, Kind, OriginId, ROOT, ScopeId, SlotId};
-use crate::base::text::nearest;
-use crate::spec::mistake::Mistake;
-use crate::spec::model::{Expr, Function, Operator};
-use crate::spec::number::Number;
+use crate::mistake::Mistake;
+use crate::model::{Expr, Function, Operator};
+use crate::number::Number;
+use judge_primitives::text::nearest;
 
 /// How far from `i` a neighbour may be.
 const FARTHEST: i128 = 1_000_000;

@@ -5,7 +5,7 @@
 
 use super::term::{Binary, Term};
 use super::{Builder, Event, OriginId, ROOT, ScopeId, Test, Total};
-use crate::spec::mistake::Mistake;
+use crate::mistake::Mistake;
 
 /// A name, with how many rounds it is from the position of its own scope.
 fn reference(builder: &Builder, term: &Term) -> Option<(ScopeId, isize)> {

@@ -6,8 +6,8 @@ use super::lower::Surroundings;
 use super::rules::conditions;
 use super::term::{Binary, Term};
 use super::{Builder, Kind, ROOT, ScopeId};
-use crate::spec::mistake::Mistake;
-use crate::spec::model::{Expr, Operator, Relation};
+use crate::mistake::Mistake;
+use crate::model::{Expr, Operator, Relation};
 
 /// The first and the last value that a range gives a position.
 #[derive(Default)]
@@ -79,7 +79,7 @@ impl Builder {
     }
 
     fn only_every_cell(&self, around: Surroundings) -> Mistake {
-        let [problem, fix] = crate::spec::parse::ONLY_EVERY_CELL;
+        let [problem, fix] = crate::parse::ONLY_EVERY_CELL;
         self.mistake(around.origin, problem, fix)
     }
 

@@ -3,9 +3,9 @@
 use super::lower::{Fault, Sort, Surroundings};
 use super::term::{Binary, Term};
 use super::{Builder, Collection, Ending, Event, Kind, OriginId, ROOT, ScopeId, Test, Total};
-use crate::spec::mistake::Mistake;
-use crate::spec::model::{Constraint, Expr, Function, GraphProperty, Operator, Relation, Rule};
-use crate::spec::pattern::Pattern;
+use crate::mistake::Mistake;
+use crate::model::{Constraint, Expr, Function, GraphProperty, Operator, Relation, Rule};
+use crate::pattern::Pattern;
 
 /// Every comparison that a chain makes.
 pub fn links<'a>(sides: &'a [Vec<Expr>], relations: &[Relation]) -> Vec<(&'a Expr, Relation, &'a Expr)> {

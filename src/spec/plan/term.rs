@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::{ScopeId, SlotId, TotalId};
-use crate::spec::interval::Interval;
-use crate::spec::number::{MOST_BITS, Number};
-use crate::spec::pattern::Pattern;
+use crate::interval::Interval;
+use crate::number::{MOST_BITS, Number};
+use crate::pattern::Pattern;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Term {

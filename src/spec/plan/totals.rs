@@ -3,7 +3,7 @@
 use super::lower::{Fault, Lowered, Sort, Surroundings};
 use super::term::{Binary, Term};
 use super::{Branch, Builder, Field, Kind, Node, ROOT, SlotId, Total, TotalId};
-use crate::spec::model::{Expr, Function, Relation};
+use crate::model::{Expr, Function, Relation};
 
 /// The alternatives, anywhere in `layout`, that hold a fixed word.
 fn alternatives_with(layout: &[Node], word: &[u8], found: &mut Vec<Branch>) {

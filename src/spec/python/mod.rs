@@ -178,7 +178,7 @@ impl Spec {
         let mut text =
             "#!/usr/bin/env python3\n# An input validator, made by `judge export` from this spec:\n#\n".to_owned();
         for line in self.to_string().lines() {
-            text += format!("#   {}", crate::base::text::escape_line(line)).trim_end();
+            text += format!("#   {}", judge_primitives::text::escape_line(line)).trim_end();
             text += "\n";
         }
         text += &format!("{}\n\nPLAN = {}\nGROUPS = {{}}\n", runtime(), self.python_plan());

@@ -1,8 +1,8 @@
 //! Terms as Python expressions over the state `s`.
 
-use crate::spec::number::Number;
-use crate::spec::pattern::Pattern;
-use crate::spec::plan::term::{Binary, Term, Unary};
+use crate::number::Number;
+use crate::pattern::Pattern;
+use crate::plan::term::{Binary, Term, Unary};
 
 pub fn bytes(text: &[u8]) -> String {
     format!("b\"{}\"", text.escape_ascii())
@@ -110,7 +110,7 @@ pub fn may_be_inexact(term: &Term) -> bool {
     term.any(|part| matches!(part, Term::Unary(Unary::Prime, _) | Term::Binary(Binary::Multiply | Binary::Power, ..)))
 }
 
-/// The interval that a term lies in, as [`crate::spec::interval::Interval::of`] finds it.
+/// The interval that a term lies in, as [`crate::interval::Interval::of`] finds it.
 pub fn interval(term: &Term) -> String {
     match term {
         Term::Unary(operator, inner) => format!("span(\"{}\", {})", unary_name(*operator), interval(inner)),

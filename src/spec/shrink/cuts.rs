@@ -5,10 +5,10 @@ use std::ops::Range;
 
 use super::hints::slot_and_offset;
 use super::{Edit, FINE, STRIDE, Subject, spans};
-use crate::spec::number::Number;
-use crate::spec::plan::{ScopeId, SlotId};
-use crate::spec::record::{Cell, Draft};
-use crate::spec::state::Value;
+use crate::number::Number;
+use crate::plan::{ScopeId, SlotId};
+use crate::record::{Cell, Draft};
+use crate::state::Value;
 
 /// What becomes of the values that refer to things which are taken out.
 #[derive(Clone, Copy, PartialEq)]

@@ -1,9 +1,9 @@
 //! What the constraints tell a shrinker about each slot: what it refers to, and how low it goes.
 
-use crate::spec::guide::{Guide, Role, Side};
-use crate::spec::number::Number;
-use crate::spec::plan::term::{Binary, Term};
-use crate::spec::plan::{Kind, Plan, Slot, SlotId};
+use crate::guide::{Guide, Role, Side};
+use crate::number::Number;
+use crate::plan::term::{Binary, Term};
+use crate::plan::{Kind, Plan, Slot, SlotId};
 
 #[derive(Clone, Default)]
 pub struct Hint {

@@ -1,10 +1,10 @@
 //! A model with no more constraints than say what kind of token each name is.
 
-use crate::spec::guide::Guide;
-use crate::spec::model::{Constraint, Expr, Function, Model, Relation, Rule};
-use crate::spec::number::Number;
-use crate::spec::pattern::{Letters, Pattern};
-use crate::spec::plan::{Kind, Plan};
+use crate::guide::Guide;
+use crate::model::{Constraint, Expr, Function, Model, Relation, Rule};
+use crate::number::Number;
+use crate::pattern::{Letters, Pattern};
+use crate::plan::{Kind, Plan};
 
 /// Lets each repeat that varies go down to once.
 fn relaxed(pattern: &Pattern<Expr>) -> Pattern<Expr> {

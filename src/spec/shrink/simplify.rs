@@ -5,12 +5,12 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::{Edit, FINE, STRIDE, Subject, spans};
-use crate::spec::number::Number;
-use crate::spec::pattern::{Letters, Pattern};
-use crate::spec::plan::term::Term;
-use crate::spec::plan::{Kind, SlotId};
-use crate::spec::record::{Cell, Draft};
-use crate::spec::state::Value;
+use crate::number::Number;
+use crate::pattern::{Letters, Pattern};
+use crate::plan::term::Term;
+use crate::plan::{Kind, SlotId};
+use crate::record::{Cell, Draft};
+use crate::state::Value;
 
 /// How many parts of a column, or of a long word, are edited each as a whole.
 const COARSE: usize = 30;

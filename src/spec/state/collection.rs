@@ -3,10 +3,10 @@
 use std::collections::{HashMap, HashSet};
 
 use super::Value;
-use crate::base::units::{counted, thousands};
-use crate::spec::model::GraphProperty;
-use crate::spec::number::Number;
-use crate::spec::plan::Collection;
+use crate::model::GraphProperty;
+use crate::number::Number;
+use crate::plan::Collection;
+use judge_primitives::units::{counted, thousands};
 
 /// No input of a size that can be handled joins more points than this.
 const MOST_POINTS: usize = 1 << 26;

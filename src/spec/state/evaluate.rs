@@ -4,11 +4,11 @@ use std::cell::Cell;
 
 use super::collection::Key;
 use super::{State, Value};
-use crate::spec::interval::Interval;
-use crate::spec::number::Number;
-use crate::spec::pattern::Pattern;
-use crate::spec::plan::SlotId;
-use crate::spec::plan::term::{Binary, Gap, Term};
+use crate::interval::Interval;
+use crate::number::Number;
+use crate::pattern::Pattern;
+use crate::plan::SlotId;
+use crate::plan::term::{Binary, Gap, Term};
 
 impl State<'_> {
     fn in_round(&self, slot: SlotId, round: usize, offset: isize) -> Result<&Value, Gap> {

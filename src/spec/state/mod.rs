@@ -14,7 +14,7 @@ use self::collection::{Key, Members};
 use super::number::Number;
 use super::plan::term::{Binary, Term};
 use super::plan::{Check, Kind, Plan, ScopeId, SlotId, Test, Word};
-use crate::base::text::{cut, quote};
+use judge_primitives::text::{cut, quote};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Value {

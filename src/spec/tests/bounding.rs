@@ -1,7 +1,7 @@
 //! The ends of a spec: which they are, who reaches them, and inputs at them and past them.
 
 use super::{spec, violation};
-use crate::spec::{Bound, Reach};
+use crate::{Bound, Reach};
 
 fn labels(bounds: &[Bound]) -> Vec<String> {
     bounds.iter().map(Bound::label).collect()

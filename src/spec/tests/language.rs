@@ -1,7 +1,7 @@
 //! What the text of a spec means, and what is said about one that is wrong.
 
 use super::{Spec, spec, text};
-use crate::spec::model::{Block, Constraint, Expr, Item, Model, Relation, Rule, Shape};
+use crate::model::{Block, Constraint, Expr, Item, Model, Relation, Rule, Shape};
 
 #[track_caller]
 fn reads_as(pasted: &str, tidy: &str) {

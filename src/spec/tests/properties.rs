@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use proptest::prelude::*;
 
 use super::{Spec, text, violation};
-use crate::base::random::{Random, seeded};
+use judge_primitives::random::Random;
 
 /// A layout with narrow bounds, and what random constraints on it are made of.
 struct Family {
@@ -210,7 +210,7 @@ fn damaged_spec(seed: u64) -> String {
 }
 
 proptest! {
-    #![proptest_config(seeded(120))]
+    #![proptest_config(judge_primitives::seeded!(120))]
 
     #[test]
     fn an_enumeration_equals_a_brute_force_filter(seed: u64) {
@@ -253,7 +253,7 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(seeded(600))]
+    #![proptest_config(judge_primitives::seeded!(600))]
 
     #[test]
     fn any_text_is_a_spec_that_works_or_a_mistake_that_can_be_shown(seed: u64, noise in "\\PC{0,30}") {

@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 
 use super::{Spec, integers, spec, violation};
-use crate::spec::{Buckets, Effect, Facts, Shape, Shaper};
+use crate::{Buckets, Effect, Facts, Shape, Shaper};
 
 const SPECS: [&str; 14] = [
     "n k / a[n] / 1 <= k <= n <= 60 / -10^18 <= a <= 10^18",
@@ -47,7 +47,7 @@ fn numbers(short: &str, wanted: &[&str], size: u64) -> Vec<i128> {
 }
 
 proptest! {
-    #![proptest_config(crate::base::random::seeded(700))]
+    #![proptest_config(judge_primitives::seeded!(700))]
 
     #[test]
     fn any_shape_at_any_size_is_legal(short in prop::sample::select(&SPECS[..]), picks: [usize; 16], seed: u64, size in 1u64..80) {

@@ -5,8 +5,8 @@ use std::process::Command;
 
 use super::properties::random_spec;
 use super::{Spec, spec, violation};
-use crate::base::random::Random;
-use crate::spec::python::runtime;
+use crate::python::runtime;
+use judge_primitives::random::Random;
 
 /// The input with a few bytes changed, added or taken out.
 fn damaged(input: &[u8], random: &mut Random) -> Vec<u8> {

@@ -3,10 +3,10 @@
 use super::dials::{Family, Knob, Target};
 use super::settings::{GREATEST, HALFWAY, LEAST, Setting, THUE_MORSE};
 use super::{Shape, Shaper};
-use crate::base::random::Random;
-use crate::spec::Mistake;
-use crate::spec::draw::figure::{Direction, Form};
-use crate::spec::draw::word::BLOCK;
+use crate::Mistake;
+use crate::draw::figure::{Direction, Form};
+use crate::draw::word::BLOCK;
+use judge_primitives::random::Random;
 
 type Settings = Vec<usize>;
 
@@ -136,7 +136,7 @@ impl Shaper {
 
     /// An input in a classic shape, if the one that it picks can be met. Words that can be as long as a block are often
     /// Thue–Morse ones, which no other draw comes near.
-    pub(in crate::spec::draw) fn draw_any_classic(
+    pub(in crate::draw) fn draw_any_classic(
         &self,
         size: Option<u64>,
         longest: u64,

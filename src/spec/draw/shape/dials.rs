@@ -4,13 +4,13 @@ use super::ends::Ends;
 use super::settings::{self, GREATEST, GREEDY, HALFWAY, LEAST, Named, RANDOM, Setting};
 use super::tests_split::Split;
 use super::{Dial, highest};
-use crate::spec::draw::aim::Aim;
-use crate::spec::draw::figure::Direction;
-use crate::spec::draw::keys::{Buckets, Table};
-use crate::spec::guide::{Counts, Guide, Order, Role};
-use crate::spec::model::GraphProperty;
-use crate::spec::plan::term::Term;
-use crate::spec::plan::{Branch, Field, Kind, Node, Plan, ROOT, SlotId};
+use crate::draw::aim::Aim;
+use crate::draw::figure::Direction;
+use crate::draw::keys::{Buckets, Table};
+use crate::guide::{Counts, Guide, Order, Role};
+use crate::model::GraphProperty;
+use crate::plan::term::Term;
+use crate::plan::{Branch, Field, Kind, Node, Plan, ROOT, SlotId};
 
 /// A range must pass this for factors, or the buckets of a hash table, to be worth aiming at.
 const WIDE: u64 = 1000;

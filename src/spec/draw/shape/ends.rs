@@ -1,13 +1,13 @@
 //! Finding the pairs of slots that are, or may be, the ends of edges.
 
-use crate::base::random::Random;
-use crate::spec::draw::figure::{Figure, Weight};
-use crate::spec::draw::graph::Wish;
-use crate::spec::guide::{Guide, Order, Role, Side};
-use crate::spec::model::GraphProperty;
-use crate::spec::plan::term::Term;
-use crate::spec::plan::{Kind, Plan, SlotId};
-use crate::spec::state::State;
+use crate::draw::figure::{Figure, Weight};
+use crate::draw::graph::Wish;
+use crate::guide::{Guide, Order, Role, Side};
+use crate::model::GraphProperty;
+use crate::plan::term::Term;
+use crate::plan::{Kind, Plan, SlotId};
+use crate::state::State;
+use judge_primitives::random::Random;
 
 pub struct Ends {
     pub slots: [SlotId; 2],

@@ -19,12 +19,12 @@ pub use self::unknown::Unguessed;
 use super::drawer::Drawer;
 use super::keys::Buckets;
 use super::{SIZE_WITH_PAIRS, check_on_pairs, draw_freely, largest_size};
-use crate::base::random::Random;
-use crate::base::units::thousands;
-use crate::spec::guide::{Guide, Role};
-use crate::spec::plan::{Kind, Plan, ROOT, SlotId};
-use crate::spec::write::{Stuck, write};
-use crate::spec::{Mistake, Spec};
+use crate::guide::{Guide, Role};
+use crate::plan::{Kind, Plan, ROOT, SlotId};
+use crate::write::{Stuck, write};
+use crate::{Mistake, Spec};
+use judge_primitives::random::Random;
+use judge_primitives::units::thousands;
 
 /// How often a shape is tried before the input is drawn without it.
 const ATTEMPTS: usize = 2;
@@ -186,7 +186,7 @@ fn facts(plan: &Plan, guide: &Guide, notes: &[Note], effects: Vec<Effect>) -> Fa
         let Some([least, greatest]) = note.extremes.as_ref().filter(|_| is_shown) else { continue };
         facts.numbers.push(format!("{name} {} {greatest}", if least == greatest { "=" } else { "≤" }));
         let value = greatest.as_count() as u64;
-        if role == Role::Count(crate::spec::guide::Counts::Doublings) {
+        if role == Role::Count(crate::guide::Counts::Doublings) {
             facts.counts.push(Count { name: format!("2^{name}"), value: 1 << value.min(63) });
         } else if role.is_count() || plan.slot_ids().all(|other| !guide[other].role.is_count()) {
             facts.counts.push(Count { name: name.clone(), value });

@@ -2,13 +2,13 @@
 //! that most often make a program slow.
 
 use super::tests_split::Tests;
-use crate::spec::draw::aim::Aim;
-use crate::spec::draw::figure::{Direction, Form, Listing, Naming};
-use crate::spec::draw::graph::Tree;
-use crate::spec::draw::keys::Table;
-use crate::spec::draw::order::Ranking;
-use crate::spec::draw::special::Special;
-use crate::spec::draw::word::Texture;
+use crate::draw::aim::Aim;
+use crate::draw::figure::{Direction, Form, Listing, Naming};
+use crate::draw::graph::Tree;
+use crate::draw::keys::Table;
+use crate::draw::order::Ranking;
+use crate::draw::special::Special;
+use crate::draw::word::Texture;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Setting {

@@ -5,15 +5,15 @@ use super::ends::{Ends, span};
 use super::settings::Setting;
 use super::tests_split::inner_counts;
 use super::{Effect, Shape, Shaper, highest, is_lone_integer};
-use crate::spec::draw::aim::Aim;
-use crate::spec::draw::drawer::{Drawer, Pace};
-use crate::spec::draw::figure::{Direction, Figure, Form, Listing, Naming};
-use crate::spec::draw::keys::{Buckets, Table};
-use crate::spec::draw::word::Speller;
-use crate::spec::guide::{Guide, Role};
-use crate::spec::number::Number;
-use crate::spec::plan::{Kind, Plan, ROOT, ScopeId, SlotId};
-use crate::spec::state::State;
+use crate::draw::aim::Aim;
+use crate::draw::drawer::{Drawer, Pace};
+use crate::draw::figure::{Direction, Figure, Form, Listing, Naming};
+use crate::draw::keys::{Buckets, Table};
+use crate::draw::word::Speller;
+use crate::guide::{Guide, Role};
+use crate::number::Number;
+use crate::plan::{Kind, Plan, ROOT, ScopeId, SlotId};
+use crate::state::State;
 
 /// A setting counts as followed if the constraints overruled no more than one value in so many.
 const TOLERANCE: u64 = 5;
@@ -153,13 +153,7 @@ impl Shaper {
 
 impl Drawer<'_> {
     /// Sets the manner of each slot of a scope that opens. Returns whether its rounds are the edges of a figure.
-    pub(in crate::spec::draw) fn steer(
-        &mut self,
-        steering: &Steering,
-        state: &State,
-        scope: ScopeId,
-        count: usize,
-    ) -> bool {
+    pub(in crate::draw) fn steer(&mut self, steering: &Steering, state: &State, scope: ScopeId, count: usize) -> bool {
         let (plan, guide) = (self.plan, self.guide);
         let is_second_list = |slot: SlotId| {
             steering.figures.iter().any(|(ends, _)| ends.slots[1] == slot && plan[ends.slots[0]].scope != scope)

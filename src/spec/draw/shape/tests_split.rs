@@ -1,10 +1,10 @@
 //! How the room of an input is split among its tests: a few of the largest, or as many as there may be.
 
 use super::highest;
-use crate::spec::draw::NESTED_ITEMS;
-use crate::spec::guide::Guide;
-use crate::spec::plan::term::{Binary, Term};
-use crate::spec::plan::{Plan, ScopeId, SlotId, Test};
+use crate::draw::NESTED_ITEMS;
+use crate::guide::Guide;
+use crate::plan::term::{Binary, Term};
+use crate::plan::{Plan, ScopeId, SlotId, Test};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tests {

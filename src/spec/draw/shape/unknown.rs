@@ -1,8 +1,8 @@
 //! The bounds that a guess cannot know. Samples are small, whatever the statement allows.
 
 use super::{highest, is_lone_integer};
-use crate::spec::plan::{Kind, SlotId};
-use crate::spec::{Mistake, Spec};
+use crate::plan::{Kind, SlotId};
+use crate::{Mistake, Spec};
 
 /// Stating this bound takes a guessed one away. No true bound of a count, or of a number, comes near it.
 const BEYOND_COUNTS: u64 = 1_000_000_000_000;

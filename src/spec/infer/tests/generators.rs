@@ -1,8 +1,8 @@
 //! Shrinking within what is guessed from a generator's inputs. The generators are plain random ones, as users write.
 
 use super::{accepts, short, slices, spec};
-use crate::base::random::Random;
-use crate::spec::Spec;
+use crate::Spec;
+use judge_primitives::random::Random;
 
 fn line(numbers: impl IntoIterator<Item = usize>) -> String {
     Vec::from_iter(numbers.into_iter().map(|number| number.to_string())).join(" ") + "\n"

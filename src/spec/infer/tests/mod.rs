@@ -5,7 +5,7 @@ mod properties;
 mod rings;
 mod samples;
 
-use crate::spec::{Clues, Rings, Spec};
+use crate::{Clues, Rings, Spec};
 
 fn guess(examples: &[&[u8]]) -> Option<Spec> {
     Rings::infer(examples, &Clues::default(), |_| true).map(|rings| rings.guess)

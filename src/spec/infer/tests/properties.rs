@@ -3,8 +3,7 @@
 use proptest::prelude::*;
 
 use super::{accepts, layout, short, slices, spec};
-use crate::base::random::seeded;
-use crate::spec::Spec;
+use crate::Spec;
 
 /// Each with the last of its constraints written as a guess from many inputs should have it.
 const TYPICAL: [&str; 14] = [
@@ -51,7 +50,7 @@ fn check(guess: &Spec, examples: &[Vec<u8>]) {
 }
 
 proptest! {
-    #![proptest_config(seeded(3))]
+    #![proptest_config(judge_primitives::seeded!(3))]
 
     #[test]
     fn a_guess_from_some_draws_reads_the_layout_of_others(seed: u32) {
@@ -73,7 +72,7 @@ const TOKENS: &str =
     "(([0-3]|[0-3]|[0-3]|-1|ab|é|0\\.5|-0\\.0|007|[\"#\\\\]|-?922337203685477580[78])( [0-3]){0,3} ?\n{1,2}){0,4}";
 
 proptest! {
-    #![proptest_config(seeded(30))]
+    #![proptest_config(judge_primitives::seeded!(30))]
 
     #[test]
     fn any_text_may_be_given(texts in prop::collection::vec(prop_oneof![4 => TOKENS, 1 => "[ -~\t\r\n]{0,30}"], 1..4)) {

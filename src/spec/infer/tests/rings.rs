@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 
 use super::{accepts, spec};
-use crate::spec::{Clues, Rings};
+use crate::{Clues, Rings};
 
 const SAMPLES: [[&str; 2]; 5] = [
     ["3\n5 1 7\n", "6\n9 9 2 4 6 1\n"],
@@ -88,7 +88,7 @@ fn a_stated_bound_replaces_only_the_guessed_end_that_it_gives() {
 }
 
 proptest! {
-    #![proptest_config(crate::base::random::seeded(60))]
+    #![proptest_config(judge_primitives::seeded!(60))]
 
     #[test]
     fn every_ring_holds_the_samples_and_what_is_drawn_or_bred_in_it_lies_in_it(

@@ -1,7 +1,7 @@
 //! What is guessed from a statement's few samples.
 
 use super::{accepts, layout, short, slices};
-use crate::spec::Spec;
+use crate::Spec;
 
 /// In the samples, `/` ends a line.
 fn inferred(samples: &[&str]) -> Option<Spec> {

@@ -154,7 +154,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::base::random::seeded(256))]
+        #![proptest_config(crate::seeded!(256))]
 
         #[test]
         fn what_is_written_reads_back(count in 1u64..1_000_000) {

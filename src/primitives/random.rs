@@ -41,13 +41,15 @@ pub fn fresh_seed() -> u64 {
     RandomState::new().hash_one(()) % 1_000_000_000
 }
 
-/// Settings for a property test that tries the same inputs on every run.
-#[cfg(test)]
-pub fn seeded(cases: u32) -> proptest::test_runner::Config {
-    proptest::test_runner::Config {
-        cases,
-        rng_seed: proptest::test_runner::RngSeed::Fixed(1753),
-        failure_persistence: None,
-        ..Default::default()
-    }
+/// Settings for a property test that tries the same inputs on every run. It is a macro so that only tests need proptest.
+#[macro_export]
+macro_rules! seeded {
+    ($cases:expr) => {
+        proptest::test_runner::Config {
+            cases: $cases,
+            rng_seed: proptest::test_runner::RngSeed::Fixed(1753),
+            failure_persistence: None,
+            ..Default::default()
+        }
+    };
 }

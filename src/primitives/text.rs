@@ -155,7 +155,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::base::random::seeded(256))]
+        #![proptest_config(crate::seeded!(256))]
 
         #[test]
         fn escaped_bytes_are_printable_and_stable(bytes: Vec<u8>) {

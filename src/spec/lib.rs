@@ -5,6 +5,8 @@
 //! `draw`, `enumerate`, `breed` and `shrink` are ways of choosing what to write, and a `guide` keeps them all out of dead
 //! ends. Nothing here knows about processes or files.
 
+#![forbid(unsafe_code)]
+
 mod bounds;
 mod breed;
 mod clues;
