@@ -32,6 +32,8 @@ pub struct Dialect {
     pub preferred_language: Option<String>,
     pub uses_cargo: bool,
     pub is_debug: bool,
+    /// Whether `assert` works even where the runtime skips it by default, as the JVM does.
+    pub keeps_asserts: bool,
     /// Whether the harness is only trying it out, so that the user is not told how it is approximated.
     pub is_tried: bool,
 }
@@ -135,9 +137,6 @@ impl Language {
         self.env.insert("LOCAL".into(), "1".into());
         self.env.append(&mut self.sanitize_env);
         self.flags.append(&mut self.sanitize_flags);
-        if self.defines_at_run {
-            self.run.insert(1, "-ea".into());
-        }
         self.flags.append(&mut self.debug_flags);
         if !self.compile.is_empty() {
             self.compile.splice(1..1, std::mem::take(&mut self.debug_sources));
@@ -185,6 +184,9 @@ impl Builder {
         }
         if dialect.is_debug {
             language.make_debug();
+        }
+        if language.defines_at_run && (dialect.is_debug || dialect.keeps_asserts) {
+            language.run.insert(1, "-ea".into());
         }
         dialect.defines.iter().for_each(|definition| language.define(definition));
         let retried = language.retries.iter_mut().flat_map(|retry| &mut retry.add_flags);

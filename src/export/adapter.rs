@@ -3,7 +3,7 @@
 use super::Target;
 use super::panel::{Compares, Member, Panel};
 use crate::check::{Comparison, Mode, Stock};
-use crate::problem::{Awards, Case, Protocol, Scale};
+use crate::problem::{Awards, Case, FAILED_ASSERTS, Protocol, Scale};
 
 const ADAPTER: &str = include_str!("programs/adapter.c");
 const AWARD: &str = include_str!("programs/award.c");
@@ -99,6 +99,10 @@ fn step(member: &Member, command: &[Vec<u8>], settings: &mut String) -> String {
         list("words", member.words.iter().map(String::as_bytes).collect()),
         list("crashes", language.clone().flat_map(|own| &own.crashes).map(String::as_bytes).collect()),
         list("lost_threads", language.flat_map(|own| &own.thread_crashes).map(String::as_bytes).collect()),
+        list(
+            "failed_asserts",
+            FAILED_ASSERTS.iter().filter(|_| member.rejects_by_assert).map(|sign| sign.as_bytes()).collect(),
+        ),
     ];
     let protocol = match member.protocol {
         Protocol::Testlib => "TESTLIB",
@@ -132,8 +136,8 @@ impl Adapter<'_> {
         let mut steps = String::from_iter(members.map(|(member, command)| step(member, command, &mut settings)));
         steps += match panel.compares {
             Compares::Never => "",
-            Compares::IfWritten => "    {ADAPTER_COMPARISON_IF_WRITTEN, 0, NULL, NULL, NULL, NULL},\n",
-            Compares::Always => "    {ADAPTER_COMPARISON, 0, NULL, NULL, NULL, NULL},\n",
+            Compares::IfWritten => "    {ADAPTER_COMPARISON_IF_WRITTEN, 0, NULL, NULL, NULL, NULL, NULL},\n",
+            Compares::Always => "    {ADAPTER_COMPARISON, 0, NULL, NULL, NULL, NULL, NULL},\n",
         };
         let cases =
             self.cases.iter().map(|(hash, own)| format!("    {{{hash:#x}ULL, \"{}\", {:e}}},\n", own.rule, own.worth));

@@ -37,6 +37,9 @@ use crate::load::{self, Description, Options, Place};
 use crate::problem::{Case, Described, Problem, without_crlf};
 use crate::run::{Pool, Slot};
 
+/// The jury is tried on the first few of these that have something to show.
+const CASES_OFFERED: usize = 30;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Target {
     /// The ICPC package format of 2025-09, for BAPCtools and newer judges
@@ -144,6 +147,21 @@ impl Export<'_> {
         }
     }
 
+    /// Fails if the checker or the interactor cannot tell right from wrong.
+    fn try_jury(&self, slot: &mut Slot) -> Result<()> {
+        let Problem { jury, cases, .. } = self.problem;
+        if jury.only_compares() {
+            return Ok(());
+        }
+        if jury.is_trusted {
+            self.draft.remark("`trust_checker` is left out: pass --trust-checker to judge with the package here");
+        }
+        cases
+            .iter()
+            .take(CASES_OFFERED)
+            .try_for_each(|case| self.problem.open(slot, case).and_then(|trial| jury.require_sound(slot, &trial)))
+    }
+
     /// Fails if the package does not load, or if what judges an output does not build in it.
     fn try_draft(&self) -> Result<()> {
         let loaded = || {
@@ -169,6 +187,7 @@ pub fn export(
     pool.with_slot(|slot| problem.jury.prepare(slot))?;
     let spec = problem.roles.spec.clone().or_else(|| validation::bundled_spec(description));
     let export = Export { pool, problem, description, spec, target, draft: Draft::beside(out)? };
+    pool.with_slot(|slot| export.try_jury(slot))?;
     let panel = Panel::of(&export)?;
     export.remark_on_building();
     if !load::self_tests(problem)?.is_empty() {

@@ -9,7 +9,7 @@ use crate::base::files::shown;
 use crate::build::Languages;
 use crate::check::{Comparison, is_blank};
 use crate::load::RoleProgram;
-use crate::problem::{Awards, Case, Origin, Protocol, Scale, Strictness};
+use crate::problem::{Awards, Case, Origin, Protocol, Scale};
 
 /// A checker or an interactor.
 #[derive(Clone)]
@@ -24,6 +24,8 @@ pub struct Member {
     pub data: Vec<(String, Blob)>,
     /// Whether it might give a score.
     pub may_award: bool,
+    /// Whether it may reject an output by a failed assert, which a judge would take for its own fault.
+    pub rejects_by_assert: bool,
 }
 
 /// When an output is compared with the answer, after the members have accepted it.
@@ -64,14 +66,26 @@ impl Member {
         let may_award =
             !is_testlib || ["quitp", "_pc", "_points", "_partially"].iter().any(|word| program.mentions(word));
         let (is_interactor, words) = (name == "interactor", role.words.clone());
-        Ok(Self { name, is_interactor, program, protocol: role.protocol, words, data: data_of(role)?, may_award })
+        let rejects_by_assert =
+            !role.is_packaged && !is_interactor && ["assert", "Assert"].iter().any(|word| program.mentions(word));
+        let (protocol, data) = (role.protocol, data_of(role)?);
+        Ok(Self { name, is_interactor, program, protocol, words, data, may_award, rejects_by_assert })
     }
 
     /// One of the checkers that come with `judge`. They speak ICPC's protocol, which every target takes.
     pub fn own(text: String, languages: &Languages) -> Self {
         let (name, program) = ("checker".into(), Program::own("checker.c", text, languages));
         let (words, data) = (Vec::new(), Vec::new());
-        Self { name, is_interactor: false, program, protocol: Protocol::Icpc, words, data, may_award: false }
+        Self {
+            name,
+            is_interactor: false,
+            program,
+            protocol: Protocol::Icpc,
+            words,
+            data,
+            may_award: false,
+            rejects_by_assert: false,
+        }
     }
 }
 
@@ -119,19 +133,19 @@ impl Panel {
 /// An interactor either gives the verdict itself, or leaves an output to be compared, as the jury has it.
 fn after_dialogue(export: &Export) -> Result<Compares> {
     let problem = export.problem;
-    let Some(interactor) = problem.jury.interactor.as_ref().filter(|_| !problem.jury.interactor_judges_alone) else {
+    if problem.jury.interactor_judges_alone {
         return Ok(Compares::Never);
-    };
+    }
     let first = export.pool.with_slot(|slot| problem.open(slot, &problem.cases[0]))?;
-    let strictness = export.pool.with_slot(|slot| interactor.strictness_in_dialogue(slot, &first))?;
+    let defers = export.pool.with_slot(|slot| problem.jury.interactor_defers(slot, &first))?;
     let unanswered =
         Vec::from_iter(problem.cases.iter().filter(|case| case.answer.is_none() && problem.roles.oracle.is_none()));
     match unanswered.first() {
-        Some(_) if unanswered.len() == problem.cases.len() && strictness != Strictness::Defers => Ok(Compares::Never),
+        Some(_) if unanswered.len() == problem.cases.len() && !defers => Ok(Compares::Never),
         Some(case) => {
             bail!("{} has no answer for what the interactor writes; write one, or set `reference`", case.title())
         }
-        None if strictness == Strictness::Defers => Ok(Compares::Always),
+        None if defers => Ok(Compares::Always),
         None => {
             // The oracle's answer is what the interactor wrote for the reference, so silence must match it too.
             let has_written = !first.answer.as_ref().map_or(Ok(true), is_blank).cannot("read an answer")?;

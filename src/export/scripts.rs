@@ -27,7 +27,7 @@ impl Commands {
             "cpp" => (format!("c++ -O2 -std={} -o {name} {sources}", CPP_STANDARD), vec![executable]),
             "rust" => (format!("rustc -O --edition 2021 -o {name} {}", shell_line([main])), vec![executable]),
             "java" => {
-                let run = ["java", "-Xss64m", "-cp", ".", &stem_of(main.as_ref())].map(String::from);
+                let run = ["java", "-ea", "-Xss64m", "-cp", ".", &stem_of(main.as_ref())].map(String::from);
                 (format!("javac -encoding UTF-8 -d . {sources}"), run.into())
             }
             "javascript" => (String::new(), vec!["node".into(), main]),

@@ -45,7 +45,7 @@ impl Workshop<'_> {
     }
 
     fn jury_program(&self, program: &RoleProgram) -> Arc<JuryProgram> {
-        Arc::new(JuryProgram::new(self.tool(program), program.protocol))
+        Arc::new(JuryProgram::new(self.tool(program), program.protocol, !program.is_packaged))
     }
 
     fn generator(&self, program: &RoleProgram) -> Arc<dyn Generator> {
@@ -85,6 +85,7 @@ impl Workshop<'_> {
         let interactor = programs.interactor.as_ref().map(|program| self.jury_program(program));
         let mut jury = Jury::new(name, description.comparison, checkers, interactor, description.passes)?;
         jury.interactor_judges_alone = description.interactor_judges_alone;
+        jury.is_trusted = programs.is_jury_trusted;
         Ok(jury)
     }
 

@@ -54,6 +54,8 @@ pub struct Programs {
     pub validators: Vec<RoleProgram>,
     pub checkers: Vec<RoleProgram>,
     pub interactor: Option<RoleProgram>,
+    /// Whether the user vouches for the checkers and the interactor.
+    pub is_jury_trusted: bool,
     /// Their limits are not their own: they follow from the problem's.
     pub references: Vec<RoleProgram>,
     pub generator: Option<RoleProgram>,

@@ -113,10 +113,13 @@ pub struct Options {
     /// A program that talks to the solution
     #[arg(long, value_name = "SOURCE")]
     pub interactor: Option<String>,
+    /// Judge with the checker or interactor even if it accepts junk or an empty output
+    #[arg(long, num_args = 0, default_missing_value = "true")]
+    pub trust_checker: Option<bool>,
     /// A program that says whether an input is legal
     #[arg(long, value_name = "SOURCE")]
     pub validator: Option<String>,
-    /// How those three are called [default: testlib]
+    /// How a checker, interactor or validator is called [default: testlib]
     #[arg(long)]
     pub protocol: Option<Protocol>,
     /// The time that each of those three may take [default: 10 s]

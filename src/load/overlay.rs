@@ -111,6 +111,7 @@ impl Description {
             line.as_deref().map(|line| named_program(role, line, base, &setting, limits)).transpose()
         };
         let programs = &mut self.programs;
+        programs.is_jury_trusted = options.trust_checker.unwrap_or(programs.is_jury_trusted);
         programs.spec = options.spec.as_ref().map(|name| base.join(name)).or(programs.spec.take());
         if let Some(checker) = named("checker", &options.checker, JURY_LIMITS)? {
             programs.checkers = vec![checker];
@@ -132,6 +133,9 @@ impl Description {
     pub fn overlay_calls(&mut self, keys: &Options, options: &Options) {
         if let Some(Quantity(time)) = options.checker_time_limit.or(keys.checker_time_limit) {
             self.programs.judges().for_each(|program| program.limits.time = time);
+        }
+        for program in self.programs.judges().filter(|program| !program.is_packaged) {
+            Arc::make_mut(&mut program.source.setting).dialect.keeps_asserts = true;
         }
         if let Some(protocol) = options.protocol.or(keys.protocol) {
             // Given along with a program of the user's, the protocol is that program's, and a package keeps its own.

@@ -25,7 +25,7 @@ use serde::Serialize;
 pub use self::case::{Case, CaseSettings, Data, Generation, InputForm, Unkept, enclosing_groups};
 pub use self::described::{Described, group_word, groups_asked};
 pub use self::expectation::{Expectation, Rule, glob};
-pub use self::jury::{Decision, Jury, JuryProgram, Protocol};
+pub use self::jury::{Decision, FAILED_ASSERTS, Jury, JuryProgram, Protocol};
 pub use self::programs::{
     EnumeratorProgram, GeneratorProgram, JUNK, Reference, Tool, VALIDATED_FILE, ValidatorProgram,
 };

@@ -132,28 +132,6 @@ impl Ruling {
     }
 }
 
-/// What a checker or an interactor made of junk, and of an empty output.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Strictness {
-    /// It refused the junk in its protocol's way.
-    Rejects,
-    /// It refused the junk, and took the empty output where something was due.
-    AcceptsSilence,
-    /// It crashed on the junk, which is a refusal too.
-    Crashes,
-    /// It took the junk, and refused the empty output.
-    AcceptsJunk,
-    AcceptsAnything,
-    /// An interactor that took the junk and wrote an output, for something else to judge.
-    Defers,
-}
-
-impl Strictness {
-    pub fn accepts_junk(self) -> bool {
-        !matches!(self, Self::Rejects | Self::AcceptsSilence | Self::Crashes)
-    }
-}
-
 pub trait Checker: Role {
     fn check(&self, slot: &mut Slot, trial: &Trial, output: &Blob) -> Result<Ruling>;
 
@@ -162,9 +140,9 @@ pub trait Checker: Role {
         self.check(slot, trial, output)
     }
 
-    /// The first call tries it out on the trial's input.
-    fn strictness(&self, _slot: &mut Slot, _trial: &Trial) -> Result<Strictness> {
-        Ok(Strictness::Rejects)
+    /// The user's program that it is, which must earn its trust.
+    fn program(&self) -> Option<&super::JuryProgram> {
+        None
     }
 
     /// What to call it in a message.

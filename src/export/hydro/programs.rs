@@ -53,7 +53,7 @@ fn case_table(export: &Export, panel: &Panel, member: &Member, files: &[CaseFile
 /// The `checker_type` under which Hydro gets the same from it as the jury does, if there is one. Hydro goes by how
 /// a testlib program's message starts, which is sure only if the program uses testlib itself.
 fn direct_type(panel: &Panel, member: &Member) -> Option<&'static str> {
-    let is_plain = panel.compares == Compares::Never && member.words.is_empty();
+    let is_plain = panel.compares == Compares::Never && member.words.is_empty() && !member.rejects_by_assert;
     let scores_alike = panel.scale == Scale::FractionOrPercent;
     match member.protocol {
         Protocol::Testlib

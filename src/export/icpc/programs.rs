@@ -55,7 +55,8 @@ impl Checking {
 /// Whether a judge can build and call it as it is. The format promises only these languages.
 fn needs_no_adapter(member: &Member, panel: &Panel) -> bool {
     let is_standard = ["", "c", "cpp", "python3"].contains(&member.program.family());
-    member.protocol == Protocol::Icpc && is_standard && member.data.is_empty() && !panel.gives_parts
+    let is_plain = member.data.is_empty() && !member.rejects_by_assert;
+    member.protocol == Protocol::Icpc && is_standard && is_plain && !panel.gives_parts
 }
 
 /// A judge that is given several files takes `main` for the first.

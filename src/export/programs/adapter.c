@@ -31,6 +31,8 @@ struct adapter_step {
     const char *const *command, *const *words;
     /* What its runtime prints when it, or one of its threads, dies of an uncaught error. */
     const char *const *crashes, *const *lost_threads;
+    /* What it prints when it fails an assert, if that is its way to reject an output. */
+    const char *const *failed_asserts;
 };
 
 /* How a case scores, by its rule:
@@ -51,7 +53,7 @@ struct adapter_case {
 static const enum adapter_target adapter_target = ADAPTER_FOR_ICPC;
 static const enum adapter_scale adapter_scale = ADAPTER_POINTS;
 static const int adapter_takes_rule = 0;
-static const struct adapter_step adapter_steps[] = {{ADAPTER_COMPARISON, 0, NULL, NULL, NULL, NULL}};
+static const struct adapter_step adapter_steps[] = {{ADAPTER_COMPARISON, 0, NULL, NULL, NULL, NULL, NULL}};
 static const struct adapter_case adapter_cases[] = {{0, NULL, 0}};
 /* END OF SETTINGS */
 
@@ -66,6 +68,8 @@ static struct {
     char output[ADAPTER_LONGEST], message[ADAPTER_LONGEST];
     enum adapter_award award;
     double amount;
+    /* Whether the answer stands in for the output, so that any objection is the problem's fault. */
+    int is_trying_answer;
 } adapter;
 
 /* The path of one of its working files. It lasts until the next call. */
@@ -101,6 +105,7 @@ static void adapter_exit(int code) {
 
 /* `share` is how much of its worth an accepted case earns. */
 static void adapter_finish(enum adapter_verdict verdict, double share) {
+    if (adapter.is_trying_answer) verdict = ADAPTER_BREAKS;
     if (adapter_target != ADAPTER_FOR_HYDRO) {
         /* ICPC's tools want an interactor that accepts to outlast the solution. */
         if (verdict == ADAPTER_ACCEPTS && adapter_steps[0].is_interactor && close(1) == 0) {
@@ -187,6 +192,21 @@ static void adapter_become(const struct adapter_step *step) {
     _exit(127);
 }
 
+static void adapter_run(const struct adapter_step *step);
+
+/* The program gave no verdict. A failed assert rejects the output, if the answer itself passes. */
+static void adapter_fail(const struct adapter_step *step, const char *said, const char *cause) {
+    static char objection[ADAPTER_LONGEST];
+    if (adapter.is_trying_answer || !adapter_mentions(said, step->failed_asserts)) adapter_break(cause);
+    strcpy(objection, adapter.message);
+    snprintf(adapter.output, sizeof adapter.output, "%s", adapter.answer);
+    adapter.is_trying_answer = 1;
+    adapter_run(step);
+    adapter.is_trying_answer = 0;
+    strcpy(adapter.message, objection);
+    adapter_finish(ADAPTER_REJECTS, 0);
+}
+
 /* Returns only if the program accepts. */
 static void adapter_run(const struct adapter_step *step) {
     static char said[ADAPTER_LONGEST_LOG], printed[ADAPTER_LONGEST], score[200], multiplier[200];
@@ -201,7 +221,7 @@ static void adapter_run(const struct adapter_step *step) {
     if (!adapter_take("judgemessage.txt", adapter.message, sizeof adapter.message)) {
         snprintf(adapter.message, sizeof adapter.message, "%.4000s", said[0] || step->protocol == ADAPTER_CMS ? said : printed);
     }
-    if (child < 0 || !WIFEXITED(status)) adapter_break("the problem's program crashed");
+    if (child < 0 || !WIFEXITED(status)) adapter_fail(step, said, "the problem's program crashed");
     int code = WEXITSTATUS(status);
     adapter.award = ADAPTER_NO_AWARD;
     if (step->protocol == ADAPTER_TESTLIB && adapter_starts(adapter.message, "partially correct (")) {
@@ -212,9 +232,9 @@ static void adapter_run(const struct adapter_step *step) {
         int rejects = code == 1 || code == 2 || code == 4 || code == 8;
         if (rejects && !adapter_mentions(said, step->crashes)) adapter_finish(ADAPTER_REJECTS, 0);
         if (code == 7 && adapter_starts(adapter.message, "points ")) adapter_set_award(ADAPTER_GIVES_POINTS, adapter.message + 7);
-        else if (code != 0) adapter_break("the problem's program failed");
+        else if (code != 0) adapter_fail(step, said, "the problem's program failed");
     } else if (step->protocol == ADAPTER_CMS) {
-        if (code != 0) adapter_break("the checker failed");
+        if (code != 0) adapter_fail(step, said, "the checker failed");
         adapter_set_award(ADAPTER_GIVES_SHARE, printed);
         if (adapter.amount < 0 || adapter.amount > 1) adapter_break("the score is not from 0 to 1");
         if (adapter.amount == 0) adapter_finish(ADAPTER_REJECTS, 0);
@@ -222,12 +242,12 @@ static void adapter_run(const struct adapter_step *step) {
         int has_score = adapter_take("score.txt", score, sizeof score);
         int has_multiplier = adapter_take("score_multiplier.txt", multiplier, sizeof multiplier);
         if (code == 43 && !has_score && !has_multiplier) adapter_finish(ADAPTER_REJECTS, 0);
-        if (code != 42 || (has_score && has_multiplier)) adapter_break("the output validator failed");
+        if (code != 42 || (has_score && has_multiplier)) adapter_fail(step, said, "the output validator failed");
         if (access(adapter_path("nextpass.in"), F_OK) == 0) adapter_finish(ADAPTER_ACCEPTS, 1);
         if (has_score) adapter_set_award(ADAPTER_GIVES_POINTS, score);
         if (has_multiplier) adapter_set_award(ADAPTER_GIVES_FRACTION, multiplier);
     }
-    if (adapter_mentions(said, step->lost_threads)) adapter_break("a thread of the problem's program crashed");
+    if (adapter_mentions(said, step->lost_threads)) adapter_fail(step, said, "a thread of the problem's program crashed");
 }
 
 /* Returns only if the output matches. */

@@ -3,6 +3,7 @@
 //! Accepting takes evidence: a match with an answer, or the word of a checker or interactor that has been seen to be
 //! able to say no. Where there is neither, the decision is [`Decision::Unjudged`], and never a pass.
 
+mod flaws;
 mod probe;
 mod protocol;
 mod said;
@@ -14,8 +15,9 @@ use std::sync::Arc;
 
 use self::protocol::Exchange;
 pub use self::protocol::{JuryProgram, Protocol};
+pub use self::said::FAILED_ASSERTS;
 use self::trust::Trust;
-use super::{Award, Awards, CaseSettings, Checker, Origin, Role, Ruling, Scale, Strictness, Trial};
+use super::{Award, Awards, CaseSettings, Checker, Origin, Role, Ruling, Scale, Trial};
 use crate::base::blob::Blob;
 use crate::base::cache::Key;
 use crate::base::error::{Context, Result, bail};
@@ -50,6 +52,15 @@ pub enum Decision {
     Unjudged,
 }
 
+/// What becomes of the output that an interactor writes, where there is no checker.
+enum Written<'a> {
+    IsComparedWith(&'a Blob),
+    /// The interactor leaves the judging to it, and there is no answer.
+    CannotBeJudged,
+    /// The interactor's word is the verdict.
+    IsIgnored,
+}
+
 pub struct Jury {
     comparison: Comparison,
     /// An output is right if all of them say so. With none, it is compared with the answer.
@@ -59,6 +70,8 @@ pub struct Jury {
     pub interactor_judges_alone: bool,
     /// The most times that a solution is run on one case.
     pub passes: u32,
+    /// Whether the user vouches for its programs, whatever flaws they seem to have.
+    pub is_trusted: bool,
     trust: Trust,
 }
 
@@ -74,7 +87,8 @@ impl Jury {
         if passes > 1 && checkers.is_empty() && interactor.is_none() {
             bail!("{name} has several passes, so it needs a checker or an interactor that writes nextpass.in");
         }
-        Ok(Self { comparison, checkers, interactor, interactor_judges_alone: false, passes, trust: Trust::default() })
+        let (interactor_judges_alone, is_trusted, trust) = (false, false, Trust::default());
+        Ok(Self { comparison, checkers, interactor, interactor_judges_alone, passes, is_trusted, trust })
     }
 
     pub fn has_checker(&self) -> bool {
@@ -102,7 +116,8 @@ impl Jury {
 
     /// Covers all but its programs.
     fn key_of_rules(&self) -> Key {
-        Key::new().with_value(&(self.comparison, self.passes, self.checkers.len(), self.interactor_judges_alone))
+        let Self { comparison, passes, interactor_judges_alone, is_trusted, .. } = self;
+        Key::new().with_value(&(comparison, passes, self.checkers.len(), interactor_judges_alone, is_trusted))
     }
 
     fn members(&self) -> impl Iterator<Item = &dyn Role> {
@@ -143,23 +158,12 @@ impl Jury {
         if self.has_checker() {
             return self.ask_checkers(slot, trial, written);
         }
-        // An interactor either gives the verdict itself, or leaves an output to be judged.
-        let strictness = interactor.strictness_in_dialogue(slot, trial)?;
-        let has_written = !is_blank(written).cannot("read what the interactor wrote")?;
-        let leaves_output = has_written || strictness == Strictness::Defers;
-        match &trial.answer {
-            _ if self.interactor_judges_alone => {
-                self.trust.note_strictness(&interactor.title(), strictness);
-                self.decide(slot, trial, ruling)
-            }
-            Some(_) if leaves_output => self.compare(slot, trial, written, ruling),
-            // The oracle's answer is what the interactor wrote for the reference, so silence must match it too.
-            Some(_) if trial.origin != Origin::Stored && strictness != Strictness::AcceptsAnything => {
-                self.compare(slot, trial, written, ruling)
-            }
-            None if strictness == Strictness::Defers => Ok(Decision::Unjudged),
-            _ => {
-                if !self.trust.note_strictness(&interactor.title(), strictness) && has_written {
+        self.require_sound(slot, trial)?;
+        match self.use_of_written(slot, trial, written)? {
+            Written::IsComparedWith(_) => self.compare(slot, trial, written, ruling),
+            Written::CannotBeJudged => Ok(Decision::Unjudged),
+            Written::IsIgnored => {
+                if !self.interactor_judges_alone && !is_blank(written).cannot("read what the interactor wrote")? {
                     let title = interactor.title();
                     notice::note(format!(
                         "{title} judges alone: there is no answer or checker for the output that it writes"
@@ -168,6 +172,19 @@ impl Jury {
                 self.decide(slot, trial, ruling)
             }
         }
+    }
+
+    /// An interactor either gives the verdict itself, or leaves an output to be judged.
+    fn use_of_written<'a>(&self, slot: &mut Slot, trial: &'a Trial, written: &Blob) -> Result<Written<'a>> {
+        let has_written = !is_blank(written).cannot("read what the interactor wrote")?;
+        Ok(match &trial.answer {
+            _ if self.interactor_judges_alone => Written::IsIgnored,
+            // The oracle's answer is what the interactor wrote for the reference, so silence must match it too.
+            Some(answer) if has_written || trial.origin != Origin::Stored => Written::IsComparedWith(answer),
+            _ if !self.interactor_defers(slot, trial)? => Written::IsIgnored,
+            Some(answer) => Written::IsComparedWith(answer),
+            None => Written::CannotBeJudged,
+        })
     }
 
     /// Why `output` is not a right output for the trial, if it is not. In a conversation that cannot be told.

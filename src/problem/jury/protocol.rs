@@ -8,11 +8,10 @@ use serde::{Deserialize, Serialize};
 use super::said::{self, Printed, printed_verdict};
 use crate::base::blob::Blob;
 use crate::base::cache::Key;
-use crate::base::error::{Context, Result, bail};
+use crate::base::error::{Result, bail};
 use crate::base::text;
 use crate::build::Built;
-use crate::check::is_blank;
-use crate::problem::{Award, Checker, JUNK, Role, Ruling, Strictness, Tool, Trial};
+use crate::problem::{Award, Checker, JUNK, Role, Ruling, Tool, Trial};
 use crate::run::{Bounds, Dialogue, Ending, Job, Run, Slot};
 
 const INPUT: &str = "case.in";
@@ -34,12 +33,32 @@ pub enum Protocol {
     Cms,
 }
 
+impl Protocol {
+    pub(super) fn call(self) -> &'static str {
+        match self {
+            Self::Testlib => "PROGRAM INPUT OUTPUT ANSWER",
+            Self::Icpc => "PROGRAM INPUT ANSWER FEEDBACK/ < OUTPUT",
+            Self::Cms => "PROGRAM INPUT ANSWER OUTPUT",
+        }
+    }
+
+    pub(super) fn rejection(self) -> &'static str {
+        match self {
+            Self::Testlib => "exit with 1 to reject",
+            Self::Icpc => "exit with 43 to reject",
+            Self::Cms => "print 0 to reject",
+        }
+    }
+}
+
 pub struct JuryProgram {
     /// Its words follow the protocol's.
     tool: Tool,
-    protocol: Protocol,
-    /// What it made of junk: without an answer, and with one.
-    strictness: [OnceLock<Strictness>; 2],
+    pub(super) protocol: Protocol,
+    /// Whether a failed assert is a way to reject, as it is in a contestant's own checker. A package's judge would
+    /// call it a judging error.
+    asserts_reject: bool,
+    rejects_junk: OnceLock<bool>,
 }
 
 /// A dialogue, and what the interactor made of it.
@@ -84,14 +103,19 @@ fn message_of(run: &Run) -> Result<String> {
     Ok(text::first_lines(&text::prose(said.unwrap_or_default()), 8))
 }
 
+/// What it said of an assert that ended it, as indented lines.
+fn failed_assert(built: &Built, run: &Run) -> Option<String> {
+    said::failed_assert(&built.readable(&run.stderr)).filter(|_| !matches!(run.ending, Ending::Stopped(_)))
+}
+
 /// The verdict on its standard output, if there seems to be one.
 fn printed_by(run: &Run) -> Result<Option<Printed>> {
     Ok(printed_verdict(&run.output.slice(0, LONGEST_MESSAGE)?))
 }
 
 impl JuryProgram {
-    pub fn new(tool: Tool, protocol: Protocol) -> Self {
-        Self { tool, protocol, strictness: Default::default() }
+    pub fn new(tool: Tool, protocol: Protocol, asserts_reject: bool) -> Self {
+        Self { tool, protocol, asserts_reject, rejects_junk: OnceLock::new() }
     }
 
     /// `output` is the solution's: all that a checker is to judge, or all that an interactor will hear.
@@ -144,59 +168,52 @@ impl JuryProgram {
         Ok((self.ruling(&built, &run)?, run.file(OUTPUT).cloned().unwrap_or_default()))
     }
 
-    /// What it makes of a solution that says junk, and of one that says nothing.
-    pub fn strictness_in_dialogue(&self, slot: &mut Slot, trial: &Trial) -> Result<Strictness> {
-        self.known_strictness(slot, Part::Interactor, trial)
+    /// Changes with its build and the way that it is called.
+    pub(super) fn key_of_build(&self, slot: &mut Slot) -> Result<Key> {
+        Ok(Key::new().with(&self.tool.built(slot)?.identity).with_value(&(&self.tool.words, self.protocol)))
     }
 
-    fn known_strictness(&self, slot: &mut Slot, part: Part, trial: &Trial) -> Result<Strictness> {
-        let known = &self.strictness[usize::from(trial.answer.is_some())];
-        if let Some(&strictness) = known.get() {
-            return Ok(strictness);
-        }
-        let built = self.tool.built(slot)?;
-        let circumstances = (self.protocol, part == Part::Checker, trial.answer.is_some());
-        let test = Key::new().with("rejects junk as output").with_value(&circumstances);
-        if self.tool.has_passed(&built, &test) {
-            return Ok(*known.get_or_init(|| Strictness::Rejects));
-        }
-        let strictness = self.try_on_junk(slot, &built, part, trial)?;
-        tracing::debug!("{} was tried on junk: {strictness:?}", self.title());
-        if strictness == Strictness::Rejects {
-            self.tool.record_pass(&built, &test);
-        }
-        Ok(*known.get_or_init(|| strictness))
+    /// Whether an earlier command saw it pass this test of its trustworthiness.
+    pub(super) fn has_passed(&self, slot: &mut Slot, test: &Key) -> Result<bool> {
+        Ok(self.tool.has_passed(&*self.tool.built(slot)?, test))
     }
 
-    fn try_on_junk(&self, slot: &mut Slot, built: &Built, part: Part, trial: &Trial) -> Result<Strictness> {
-        let mut put = |output: &str| -> Result<(Ruling, Run)> {
-            let call = self.call(part, trial, &output.to_owned().into());
-            let run = self.tool.run(slot, &call.job(built, self.tool.bounds_for_junk()))?;
-            Ok((self.ruling(built, &run)?, run))
+    pub(super) fn record_pass(&self, slot: &mut Slot, test: &Key) -> Result<()> {
+        self.tool.built(slot).map(|built| self.tool.record_pass(&built, test))
+    }
+
+    fn run_on(&self, slot: &mut Slot, trial: &Trial, output: &Blob, bounds: Bounds) -> Result<Run> {
+        let (built, call) = (self.tool.built(slot)?, self.call(Part::Checker, trial, output));
+        self.tool.run(slot, &call.job(&built, bounds))
+    }
+
+    /// Whether it has been seen to say no in its protocol's way.
+    fn rejects_junk(&self, slot: &mut Slot, built: &Built, trial: &Trial) -> Result<bool> {
+        if let Some(&known) = self.rejects_junk.get() {
+            return Ok(known);
+        }
+        let run = self.run_on(slot, trial, &JUNK.to_owned().into(), self.tool.bounds_for_junk())?;
+        let rejects = match self.ruling(built, &run)? {
+            Ruling::Accepted { award, .. } => award.is_some_and(Award::is_zero),
+            ruling => !matches!(ruling, Ruling::Broken(_)),
         };
-        // An acceptance for no points is a way of saying no.
-        let takes =
-            |ruling: &Ruling| matches!(ruling, Ruling::Accepted { award, .. } if !award.is_some_and(Award::is_zero));
-        let (on_junk, run) = put(JUNK)?;
-        let has_written = !run.file(OUTPUT).map_or(Ok(true), is_blank).cannot("read what the interactor wrote")?;
-        if takes(&on_junk) && has_written {
-            return Ok(Strictness::Defers);
-        }
-        let (on_nothing, _) = put("")?;
-        if !takes(&on_junk) && !matches!(on_junk, Ruling::Broken(_)) {
-            let may_be_silent = trial.answer.as_ref().map_or(Ok(true), is_blank).cannot("read an answer")?;
-            let is_lax = takes(&on_nothing) && (part == Part::Interactor || !may_be_silent);
-            return Ok(if is_lax { Strictness::AcceptsSilence } else { Strictness::Rejects });
-        }
-        Ok(match (takes(&on_junk), takes(&on_nothing)) {
-            (true, true) => {
-                if part == Part::Checker && self.protocol == Protocol::Testlib && printed_by(&run)?.is_some() {
-                    return self.prints_its_verdict(&run);
-                }
-                Strictness::AcceptsAnything
-            }
-            (true, false) => Strictness::AcceptsJunk,
-            (false, _) => Strictness::Crashes,
+        Ok(*self.rejects_junk.get_or_init(|| rejects))
+    }
+
+    /// The ruling of a checker that failed this assert. If the answer passes, the output is what it objects to.
+    fn after_assert(&self, slot: &mut Slot, built: &Built, trial: &Trial, assert: &str) -> Result<Ruling> {
+        let title = self.title();
+        let Some(answer) = &trial.answer else {
+            let fix =
+                format!("with no answer to try it on, that may be its own bug: it must {}", self.protocol.rejection());
+            return Ok(Ruling::Broken(format!("{title} failed an assert{assert}\n{fix}")));
+        };
+        let on_answer = self.run_on(slot, trial, answer, self.tool.bounds())?;
+        Ok(match self.ruling(built, &on_answer)? {
+            Ruling::Accepted { .. } => Ruling::Rejected(format!("the output fails an assert of {title}{assert}")),
+            _ => Ruling::Broken(format!(
+                "{title} failed an assert{assert}\nit does not accept the answer itself either, so mend it or the answer"
+            )),
         })
     }
 
@@ -214,7 +231,7 @@ impl JuryProgram {
     /// Whether the number that it printed beside an acceptance is really its score, and not a line of debugging.
     fn prints_scores(&self, slot: &mut Slot, built: &Built, trial: &Trial, output: &Blob, run: &Run) -> Result<bool> {
         let Some(Printed::Score { value, has_point }) = printed_by(run)? else { return Ok(false) };
-        if has_point && !matches!(self.strictness(slot, trial)?, Strictness::Rejects | Strictness::AcceptsSilence) {
+        if has_point && !self.rejects_junk(slot, built, trial)? {
             return Ok(true);
         }
         if value == 1.0 {
@@ -222,14 +239,12 @@ impl JuryProgram {
         }
         // A score would be full for an output that is the answer.
         let perfect = trial.answer.as_ref().unwrap_or(output);
-        let call = self.call(Part::Checker, &trial.with_answer(perfect), perfect);
-        let again = self.tool.run(slot, &call.job(built, self.tool.bounds()))?;
+        let again = self.run_on(slot, &trial.with_answer(perfect), perfect, self.tool.bounds())?;
         Ok(matches!(printed_by(&again)?, Some(Printed::Score { value: 1.0, .. })))
     }
 
     fn ruling(&self, built: &Built, run: &Run) -> Result<Ruling> {
-        let broken =
-            |hint: &str| Ruling::Broken(self.tool.failure(built, run) + self.hint_on_assert(run).unwrap_or(hint));
+        let broken = |hint: &str| Ruling::Broken(self.failure(built, run, hint));
         let Ending::Exited(code) = run.ending else { return Ok(broken("")) };
         let message = message_of(run)?;
         let rejected = || match message.as_str() {
@@ -274,16 +289,19 @@ impl JuryProgram {
         })
     }
 
-    /// People reject an output with `assert`, which no protocol can tell from a crash.
-    fn hint_on_assert(&self, run: &Run) -> Option<&'static str> {
-        let says = |words: &&str| memchr::memmem::find(&run.stderr, words.as_bytes()).is_some();
-        ["Assertion", "assertion "].iter().any(says).then_some(match self.protocol {
-            Protocol::Testlib => "\na failed assert is a crash; to reject an output, exit with code 1",
-            Protocol::Cms => "\na failed assert is a crash; to reject an output, print 0 and exit with 0",
-            Protocol::Icpc => {
-                "\na failed assert is a crash; to reject an output, exit with code 43, and to accept, with 42"
+    fn failure(&self, built: &Built, run: &Run, hint: &str) -> String {
+        if let Some(assert) = failed_assert(built, run) {
+            let (title, rejection) = (self.title(), self.protocol.rejection());
+            return format!("{title} failed an assert{assert}\nthat is a crash, and no verdict: it must {rejection}");
+        }
+        let failure = self.tool.failure(built, run);
+        // The exit code of an uncaught error is also that of a rejection, so naming it would only puzzle.
+        match run.ending {
+            Ending::Exited(1 | 2) if built.crashed(&run.stderr) => {
+                failure.replacen(&run.ending.to_string(), "crashed", 1)
             }
-        })
+            _ => failure + hint,
+        }
     }
 
     fn cms_ruling(&self, run: &Run) -> Result<Ruling> {
@@ -338,7 +356,7 @@ impl Role for JuryProgram {
     }
 
     fn key(&self, slot: &mut Slot) -> Result<Option<Key>> {
-        Ok(self.tool.key(slot)?.map(|key| key.with_value(&self.protocol)))
+        Ok(self.tool.key(slot)?.map(|key| key.with_value(&(self.protocol, self.asserts_reject))))
     }
 
     fn portable_key(&self, slot: &mut Slot) -> Result<Key> {
@@ -348,9 +366,14 @@ impl Role for JuryProgram {
 
 impl Checker for JuryProgram {
     fn check(&self, slot: &mut Slot, trial: &Trial, output: &Blob) -> Result<Ruling> {
-        let (built, call) = (self.tool.built(slot)?, self.call(Part::Checker, trial, output));
-        let run = self.tool.run(slot, &call.job(&built, self.tool.bounds()))?;
+        let (built, run) = (self.tool.built(slot)?, self.run_on(slot, trial, output, self.tool.bounds())?);
         let ruling = self.ruling(&built, &run)?;
+        if self.asserts_reject
+            && matches!(ruling, Ruling::Broken(_))
+            && let Some(assert) = failed_assert(&built, &run)
+        {
+            return self.after_assert(slot, &built, trial, &assert);
+        }
         let is_plain_acceptance = matches!(ruling, Ruling::Accepted { award: None, .. });
         if is_plain_acceptance
             && self.protocol == Protocol::Testlib
@@ -365,8 +388,8 @@ impl Checker for JuryProgram {
         Ok(self.put(slot, &self.call(Part::Checker, trial, output), time)?.0)
     }
 
-    fn strictness(&self, slot: &mut Slot, trial: &Trial) -> Result<Strictness> {
-        self.known_strictness(slot, Part::Checker, trial)
+    fn program(&self) -> Option<&JuryProgram> {
+        Some(self)
     }
 
     fn title(&self) -> String {

@@ -18,6 +18,23 @@ pub enum Printed {
 const PASSES: [&str; 5] = ["ok", "ac", "accepted", "correct", "right"];
 const FAILURES: [&str; 8] = ["wrong", "wa", "incorrect", "rejected", "fail", "failed", "pe", "invalid"];
 
+/// How runtimes report a failed assert. libstdc++'s own, which mean a bug, have another kind of quote.
+pub const FAILED_ASSERTS: [&str; 5] =
+    ["AssertionError", "Assertion `", "Assertion failed", "\nassertion failed: ", "\nassertion `left"];
+
+/// The report of a failed assert, if there is one, with each line on a new one and indented.
+pub fn failed_assert(stderr: &str) -> Option<String> {
+    let sign = FAILED_ASSERTS.iter().filter_map(|sign| stderr.find(sign)).min()?;
+    let line_start = stderr[..=sign].rfind('\n').map_or(0, |end| end + 1);
+    let tells = |line: &&str| {
+        line.contains(char::is_alphabetic) && !line.starts_with("Traceback") && !line.starts_with("note: ")
+    };
+    // Python names the place before that line, and Java after it.
+    let before = Vec::from_iter(stderr[..line_start].lines().rev().filter(tells).take(2));
+    let lines = before.into_iter().rev().chain(stderr[line_start..].lines().filter(tells).take(3));
+    Some(lines.map(|line| format!("\n  {}", text::cut(line.trim(), 200))).collect())
+}
+
 pub fn printed_verdict(text: &[u8]) -> Option<Printed> {
     let text = String::from_utf8_lossy(text).to_lowercase();
     let first_line = text.trim_start().lines().next()?.trim_end();

@@ -1,56 +1,54 @@
-//! How far a checker's word can be taken.
+//! How far the word of a checker or an interactor can be taken.
 //!
-//! Before it judges anything, it is tried on junk. Where there is no answer it is handed an empty one, so there it must
-//! also show that its rulings do not depend on the answer.
+//! On the first few inputs that it judges, it is also tried for [flaws](super::flaws). One ends the command, unless the
+//! user trusts it. Where there is no answer it is handed an empty one, so there it must also show that its rulings do
+//! not depend on the answer.
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::{Mutex, OnceLock};
 
-use super::Jury;
+use super::flaws::{Flaw, Probe};
+use super::{Jury, JuryProgram};
 use crate::base::blob::Blob;
-use crate::base::error::{Result, bail};
-use crate::base::{notice, text};
-use crate::problem::{JUNK, Ruling, Strictness, Trial};
+use crate::base::cache::Key;
+use crate::base::error::{Context, Error, Result, bail};
+use crate::base::units::Size;
+use crate::base::{lock, notice, text};
+use crate::check::is_blank;
+use crate::problem::{Checker, JUNK, Origin, Ruling, Trial};
 use crate::run::Slot;
 
 /// Answers that would make a checker which heeds the answer reject an output, whether it wants an equal, a larger or
 /// a smaller one.
 const DECOYS: [&str; 3] = [JUNK, "999999999 999999999 999999999\n", "-999999999 -999999999 -999999999\n"];
+/// A checker is tried on so many inputs, since an answer such as `NO` shows little. Each costs about four runs.
+const INPUTS_TRIED: usize = 3;
+/// After the first, only an input and answer of up to this size are worth that.
+const SMALL: Size = Size::kib(64);
 
 /// What has been learnt about the jury while it judged.
 #[derive(Default)]
 pub struct Trust {
+    tried: Mutex<Tried>,
     is_lenient: AtomicBool,
-    accepts_silence: AtomicBool,
     passed_inexact_integer: AtomicBool,
     accepted_without_answer: AtomicU64,
+    /// What the checkers do when they have no answer.
+    accepts_junk_alone: OnceLock<bool>,
+    accepts_silence_alone: OnceLock<bool>,
+    interactor_defers: OnceLock<bool>,
+}
+
+#[derive(Default)]
+struct Tried {
+    /// The keys of the trials on which an output was due.
+    inputs: Vec<String>,
+    has_met_empty_answer: bool,
+    is_over: bool,
+    refusal: Option<Error>,
 }
 
 impl Trust {
-    /// Warns of an interactor whose word alone says little. Says whether it is one.
-    pub(super) fn note_strictness(&self, title: &str, strictness: Strictness) -> bool {
-        match strictness {
-            Strictness::AcceptsAnything | Strictness::Defers => self.note_leniency(title),
-            Strictness::AcceptsSilence => self.note_silence(title),
-            Strictness::Rejects | Strictness::Crashes | Strictness::AcceptsJunk => return false,
-        }
-        true
-    }
-
-    fn note_leniency(&self, title: &str) {
-        if !self.is_lenient.swap(true, Ordering::Relaxed) {
-            notice::warn(format!(
-                "{title} accepts junk and an empty output, so its passes say little about a solution"
-            ));
-        }
-    }
-
-    fn note_silence(&self, title: &str) {
-        self.accepts_silence.store(true, Ordering::Relaxed);
-        notice::warn(format!(
-            "{title} accepts a solution that prints nothing; does it notice an output that ends too soon?"
-        ));
-    }
-
     pub(super) fn note_inexact_integer(&self, case: &str, pair: &str) {
         if !self.passed_inexact_integer.swap(true, Ordering::Relaxed) {
             notice::warn(format!(
@@ -61,50 +59,162 @@ impl Trust {
     }
 }
 
+fn remembered(known: &OnceLock<bool>, find_out: impl FnOnce() -> Result<bool>) -> Result<bool> {
+    match known.get() {
+        Some(&known) => Ok(known),
+        None => find_out().map(|found| *known.get_or_init(|| found)),
+    }
+}
+
 impl Jury {
-    /// Whether a checker or interactor has been found to accept anything.
+    /// Whether it has been found to accept anything, which it may if it is trusted or the answer is empty.
     pub fn is_lenient(&self) -> bool {
         self.trust.is_lenient.load(Ordering::Relaxed)
     }
 
-    /// Whether it has warned about its own passes. A cached result would not bring the warning back.
+    /// Whether its passes come with a caveat. A cached result would not bring that back.
     pub fn has_warned(&self) -> bool {
-        let Trust { is_lenient, accepts_silence, passed_inexact_integer, .. } = &self.trust;
-        [is_lenient, accepts_silence, passed_inexact_integer].iter().any(|flag| flag.load(Ordering::Relaxed))
+        self.is_lenient() || self.trust.passed_inexact_integer.load(Ordering::Relaxed)
     }
 
-    /// Whether there are checkers, and all of them accept both junk and an empty output.
+    /// Whether the user trusts a checker that accepts both junk and an empty output, so that no answer matters.
     pub fn accepts_anything(&self, slot: &mut Slot, trial: &Trial) -> Result<bool> {
-        for checker in &self.checkers {
-            if checker.strictness(slot, trial)? != Strictness::AcceptsAnything {
-                return Ok(false);
-            }
+        let is_asked = self.is_trusted && self.has_checker();
+        Ok(is_asked && Probe::new(self, trial).flaw_on_junk(slot)? == Some(Flaw::AcceptsAnything))
+    }
+
+    /// Whether the interactor takes junk and writes it down, for something else to judge.
+    pub fn interactor_defers(&self, slot: &mut Slot, trial: &Trial) -> Result<bool> {
+        remembered(&self.trust.interactor_defers, || Probe::new(self, trial).interactor_defers(slot))
+    }
+
+    /// The user's programs, with the first to hear a solution in front.
+    fn programs(&self) -> impl Iterator<Item = &JuryProgram> {
+        self.interactor.as_deref().into_iter().chain(self.checkers.iter().filter_map(|checker| checker.program()))
+    }
+
+    fn refusal(&self, flaw: &Flaw, trial: &Trial) -> Option<Error> {
+        let program = match flaw {
+            Flaw::Swapped(_) | Flaw::PrintsVerdict(_) => self.programs().last(),
+            Flaw::AcceptsAnything | Flaw::AcceptsJunk | Flaw::AcceptsSilence => self.programs().next(),
+        };
+        program.filter(|_| !self.is_trusted).map(|program| Error::Role(flaw.explained(program, trial)))
+    }
+
+    /// Fails if it cannot tell right from wrong, on this trial or an earlier one. Only the first few cost anything.
+    pub fn require_sound(&self, slot: &mut Slot, trial: &Trial) -> Result<()> {
+        if self.programs().next().is_none() || trial.answer.is_none() && self.interactor.is_none() {
+            return Ok(());
         }
-        Ok(self.has_checker())
+        // Other threads wait, so that none of them passes an output meanwhile.
+        let mut tried = lock(&self.trust.tried);
+        if !tried.is_over {
+            let flaw = self.try_on(slot, trial, &mut tried)?;
+            tried.is_over |= flaw.is_some();
+            tried.refusal = flaw.and_then(|flaw| self.refusal(&flaw, trial));
+        }
+        tried.refusal.clone().map_or(Ok(()), Err)
+    }
+
+    fn try_on(&self, slot: &mut Slot, trial: &Trial, tried: &mut Tried) -> Result<Option<Flaw>> {
+        let answer = trial.answer.clone().unwrap_or_default();
+        let is_first = tried.inputs.is_empty();
+        if !is_first && trial.input.len() + answer.len() > SMALL.0 {
+            return Ok(None);
+        }
+        // In a dialogue an empty answer is usual, and says nothing of what is due.
+        let may_be_silent = is_blank(&answer).cannot("read an answer")?
+            && (self.interactor.is_none() || self.interactor_defers(slot, trial)? && !self.interactor_judges_alone);
+        if may_be_silent && std::mem::replace(&mut tried.has_met_empty_answer, true) {
+            return Ok(None);
+        }
+        let key = self.key_of_trial(slot, trial)?;
+        if tried.inputs.contains(&key.hex()) {
+            return Ok(None);
+        }
+        // A search's input may be illegal, or so small that next to nothing is due.
+        let tries_junk = is_first || trial.origin != Origin::New;
+        let mut probe = Probe::new(self, trial);
+        let flaw = self.look_for_flaw(slot, &mut probe, &key, tries_junk)?;
+        if may_be_silent {
+            return Ok(None);
+        }
+        tried.inputs.push(key.hex());
+        tried.is_over = tried.inputs.len() >= INPUTS_TRIED || probe.was_slow || self.interactor.is_some();
+        Ok(flaw)
+    }
+
+    /// A build that shows none on a trial is not tried on it again by a later command.
+    fn look_for_flaw(&self, slot: &mut Slot, probe: &mut Probe, key: &Key, tries_junk: bool) -> Result<Option<Flaw>> {
+        let Some(keeper) = self.programs().next() else { return Ok(None) };
+        let test = key.clone().with_value(&tries_junk);
+        if keeper.has_passed(slot, &test)? {
+            return Ok(None);
+        }
+        let on_junk = if tries_junk { probe.flaw_on_junk(slot)? } else { None };
+        self.trust.is_lenient.fetch_or(on_junk == Some(Flaw::AcceptsAnything), Ordering::Relaxed);
+        // A flaw that shows on a changed answer is the cause of any other.
+        let flaw = probe.flaw_on_changes(slot)?.or(on_junk);
+        tracing::debug!("{} was tried for flaws: {flaw:?}", keeper.title());
+        if flaw.is_none() && !probe.was_slow {
+            keeper.record_pass(slot, &test)?;
+        }
+        Ok(flaw)
+    }
+
+    fn key_of_trial(&self, slot: &mut Slot, trial: &Trial) -> Result<Key> {
+        let circumstances = (trial.origin, &trial.settings.checker_arguments);
+        let mut key = self.key_of_rules().with("shows no flaw").with_value(&circumstances);
+        for data in [&trial.input].into_iter().chain(&trial.answer) {
+            key = key.with(data.hash()?.as_bytes());
+        }
+        for program in self.programs() {
+            key = key.with(program.key_of_build(slot)?.hex());
+        }
+        Ok(key)
     }
 
     /// The checkers' ruling, or an error if it cannot be trusted.
     pub(super) fn vetted_ruling(&self, slot: &mut Slot, trial: &Trial, output: &Blob) -> Result<Ruling> {
-        if trial.answer.is_none() {
-            return self.ruling_without_answer(slot, trial, output);
+        self.require_sound(slot, trial)?;
+        let ruling = match trial.answer {
+            Some(_) => self.ruling(slot, trial, output)?,
+            None => self.ruling_without_answer(slot, trial, output)?,
+        };
+        if let Some(refusal) = self.refusal_of_silence(slot, trial, output, &ruling)? {
+            return Err(refusal);
         }
-        if self.accepts_anything(slot, trial)? {
-            self.trust.note_leniency(&self.checkers[0].title());
-        } else if let [only] = &self.checkers[..]
-            && only.strictness(slot, trial)? == Strictness::AcceptsSilence
-        {
-            self.trust.note_silence(&only.title());
+        Ok(ruling)
+    }
+
+    /// A checker may overlook an empty output on some inputs only, as one that reads it as 0 does.
+    fn refusal_of_silence(
+        &self,
+        slot: &mut Slot,
+        trial: &Trial,
+        output: &Blob,
+        ruling: &Ruling,
+    ) -> Result<Option<Error>> {
+        let is_accepted = self.interactor.is_none() && matches!(ruling, Ruling::Accepted { .. });
+        if !is_accepted || !is_blank(output).cannot("read an output")? {
+            return Ok(None);
         }
-        self.ruling(slot, trial, output)
+        let is_output_due = match &trial.answer {
+            Some(answer) => !is_blank(answer).cannot("read an answer")?,
+            // Nothing says what is due, so it must have been seen to refuse silence somewhere.
+            None => self.trust.accepts_silence_alone.get() == Some(&true) && lock(&self.trust.tried).inputs.is_empty(),
+        };
+        let is_overlooked = is_output_due && Probe::new(self, trial).is_full_pass(slot, ruling)?;
+        Ok(self.refusal(&Flaw::AcceptsSilence, trial).filter(|_| is_overlooked))
     }
 
     fn ruling_without_answer(&self, slot: &mut Slot, trial: &Trial, output: &Blob) -> Result<Ruling> {
-        let mut rejects_junk = false;
-        for checker in &self.checkers {
-            rejects_junk |= !checker.strictness(slot, trial)?.accepts_junk();
-        }
-        if !rejects_junk {
-            return self.needs_answer("it accepts junk");
+        let mut passes = |text: &str| Probe::new(self, trial).checkers_pass(slot, &text.to_owned().into());
+        if self.programs().next().is_some() {
+            if remembered(&self.trust.accepts_junk_alone, || passes(JUNK))? {
+                return self.needs_answer("it accepts junk");
+            }
+            remembered(&self.trust.accepts_silence_alone, || passes(""))?;
         }
         let ruling = self.ruling(slot, trial, output)?;
         let accepts = |ruling: &Ruling| matches!(ruling, Ruling::Accepted { .. });

@@ -1,3 +1,5 @@
+mod flaws;
+
 use super::*;
 use crate::base::error::Error;
 use crate::base::notice;
@@ -168,56 +170,6 @@ fn a_crash_is_no_verdict_whatever_the_exit_code() {
 }
 
 #[test]
-fn a_checker_is_tried_on_junk_and_on_nothing() {
-    type Row = (fn() -> Run, fn() -> Run, Strictness);
-    let rows: [Row; 8] = [
-        (|| exiting(1, ""), || exiting(1, ""), Strictness::Rejects),
-        (|| exiting(1, ""), || exiting(0, ""), Strictness::AcceptsSilence),
-        (|| exiting(7, "points 0"), || exiting(1, ""), Strictness::Rejects),
-        (|| exiting(3, ""), || exiting(0, ""), Strictness::Crashes),
-        (|| exiting(0, ""), || exiting(1, ""), Strictness::AcceptsJunk),
-        (|| printing("OK"), || exiting(3, ""), Strictness::AcceptsJunk),
-        (|| exiting(0, "ok"), || exiting(0, ""), Strictness::AcceptsAnything),
-        (|| exiting(7, "points 1"), || exiting(0, ""), Strictness::AcceptsAnything),
-    ];
-    for (on_junk, on_nothing, expected) in rows {
-        let checker = move |call: &Call| match call.file(1).as_str() {
-            "" => on_nothing(),
-            "4" => exiting(0, ""),
-            _ => on_junk(),
-        };
-        let (rig, problem) = with_checker(CHECKED, checker);
-        let trial = stored(&rig, &problem);
-        assert_eq!(rig.pool.with_slot(|slot| problem.jury.checkers[0].strictness(slot, &trial)), Ok(expected));
-        assert_eq!(examine(&rig, &problem, &trial, "4"), "AC");
-        let is_lenient = expected == Strictness::AcceptsAnything;
-        assert_eq!(
-            (problem.jury.is_lenient(), problem.jury.has_warned()),
-            (is_lenient, is_lenient || expected == Strictness::AcceptsSilence)
-        );
-    }
-}
-
-#[test]
-fn a_sound_checker_is_tried_once_per_build() {
-    let (rig, problem) = with_checker(CHECKED, strict_checker);
-    let runs_of = |problem: &Problem| {
-        let before = rig.machine.starts_of("check.sh").len();
-        (0..2).for_each(|_| assert_eq!(examine(&rig, problem, &stored(&rig, problem), "4"), "AC"));
-        rig.machine.starts_of("check.sh").len() - before
-    };
-    assert_eq!([runs_of(&problem), runs_of(&rig.problem())], [4, 2]);
-    assert_eq!(runs_of(&rig.file("check.sh", "# edited").problem()), 4);
-    // An interactor's test is another, and so is one that a lenient checker failed.
-    let trial = stored(&rig, &problem);
-    let (talk, before) = (rig.problem_with("interactor = 'check.sh'"), rig.machine.starts_of("check.sh").len());
-    rig.pool.with_slot(|slot| talk.jury.interactor.unwrap().strictness_in_dialogue(slot, &trial)).unwrap();
-    assert!(rig.machine.starts_of("check.sh").len() > before);
-    rig.file("check.sh", "# lenient").program("check.sh", |_| exiting(0, ""));
-    assert_eq!([runs_of(&rig.problem_with(CHECKED)), runs_of(&rig.problem())], [4, 4]);
-}
-
-#[test]
 fn a_checker_that_prints_its_verdict_is_refused() {
     fn score(call: &Call, right: &str, wrong: &str) -> Run {
         printing(if call.file(1) == call.file(2) { right } else { wrong })
@@ -243,7 +195,8 @@ fn a_checker_that_prints_its_verdict_is_refused() {
         let (rig, problem) = with_checker(CHECKED, checker);
         assert_is(&examine(&rig, &problem, &stored(&rig, &problem), output), expected);
     }
-    let (rig, problem) = with_checker(ICPC, |_| Run { ending: Ending::Exited(42), ..printing("1.0") });
+    let ending = |call: &Call| Ending::Exited(if call.input() == "5" { 42 } else { 43 });
+    let (rig, problem) = with_checker(ICPC, move |call| Run { ending: ending(call), ..printing("1.0") });
     assert_eq!(examine(&rig, &problem, &stored(&rig, &problem), "5"), "AC");
 }
 
@@ -338,6 +291,7 @@ fn an_interactor_gives_the_verdict_or_leaves_an_output_to_be_judged() {
     };
     let lenient: Interactor = |_| exiting(0, "");
     let (answer, checker, reference) = ("1.ans", "checker = 'check.sh'", "reference = 'right.sh'");
+    let trusted = "trust_checker = true";
     for (interactor, answer_file, settings, says, expected) in [
         (judges, answer, "", "4", "AC"),
         (judges, answer, "", "5", "WA"),
@@ -353,8 +307,8 @@ fn an_interactor_gives_the_verdict_or_leaves_an_output_to_be_judged() {
         (records_numbers, "none", "", "5", "AC"),
         (writes_if_right, "none", reference, "4", "AC"),
         (writes_if_right, "none", reference, "5", "WA"),
-        (lenient, answer, "", "5", "AC"),
-        (lenient, "none", reference, "5", "AC"),
+        (lenient, answer, trusted, "5", "AC"),
+        (lenient, "none", &format!("{reference}\n{trusted}"), "5", "AC"),
     ] {
         let rig = Rig::new();
         rig.file("1.in", "2\n").file(answer_file, "4\n").program("talk.sh", interactor).program("right.sh", double);
@@ -387,7 +341,10 @@ fn every_part_of_a_jury_is_in_its_keys() {
         jury
     };
     let others = ["checker = 'other.sh'", "checker = 'check.sh x'", "interactor = 'check.sh'", "compare = 'exact'"];
-    for settings in ["", CHECKED, ICPC, "checker = 'check.sh words.txt'"].into_iter().chain(others) {
+    for settings in ["", CHECKED, ICPC, &format!("{CHECKED}trust_checker = true"), "checker = 'check.sh words.txt'"]
+        .into_iter()
+        .chain(others)
+    {
         assert_new(settings);
     }
     rig.file("words.txt", "b");
@@ -422,14 +379,9 @@ fn each_of_several_checkers_must_accept() {
 #[test]
 fn the_first_doubtful_pass_is_warned_of_by_name() {
     let rig = Rig::new();
-    rig.cases("warned/", &[2]).program("lax.sh", |_| exiting(0, ""));
-    for (settings, warning) in
-        [("checker = 'lax.sh'", "lax.sh accepts junk"), ("tolerance = 0.5", "warned/2: the tolerance")]
-    {
-        let problem = rig.problem_with(settings);
-        assert_is(&examine(&rig, &problem, &stored(&rig, &problem), "5"), "AC");
-        assert!(notice::was_said(warning), "{warning}");
-    }
+    let problem = rig.cases("warned/", &[2]).problem_with("tolerance = 0.5");
+    assert_is(&examine(&rig, &problem, &stored(&rig, &problem), "5"), "AC");
+    assert!(notice::was_said("warned/2: the tolerance"));
 }
 
 #[test]
