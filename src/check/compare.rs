@@ -5,7 +5,7 @@ use std::io::{self, BufRead};
 
 use super::excerpt::{Place, piece_start};
 use super::scanner::{PIECE, Scanner};
-use super::{Comparison, Mode, Stock, is_space, number, stock};
+use super::{Comparison, Mode, Stock, number, stock};
 use crate::base::blob::Blob;
 use crate::base::error::{Context, Result};
 use crate::base::text::quote;
@@ -220,7 +220,7 @@ fn describe(
             format!("line {line}, token {token}: extra token {given} after the whole answer")
         }
         Kind::Token => {
-            format!("line {line}, token {token}: expected {wanted}, got {given}{}", hint(expected, got, how))
+            format!("line {line}, token {token}: expected {wanted}, got {given}{}", miss(expected, got, how))
         }
     };
     Ok(Difference {
@@ -246,17 +246,11 @@ pub fn is_blank(data: &Blob) -> io::Result<bool> {
     scanner.skip_space().map(|_| scanner.offset == data.len())
 }
 
-fn hint(expected: &[u8], got: &[u8], how: &Comparison) -> String {
-    let fractional = expected.iter().chain(got).any(|&byte| byte == b'.');
+/// By how much a number misses the tolerance, if there is one.
+fn miss(expected: &[u8], got: &[u8], how: &Comparison) -> String {
     match (number::parse(expected).zip(number::parse(got)), how.tolerance) {
         (Some((expected, got)), Some(tolerance)) => {
             format!(" (off by {:.2e}, allowed {:.2e})", (expected - got).abs(), tolerance.allowed(expected))
-        }
-        (Some((expected, got)), None) if fractional && number::Tolerance::either(1e-4).accepts(expected, got) => {
-            " (close: does the problem allow a --tolerance?)".into()
-        }
-        _ if expected.eq_ignore_ascii_case(got) && !got.iter().any(|&byte| is_space(byte)) => {
-            " (only the letter case differs)".into()
         }
         _ => String::new(),
     }
@@ -269,7 +263,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::check::Tolerance;
+    use crate::check::{Tolerance, is_space};
 
     /// The rules, with no thought for speed or memory.
     fn naive(answer: &[u8], output: &[u8], how: &Comparison) -> bool {

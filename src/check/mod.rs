@@ -2,9 +2,9 @@
 
 mod compare;
 mod excerpt;
+mod likeness;
 mod marks;
 mod number;
-mod resemblance;
 mod scanner;
 mod stock;
 
@@ -12,8 +12,8 @@ use serde::{Deserialize, Serialize};
 
 pub use self::compare::{Compared, Difference, compare, is_blank};
 pub use self::excerpt::{Excerpt, Extent};
+pub use self::likeness::Likeness;
 pub use self::number::Tolerance;
-pub use self::resemblance::{Resemblance, resemblance};
 pub use self::stock::Stock;
 
 /// What whitespace means.

@@ -6,13 +6,12 @@ use std::sync::{Arc, OnceLock};
 use super::Detail;
 use super::decide::{self, Failure};
 use super::hint::{self, Hint};
-use super::likeness::Likeness;
 use super::outcome::{Judgement, Outcome, Usage};
 use crate::base::error::Result;
 use crate::base::text;
 use crate::base::units::Size;
 use crate::build::Built;
-use crate::check::{Excerpt, Extent, resemblance};
+use crate::check::{Excerpt, Extent, Likeness};
 use crate::problem::{Decision, Handout, JuryProgram, Limits, NamedFiles, Origin, Problem, Trial, Verdict};
 use crate::run::{Bounds, Ending, Job, Party, Run, Slot, Start, Transcript, lower_stack_cap};
 
@@ -70,10 +69,12 @@ impl Examiner<'_> {
             Origin::Stored | Origin::StoredInput => outcome.verdict() != Some(Verdict::Ac),
         };
         if is_shown {
-            outcome.hint = self.hint(slot, &outcome, &current, &run)?;
-            if let (Judgement::Decided(Decision::Differs(_)), Some(answer)) = (&outcome.judgement, &current.answer) {
-                outcome.likeness = Likeness::of(answer, &run.output)?;
+            if let (Judgement::Decided(Decision::Differs(difference)), Some(answer)) =
+                (&outcome.judgement, &current.answer)
+            {
+                outcome.likeness = Likeness::of(answer, &run.output, &difference.how)?;
             }
+            outcome.hint = self.hint(slot, &outcome, &current, &run)?;
         }
         if is_shown || self.is_debug() && !run.stderr.is_empty() {
             outcome.stderr = self.built.readable(&run.stderr);
@@ -148,13 +149,8 @@ impl Examiner<'_> {
         {
             return Ok(Some(Hint::SmallStack(cap)));
         }
-        match (&outcome.judgement, &last.answer) {
-            // A search says this once, of the failure that it ends with.
-            (Judgement::Decided(Decision::Differs(difference)), Some(answer)) if last.origin != Origin::New => {
-                Ok(resemblance(answer, &run.output, difference)?.map(Hint::Resembles))
-            }
-            _ => Ok(None),
-        }
+        // A search says this once, of the failure that it ends with.
+        Ok(outcome.likeness.filter(|_| last.origin != Origin::New).map(Hint::MayBeRight))
     }
 
     fn is_debug(&self) -> bool {

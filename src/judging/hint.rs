@@ -7,7 +7,7 @@ use crate::base::error::Result;
 use crate::base::text::{quote, shell_line};
 use crate::base::units::Size;
 use crate::build::Built;
-use crate::check::{Resemblance, Stock};
+use crate::check::Likeness;
 use crate::problem::{NamedFiles, Trial};
 use crate::run::{Bounds, Job, Owner, Runner, Slot, Stream};
 
@@ -17,7 +17,7 @@ pub enum Hint {
     Confined,
     /// The system grants no more stack than this.
     SmallStack(Size),
-    Resembles(Resemblance),
+    MayBeRight(Likeness),
 }
 
 /// The files that a solution reads and writes when it is offered its input under each name that its source holds.
@@ -65,19 +65,7 @@ impl fmt::Display for Hint {
             Self::SmallStack(cap) => {
                 write!(out, "this system caps the stack at {cap}, so deep recursion may fail here and pass on a judge")
             }
-            Self::Resembles(resemblance) => out.write_str(match resemblance {
-                Resemblance::PassesWith(Stock::YesNo) => "if yes and no may be in any case, pass --checker yes-no",
-                Resemblance::PassesWith(Stock::UnorderedLines) => {
-                    "it has the right lines in another order: if any order is right, pass --checker unordered-lines"
-                }
-                Resemblance::PassesWith(Stock::UnorderedTokens) => {
-                    "it has the right tokens in another order: if any order is right, pass --checker unordered-tokens, \
-                     and if several are, a --checker of your own"
-                }
-                Resemblance::AnotherConstruction => {
-                    "it may be another right answer: if the problem has several, it needs a --checker"
-                }
-            }),
+            Self::MayBeRight(likeness) => out.write_str(&likeness.advice()),
         }
     }
 }

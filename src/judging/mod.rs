@@ -17,7 +17,6 @@ mod diagnose;
 mod dialects;
 mod hint;
 mod judge;
-mod likeness;
 mod memo;
 mod merge;
 mod outcome;

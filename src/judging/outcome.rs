@@ -4,10 +4,10 @@ use std::time::Duration;
 
 use super::decide::Failure;
 use super::hint::Hint;
-use super::likeness::Likeness;
 use super::{CaseResult, Detail};
 use crate::base::error::Result;
 use crate::base::units::{Size, millis};
+use crate::check::Likeness;
 use crate::problem::{Decision, Limits, Origin, Trial, Verdict};
 use crate::run::{Attempt, Ending, Standing};
 
