@@ -6,11 +6,7 @@ use crate::base::error::{Result, bail};
 use crate::base::files::{self, name_of, shown, stem_of};
 use crate::base::{notice, text};
 use crate::build::Config;
-use crate::load::{Options, SETTINGS};
-
-/// What contestants call the programs that they keep beside a solution.
-const HELPERS: &str = "brute bruteforce check checker enumerator gen generator interactor naive reference slow \
-    template validate validator";
+use crate::load::{HELPERS, Options, SETTINGS};
 
 /// The only source in the current folder, leaving out those that fill a role.
 pub fn only_source(options: &Options) -> Result<PathBuf> {

@@ -47,7 +47,7 @@ fn round(args: &Args, session: &Session, output: &Output, watch: &mut Watch) -> 
     let is_default = named.is_empty();
     named.extend(is_default.then(|| ".".into()));
     let mut report = Report::new("verify", args.suite.shard.clone());
-    for path in named.iter().flat_map(|path| load::problems_in(path)) {
+    for path in named.iter().flat_map(|path| load::problems_in(path, session.builder.languages())) {
         let mut problem = session.problem_at(Place::Named(&path), &args.problem, &[])?;
         watch.problem(&problem, Some(&path));
         if is_default && problem.cases.is_empty() {

@@ -5,19 +5,16 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use serde::Deserialize;
-use walkdir::DirEntry;
 
 use super::description::Description;
+use super::loose::Approach;
+use super::subfolders::{Plain, is_saved};
 use super::{formats, is_problem, layout, loose};
 use crate::base::error::{Result, bail, error};
 use crate::base::files::{self, folder_of, name_of, shown, stem_of};
-use crate::base::notice;
-use crate::base::units::{Size, counted};
+use crate::base::units::Size;
 use crate::build::{Builder, Languages};
 use crate::problem::{Case, Data, Rule};
-
-/// Folders beside a source that hold its cases. Any other may be another problem's, or a whole home.
-const CASE_FOLDERS: [&str; 8] = ["test", "testcase", "testdata", "case", "data", "sample", "example", "secret"];
 
 /// The folders that a source in `solutions/` or `submissions/` may be a solution of, likeliest first.
 fn owners(folder: &Path) -> Vec<PathBuf> {
@@ -32,7 +29,7 @@ fn owners(folder: &Path) -> Vec<PathBuf> {
 }
 
 /// The problem folder that a source lies in, belongs to by the `solutions/<problem>/` layout, or is named after.
-pub fn problem_of(source: &Path) -> Option<PathBuf> {
+pub fn problem_of(source: &Path, languages: &Languages) -> Option<PathBuf> {
     let folder = folder_of(source).canonicalize().ok()?;
     let mut candidates = vec![folder.clone(), folder.join(stem_of(source))];
     let is_case_file =
@@ -40,33 +37,27 @@ pub fn problem_of(source: &Path) -> Option<PathBuf> {
     if !files::entries(&folder).ok()?.iter().any(is_case_file) {
         candidates.extend(["test", "tests", "cases"].map(|name| folder.join(name)));
     }
+    // What `--out` saved is only a part of the problem, if there are other cases.
+    candidates.retain(|candidate| {
+        *candidate == folder || !is_saved(candidate) || !Plain::new(&folder, languages).has_cases_besides(candidate)
+    });
     candidates.extend(owners(&folder));
     // That is where CMS and Library Checker keep solutions.
     candidates.extend(folder.ends_with("sol").then(|| folder_of(&folder).into()));
     candidates.into_iter().find(|candidate| is_problem(candidate))
 }
 
-/// Whether a case's name marks it as belonging to the source with this stem: `a`, `a1`, `a_2`, `a/3`.
-fn is_named_for(case: &str, stem: &str) -> bool {
-    let fits = |name: &str| {
-        let rest = name.get(..stem.len()).filter(|start| start.eq_ignore_ascii_case(stem)).map(|_| &name[stem.len()..]);
-        let is_numeric = stem.ends_with(|c: char| c.is_ascii_digit());
-        rest.is_some_and(|rest| !rest.starts_with(|c: char| c.is_alphabetic() || (is_numeric && c.is_ascii_digit())))
-    };
-    fits(case) || case.split_once('/').is_some_and(|(_, inner)| fits(inner))
-}
-
 /// The cases in `folder`, where `source` lies, or else those of the plain folder that it is a solution of.
-pub fn read(folder: &Path, source: &Path, builder: &Builder) -> Result<Description> {
-    let mut beside =
-        Description { cases: cases_beside(folder, source, builder.languages())?, ..Description::new(folder) };
+pub fn read(folder: &Path, source: &Path, is_named: bool, builder: &Builder) -> Result<Description> {
+    let approach = Approach { source: Some(source).filter(|source| source.is_file()), is_named };
+    let mut beside = loose::read(folder, approach, builder.languages())?;
     add_from_cph(&mut beside, source)?;
     if beside.cases.is_empty()
+        && !is_named
         && let Some(owner) = owners(folder).into_iter().find(|owner| is_sole_problem(owner, folder))
     {
         return formats::read(&owner, builder);
     }
-    formats::warn_of_unread_settings(folder);
     Ok(beside)
 }
 
@@ -76,38 +67,6 @@ fn is_sole_problem(owner: &Path, folder: &Path) -> bool {
     let name = name_of(folder);
     let is_by_verdict = ["solutions", "submissions"].contains(&name.as_str()) || Rule::of_folder(&name).is_some();
     owner.is_dir() && (is_by_verdict || !folder.starts_with(owner))
-}
-
-fn cases_beside(folder: &Path, source: &Path, languages: &Languages) -> Result<Vec<Case>> {
-    let stem = stem_of(source);
-    let holds_cases = |entry: &DirEntry| {
-        let name = entry.file_name().to_string_lossy().to_lowercase();
-        let word: String = name.chars().filter(|c| c.is_alphabetic()).collect();
-        let is_known = CASE_FOLDERS.contains(&word.trim_end_matches('s')) || layout::folder_side(&name).is_some();
-        !entry.file_type().is_dir()
-            || is_known
-            || name == stem.to_lowercase()
-            || entry.path().join("input.txt").is_file()
-    };
-    let mut cases = loose::find_some_cases(folder, &holds_cases)?;
-
-    // A contest in one folder: `a.cpp` with `a_1.in`, and `b.cpp` with `b_1.in`.
-    let sources = files::entries(folder)?.into_iter().filter(|path| languages.of(path).is_some());
-    let others: Vec<String> = sources.map(|path| stem_of(&path)).filter(|other| *other != stem).collect();
-    let is_foreign = |case: &Case| {
-        others.iter().any(|other| {
-            is_named_for(&case.name, other) && (other.len() > stem.len() || !is_named_for(&case.name, &stem))
-        })
-    };
-    let foreign = cases.iter().filter(|case| is_foreign(case)).count();
-    if foreign > 0 && cases.iter().any(|case| is_named_for(&case.name, &stem) && !is_foreign(case)) {
-        notice::note(format!(
-            "left out {} named after other sources; -p takes every case in a folder",
-            counted(foreign, "case")
-        ));
-        cases.retain(|case| !is_foreign(case));
-    }
-    Ok(cases)
 }
 
 /// What the CPH editor extension keeps of a problem.
@@ -144,6 +103,7 @@ fn add_from_cph(problem: &mut Description, source: &Path) -> Result<()> {
     }
     if let Some(millis @ 1..86_400_000) = cph.time_limit {
         problem.limits.time = Duration::from_millis(millis);
+        problem.unread_settings.clear();
     }
     if let Some(mib @ 1..0x10_0000) = cph.memory_limit {
         problem.limits.memory = Size::mib(mib);

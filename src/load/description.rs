@@ -117,6 +117,12 @@ pub struct Description {
     pub containers: Vec<PathBuf>,
     /// Why its cases cannot be judged until more are written, if they cannot.
     pub gap: Option<String>,
+    /// Slips by which a solution of its own is held to less than was meant.
+    pub lost_expectations: Vec<String>,
+    /// Other judges' settings files that lie in it, and whose they are.
+    pub unread_settings: Vec<(PathBuf, &'static str)>,
+    /// Whether a key or an option gave the time limit.
+    pub has_own_time_limit: bool,
 }
 
 impl Description {
@@ -145,6 +151,9 @@ impl Description {
             solutions: Vec::new(),
             containers: Vec::new(),
             gap: None,
+            lost_expectations: Vec::new(),
+            unread_settings: Vec::new(),
+            has_own_time_limit: false,
         }
     }
 

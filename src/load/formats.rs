@@ -1,10 +1,10 @@
 //! The formats that a problem's folder can be in.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::description::Description;
 use super::{SETTINGS, cms, hydro, icpc, library_checker, loose, luogu, polygon};
-use crate::base::error::Result;
+use crate::base::error::{Result, bail};
 use crate::base::files::{self, shown};
 use crate::base::notice;
 use crate::build::Builder;
@@ -25,7 +25,7 @@ const PACKAGES: [Format; 6] = [
 ];
 
 /// Judges' settings files, and whose they are. In a plain folder, no reader has understood them.
-const UNREAD: [(&str, &str); 9] = [
+const UNREAD: [(&str, &str); 10] = [
     ("config.yaml", "Hydro's"),
     ("testdata/config.yaml", "Hydro's"),
     ("config.yml", "Luogu's or sinol's"),
@@ -35,7 +35,11 @@ const UNREAD: [(&str, &str); 9] = [
     ("init.yml", "DMOJ's"),
     ("problem.conf", "UOJ's"),
     ("data.yml", "SYZOJ's"),
+    ("domjudge-problem.ini", "DOMjudge's"),
 ];
+/// Words of a judge's settings. Many other tools have a `config.yaml` too.
+const JUDGING_WORDS: &str = "checker custom_judge grader interactive interactor memlimit memory memory_limit memorylimit \
+    n_tests specialjudge subtasks test_cases time time_limit timelimit timeout tolerance";
 
 /// Whether a settings file seems to set one of these keys. Many tools have a `config.yaml`, and a judge's own may be
 /// too broken to parse, which its reader should then say.
@@ -60,16 +64,29 @@ pub fn is_problem(folder: &Path) -> bool {
 pub fn read(root: &Path, builder: &Builder) -> Result<Description> {
     match package_format(root) {
         Some(format) => (format.read)(root, builder),
-        None => loose::read(root, builder.languages()),
+        None => loose::read(root, loose::Approach::NAMED, builder.languages()),
     }
 }
 
-/// Warns of each settings file in a plain folder that would change verdicts if it were read.
-pub fn warn_of_unread_settings(root: &Path) {
-    for (name, whose) in UNREAD.into_iter().filter(|(name, _)| root.join(name).is_file()) {
-        notice::warn(format!(
-            "{} looks like {whose} settings, and is not applied: give its limits and any checker as options, or in {SETTINGS}",
-            shown(&root.join(name))
-        ));
+/// The files in a plain folder that would change verdicts if they were read, and whose they are.
+pub fn unread_settings(root: &Path) -> Vec<(PathBuf, &'static str)> {
+    let is_a_judges = |path: &Path| {
+        let text = String::from_utf8_lossy(&files::head(path, 1 << 16)).to_lowercase();
+        let mut words = text.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
+        words.any(|word| JUDGING_WORDS.split_whitespace().any(|known| known == word))
+    };
+    let paths = UNREAD.into_iter().map(|(name, whose)| (root.join(name), whose));
+    paths.filter(|(path, _)| path.is_file() && is_a_judges(path)).collect()
+}
+
+/// Fails if another judge's settings would silently give way to the defaults.
+pub fn require_own_settings(description: &Description) -> Result<()> {
+    for (path, whose) in &description.unread_settings {
+        let fault = format!("{} looks like {whose} settings, and is not applied", shown(path));
+        if !description.has_own_time_limit {
+            bail!("{fault}; give its limits and any checker yourself: -t, -m and --checker, or the keys of {SETTINGS}");
+        }
+        notice::warn(format!("{fault}: only your own limits and checker are"));
     }
+    Ok(())
 }

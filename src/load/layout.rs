@@ -84,7 +84,8 @@ fn by_word(file: &str) -> Option<(Side, String)> {
 /// Reads a path within a folder of cases, with `/` between its parts.
 pub fn read(path: &str) -> Option<Reading> {
     let mut parts: Vec<&str> = path.split('/').collect();
-    let file = parts.pop()?;
+    // A search saves an input so when it cannot tell whether it is legal.
+    let file = parts.pop().filter(|file| !file.ends_with(".unsure"))?;
     let told = parts
         .iter()
         .rposition(|folder| folder_side(folder).is_some())
@@ -149,6 +150,11 @@ mod tests {
             prop_assert!(input.side == Side::Input && answer.side != Side::Input);
             prop_assert!(input.name.contains(&number));
             prop_assert_eq!((input.scheme, input.name), (answer.scheme, answer.name));
+        }
+
+        #[test]
+        fn an_unsure_input_is_no_case_in_any_layout((input, _) in prop::sample::select(&PAIRS[..])) {
+            prop_assert_eq!(read(&format!("{}.unsure", input.replace('#', "1"))), None);
         }
 
         #[test]

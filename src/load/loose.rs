@@ -2,16 +2,17 @@
 
 use std::cmp::Ordering;
 use std::collections::HashSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use walkdir::{DirEntry, WalkDir};
 
 use super::description::Description;
 use super::layout::{self, Reading, Side};
-use super::{formats, solutions};
+use super::solutions;
+use super::subfolders::{self, Content, Plain};
 use crate::base::error::{Context, Error, Result, bail, error};
-use crate::base::files::{self, shown, shown_in_full};
+use crate::base::files::{self, name_of, shown, shown_in_full};
 use crate::base::units::{counted, thousands};
 use crate::base::{notice, text};
 use crate::build::Languages;
@@ -70,38 +71,127 @@ pub fn require_cases(problem: &Problem) -> Result<()> {
     }
 }
 
-pub fn read(root: &Path, languages: &Languages) -> Result<Description> {
-    formats::warn_of_unread_settings(root);
-    let mut description = Description { cases: find_cases(root)?, ..Description::new(root) };
-    description.solutions = solutions::find(&description, languages)?;
+/// Whether a file or a folder is looked at for cases.
+pub fn is_searched(entry: &Path) -> bool {
+    let name = name_of(entry);
+    let is_tool_folder = || entry.is_dir() && (NOT_DATA.contains(&&*name) || entry.join("pyvenv.cfg").exists());
+    !name.starts_with('.') && !layout::is_litter(&name) && !is_tool_folder()
+}
+
+/// How a folder was come by.
+#[derive(Clone, Copy)]
+pub struct Approach<'a> {
+    /// The solution that is to be judged, if it lies in that folder.
+    pub source: Option<&'a Path>,
+    /// Whether the user named the folder. If not it may be a whole home, and only what seems to hold cases is searched.
+    pub is_named: bool,
+}
+
+impl Approach<'_> {
+    pub const NAMED: Self = Self { source: None, is_named: true };
+}
+
+/// The folders within a problem's own that are treated otherwise than their settings would have it.
+#[derive(Default)]
+struct Exceptions {
+    /// Other problems.
+    foreign: HashSet<PathBuf>,
+    /// Those that hold no cases, and are not worth a search.
+    barren: HashSet<PathBuf>,
+    /// Whether those that `--out` made are part of it, though they have settings.
+    takes_saved: bool,
+}
+
+impl Exceptions {
+    fn of(plain: &Plain, approach: Approach, rivals: &[String]) -> Self {
+        let mut exceptions = Self { takes_saved: plain.is_workplace, ..Self::default() };
+        let stem = approach.source.map(files::stem_of);
+        for folder in plain.folders().filter(|folder| !subfolders::has_usual_name(folder)) {
+            let is_called = |stem: &String| name_of(folder).eq_ignore_ascii_case(stem);
+            match plain.content_of(folder) {
+                _ if stem.as_ref().is_some_and(is_called) => {}
+                Content::Problems => _ = exceptions.foreign.insert(folder.clone()),
+                Content::Cases if rivals.iter().any(is_called) => _ = exceptions.foreign.insert(folder.clone()),
+                Content::NoCases if !approach.is_named => _ = exceptions.barren.insert(folder.clone()),
+                Content::Cases | Content::NoCases => {}
+            }
+        }
+        exceptions
+    }
+}
+
+pub fn read(root: &Path, approach: Approach, languages: &Languages) -> Result<Description> {
+    let cases = if super::is_problem(root) { find_cases(root)? } else { own_cases(root, approach, languages)? };
+    let mut description = Description { cases, ..Description::new(root) };
+    description.solutions = solutions::find(&mut description, languages)?;
+    description.unread_settings = super::formats::unread_settings(root);
     Ok(description)
+}
+
+/// Whether a case's name marks it as belonging to the source with this stem: `a`, `a1`, `a_2`, `a/3`.
+fn is_named_for(case: &str, stem: &str) -> bool {
+    let fits = |name: &str| {
+        let rest = name.get(..stem.len()).filter(|start| start.eq_ignore_ascii_case(stem)).map(|_| &name[stem.len()..]);
+        let is_numeric = stem.ends_with(|c: char| c.is_ascii_digit());
+        rest.is_some_and(|rest| !rest.starts_with(|c: char| c.is_alphabetic() || (is_numeric && c.is_ascii_digit())))
+    };
+    fits(case) || case.split_once('/').is_some_and(|(_, inner)| fits(inner))
+}
+
+/// The cases of a folder with no settings, less those of other problems.
+fn own_cases(root: &Path, approach: Approach, languages: &Languages) -> Result<Vec<Case>> {
+    let plain = Plain::new(root, languages);
+    let Some(stem) = approach.source.map(files::stem_of) else {
+        return find_some_cases(root, &Exceptions::of(&plain, approach, &[]));
+    };
+    // A contest in one folder: `a.cpp` with `a_1.in`, and `b.cpp` with `b_1.in`.
+    let sources = plain.entries.iter().filter(|path| subfolders::is_solution(path, languages));
+    let rivals = Vec::from_iter(sources.map(|path| files::stem_of(path)).filter(|other| *other != stem));
+    let cases = find_some_cases(root, &Exceptions::of(&plain, approach, &rivals))?;
+    let is_foreign = |case: &Case| {
+        let is_own = is_named_for(&case.name, &stem);
+        rivals.iter().any(|other| is_named_for(&case.name, other) && (other.len() > stem.len() || !is_own))
+    };
+    if !cases.iter().any(|case| is_named_for(&case.name, &stem) && !is_foreign(case)) {
+        return Ok(cases);
+    }
+    let (foreign, own): (Vec<_>, Vec<_>) = cases.into_iter().partition(is_foreign);
+    if !foreign.is_empty() {
+        let names = Vec::from_iter(foreign.iter().map(|case| text::escape_line(&case.name)));
+        notice::note(format!(
+            "left out {} named after other sources: {}; with a {} here, every case is taken",
+            counted(names.len(), "case"),
+            text::some_of(&names, 4),
+            super::SETTINGS
+        ));
+    }
+    Ok(own)
 }
 
 /// All the cases below a folder, in order.
 pub fn find_cases(root: &Path) -> Result<Vec<Case>> {
-    find_some_cases(root, &|_| true)
+    find_some_cases(root, &Exceptions::default())
 }
 
-/// As [`find_cases`], looking only at the entries of `root` itself that `wanted` accepts.
-pub fn find_some_cases(root: &Path, wanted: &dyn Fn(&DirEntry) -> bool) -> Result<Vec<Case>> {
+fn find_some_cases(root: &Path, exceptions: &Exceptions) -> Result<Vec<Case>> {
     let (mut litter, mut nested) = (Vec::new(), Vec::new());
+    let is_foreign = |folder: &Path| {
+        exceptions.foreign.contains(folder)
+            || super::is_problem(folder) && !(exceptions.takes_saved && subfolders::is_saved(folder))
+    };
     let inner = |path: &Path| path.strip_prefix(root).unwrap_or(path).to_string_lossy().into_owned();
     let keep = |entry: &DirEntry| {
         let name = entry.file_name().to_string_lossy();
         let is_folder = entry.file_type().is_dir();
         match entry.depth() {
             0 => true,
-            1 if !wanted(entry) => false,
+            1 if exceptions.barren.contains(entry.path()) => false,
             _ if layout::is_litter(&name) => {
                 litter.push(text::escape_line(inner(entry.path())));
                 false
             }
-            _ if name.starts_with('.')
-                || (is_folder && (NOT_DATA.contains(&&*name) || entry.path().join("pyvenv.cfg").exists())) =>
-            {
-                false
-            }
-            _ if is_folder && super::is_problem(entry.path()) => {
+            _ if name.starts_with('.') || is_folder && !is_searched(entry.path()) => false,
+            _ if is_folder && is_foreign(entry.path()) => {
                 nested.push(text::escape_line(inner(entry.path())));
                 false
             }
@@ -150,6 +240,7 @@ pub fn find_some_cases(root: &Path, wanted: &dyn Fn(&DirEntry) -> bool) -> Resul
             bail!("{} has more than {} case files; split it into several problems", shown(root), thousands(MOST_FILES));
         }
     }
+    nested.sort();
     for (paths, why) in [
         (litter, "left by an editor or an archiver"),
         (nested, "problems of their own; name one with -p"),

@@ -33,7 +33,7 @@ pub fn read(root: &Path, builder: &Builder) -> Result<Description> {
     read_programs(&mut problem);
     let subtasks = read_subtasks(root, &Yaml::read(&root.join(SETTINGS), &Default::default())?)?;
     problem.set_subtasks(subtasks, Scale::FractionOrPercent, Dependence::Full)?;
-    problem.solutions = solutions::find(&problem, builder.languages())?;
+    problem.solutions = solutions::find(&mut problem, builder.languages())?;
     Ok(problem)
 }
 

@@ -29,6 +29,7 @@ mod solutions;
 mod spec;
 mod starter;
 mod store;
+mod subfolders;
 mod subtasks;
 mod tables;
 mod yaml;
@@ -50,6 +51,7 @@ pub use self::self_tests::{Demand, SelfTest, self_tests};
 pub use self::spec::spec_of;
 pub use self::starter::start_from_example;
 pub use self::store::{Store, answer_path};
+pub use self::subfolders::{HELPERS, problems_in};
 use crate::base::error::{Context, Result, bail, error};
 use crate::base::files::{self, shown};
 use crate::base::notice;
@@ -78,19 +80,10 @@ pub fn matters(path: &Path, root: &Path) -> bool {
         || layout::read(&inner).is_some()
 }
 
-/// The problems that a path stands for: itself, or those in it or in its `cases/` folder.
-pub fn problems_in(path: &Path) -> Vec<PathBuf> {
-    let inside = |folder: &Path| {
-        Vec::from_iter(files::entries(folder).unwrap_or_default().into_iter().filter(|entry| is_problem(entry)))
-    };
-    let found =
-        [path.join("cases"), path.to_owned()].iter().map(|folder| inside(folder)).find(|found| !found.is_empty());
-    found.filter(|_| !is_problem(path)).unwrap_or_else(|| vec![path.to_owned()])
-}
-
 /// `judged` are the solutions that the user named.
 pub fn load(place: Place, options: &Options, judged: &[PathBuf], builder: &Arc<Builder>) -> Result<Problem> {
     let description = describe(place, options, judged.first().map(PathBuf::as_path), builder)?;
+    formats::require_own_settings(&description)?;
     let problem = assemble::assemble(description, judged, builder)?;
     if options.sets_comparison() && !problem.jury.only_compares() {
         notice::warn(format!(
@@ -108,6 +101,7 @@ pub fn load_with_description(
     builder: &Arc<Builder>,
 ) -> Result<(Problem, Description)> {
     let description = describe(place, options, None, builder)?;
+    formats::require_own_settings(&description)?;
     Ok((assemble::assemble(description.clone(), &[], builder)?, description))
 }
 
@@ -118,7 +112,7 @@ pub fn load_unjudged(place: Place, options: &Options, solution: &Path, builder: 
 }
 
 fn describe(place: Place, options: &Options, solution: Option<&Path>, builder: &Builder) -> Result<Description> {
-    let mut description = read(place, builder)?;
+    let mut description = read(place, solution, builder)?;
     let (root, settings) = (description.root.clone(), description.root.join(SETTINGS));
     let keys = Keys::read(&settings)?;
     let in_settings = |fault: crate::base::error::Error| fault.within(shown(&settings));
@@ -133,6 +127,7 @@ fn describe(place: Place, options: &Options, solution: Option<&Path>, builder: &
         Arc::make_mut(&mut description.setting).dialect.home_site = bundled.site.map(Into::into);
         description.programs = description::Programs { bundled: Some(bundled), ..Default::default() };
     }
+    description.has_own_time_limit |= keys.like.is_some() || keys.bundled.is_some();
     description.name = keys.name.clone().unwrap_or(description.name);
     description.is_interactive |= keys.interactive;
     if keys.interactive && keys.url.is_some() {
@@ -146,19 +141,31 @@ fn describe(place: Place, options: &Options, solution: Option<&Path>, builder: &
     description.overlay_dialect(options, Layer::CommandLine, builder)?;
     description.overlay_calls(&keys.options, options);
     description.find_spec(solution);
+    // They matter only to a command that judges the problem's own solutions.
+    match solution {
+        Some(_) => description.lost_expectations.iter().for_each(notice::warn),
+        None => description.gap = description.gap.take().or(description.lost_expectations.first().cloned()),
+    }
     Ok(description)
 }
 
 /// What the problem's own files say, apart from `problem.toml`.
-fn read(place: Place, builder: &Builder) -> Result<Description> {
+fn read(place: Place, solution: Option<&Path>, builder: &Builder) -> Result<Description> {
     let real = |folder: &Path| folder.canonicalize().at("read", folder);
     let read_folder = |folder: &Path| formats::read(&real(folder)?, builder);
     match place {
-        Place::Beside(source) => match beside::problem_of(source) {
+        Place::Beside(source) => match beside::problem_of(source, builder.languages()) {
             Some(folder) => read_folder(&folder),
-            None => beside::read(&real(files::folder_of(source))?, source, builder),
+            None => beside::read(&real(files::folder_of(source))?, source, false, builder),
         },
-        Place::Named(folder) if folder.is_dir() => read_folder(folder),
+        Place::Named(folder) if folder.is_dir() => {
+            let root = real(folder)?;
+            let lies_there = |source: &&Path| real(files::folder_of(source)).is_ok_and(|own| own == root);
+            match solution.filter(lies_there) {
+                Some(source) if !is_problem(&root) => beside::read(&root, source, true, builder),
+                _ => formats::read(&root, builder),
+            }
+        }
         Place::Named(archive) if archive.is_file() => {
             let mut description = read_folder(&archive::unpack(archive, builder.cache())?)?;
             if description.name == files::name_of(&description.root) {

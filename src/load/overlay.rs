@@ -7,7 +7,6 @@ use super::description::{Description, JURY_LIMITS, MAKER_LIMITS, RoleProgram};
 use super::options::{Options, Quantity};
 use crate::base::error::{Result, bail};
 use crate::base::files::{self, shown};
-use crate::base::notice;
 use crate::build::{Graders, Origin, Setting, Source};
 use crate::check::{Comparison, Stock, Tolerance};
 use crate::problem::{LimitShare, Limits};
@@ -16,7 +15,7 @@ impl Description {
     /// `base` is the folder that the paths in `options` start from.
     pub fn overlay(&mut self, options: &Options, base: &Path) -> Result<()> {
         if let Some(Quantity(time)) = options.time_limit {
-            (self.limits.time, self.derivation) = (time, None);
+            (self.limits.time, self.derivation, self.has_own_time_limit) = (time, None, true);
             self.limit_shares().for_each(|share| share.time = 1.0);
         }
         if let Some(Quantity(memory)) = options.memory_limit {
@@ -37,7 +36,7 @@ impl Description {
         }
         self.raw = options.raw.unwrap_or(self.raw);
         if options.sets_comparison() {
-            self.overlay_comparison(options);
+            self.overlay_comparison(options)?;
         }
         // A file of the same name wins over a stock checker.
         let stock = options.checker.as_deref().filter(|name| !base.join(name).is_file()).and_then(Stock::named);
@@ -79,13 +78,14 @@ impl Description {
         Ok(())
     }
 
-    fn overlay_comparison(&mut self, options: &Options) {
+    fn overlay_comparison(&mut self, options: &Options) -> Result<()> {
         if let Some(Quantity(tolerance @ 1.0..)) = options.tolerance {
             // People give the number of decimals, or leave out the exponent's sign.
             let small =
                 if tolerance <= 18.0 { format!("1e-{}", tolerance.round()) } else { format!("{:e}", 1.0 / tolerance) };
-            let meant = if tolerance > 1.0 { format!("; {small} was probably meant") } else { String::new() };
-            notice::warn(format!("a tolerance of {tolerance:e} accepts almost any number{meant}"));
+            let fix =
+                if tolerance > 1.0 { format!("{small} was probably meant") } else { "give one such as 1e-6".into() };
+            bail!("a tolerance of {tolerance:e} accepts almost any number; {fix}");
         }
         self.change_comparisons(|comparison| Comparison {
             mode: options.compare.unwrap_or(comparison.mode),
@@ -93,6 +93,7 @@ impl Description {
             tolerance: options.tolerance.map(|error| Tolerance::either(error.0)).or(comparison.tolerance),
             ..comparison
         });
+        Ok(())
     }
 
     fn change_comparisons(&mut self, overlaid: impl Fn(Comparison) -> Comparison) {

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::layout::{self, Side};
 use super::loose::NOT_DATA;
+use super::subfolders::Plain;
 use crate::base::error::{Result, bail};
 use crate::base::files::{self, folder_of, name_of, shown};
 use crate::base::text;
@@ -17,6 +18,8 @@ pub struct Placement {
     /// The folder from which its cases will be looked for: the problem's, or else itself.
     home: PathBuf,
     pub is_in_problem: bool,
+    /// Whether it is to record this command's limits and checker, which nothing above it does.
+    pub needs_settings: bool,
     /// For a package, the folders in which it looks.
     case_folders: Option<Vec<PathBuf>>,
 }
@@ -29,19 +32,25 @@ fn real_path(path: &Path) -> PathBuf {
 }
 
 impl Placement {
-    /// `is_named` says whether the user named the problem. Otherwise a plain folder is only where a source lay.
+    /// `is_named` says whether the user named the problem.
     pub fn new(folder: &Path, problem: &Problem, is_named: bool) -> Self {
         let (real, root) = (real_path(folder), &problem.root);
-        let is_own_problem = real.ancestors().take_while(|above| above != root).any(super::is_problem);
-        let is_in_problem = match &problem.case_folders {
-            _ if real == *root => true,
+        let is_plain = !super::is_problem(root);
+        let within = Vec::from_iter(real.ancestors().take_while(|above| above != root));
+        let is_in_problem = match (&problem.case_folders, within.last()) {
+            (_, None) => true,
             _ if !real.starts_with(root) => false,
-            Some(_) => real.starts_with(root.join("data")),
-            None => !is_own_problem && (is_named || super::is_problem(root)),
+            (Some(_), _) => real.starts_with(root.join("data")),
+            (None, Some(top)) if is_plain => {
+                let plain = Plain::new(root, problem.builder.languages());
+                !plain.is_foreign(top) && !within.iter().any(|folder| plain.has_settings(folder))
+            }
+            (None, _) => !within.iter().any(|folder| super::is_problem(folder)),
         };
+        let needs_settings = !is_in_problem || is_plain && !is_named && !within.is_empty();
         let home = if is_in_problem { root.clone() } else { real.clone() };
         let case_folders = problem.case_folders.clone().filter(|_| is_in_problem);
-        Self { folder: folder.into(), real, home, is_in_problem, case_folders }
+        Self { folder: folder.into(), real, home, is_in_problem, needs_settings, case_folders }
     }
 
     /// What the case `name` in this folder is called, seen from where it will be looked for.
@@ -74,7 +83,8 @@ impl Placement {
         }
         for folder in folder_of(&path).ancestors().take_while(|folder| *folder != self.home) {
             let name = name_of(folder);
-            if NOT_DATA.contains(&name.as_str()) || name.starts_with('.') || super::is_problem(folder) {
+            let is_foreign = super::is_problem(folder) && !(self.is_in_problem && self.real.starts_with(folder));
+            if NOT_DATA.contains(&name.as_str()) || name.starts_with('.') || is_foreign {
                 bail!(
                     "a case in {place} would never be run: no cases are looked for in `{name}`; choose another folder"
                 );

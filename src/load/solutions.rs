@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 use super::description::Description;
 use crate::base::error::Result;
 use crate::base::files::{self, name_of, shown};
-use crate::base::notice;
 use crate::build::{Languages, Source};
 use crate::problem::{Entry, Expectation, Rule};
 
@@ -33,21 +32,16 @@ pub fn folder_of_entry(name: &str) -> &str {
 }
 
 /// Nothing is expected of the solutions in a folder of an unknown name, so a slip in one must not go unnoticed.
-fn warn_if_misspelt(home: &Path, folder: &str) {
+fn misspelling(home: &Path, folder: &str) -> Option<String> {
     const USUAL: [&str; 5] =
         ["accepted", "wrong_answer", "time_limit_exceeded", "memory_limit_exceeded", "run_time_error"];
-    if Rule::of_folder(folder).is_none()
-        && let Some(meant) =
-            USUAL.into_iter().find(|usual| strsim::damerau_levenshtein(usual, &folder.to_lowercase()) <= 2)
-    {
-        notice::warn(format!(
-            "nothing is expected of the solutions in {}; was `{meant}` meant?",
-            shown(&home.join(folder))
-        ));
-    }
+    let is_near = |usual: &&str| strsim::damerau_levenshtein(usual, &folder.to_lowercase()) <= 2;
+    let meant = USUAL.into_iter().find(is_near).filter(|_| Rule::of_folder(folder).is_none())?;
+    let folder = shown(&home.join(folder));
+    Some(format!("nothing is expected of the solutions in {folder}; was `{meant}` meant? Rename the folder"))
 }
 
-pub fn find(problem: &Description, languages: &Languages) -> Result<Vec<Entry>> {
+pub fn find(problem: &mut Description, languages: &Languages) -> Result<Vec<Entry>> {
     let shared = problem.root.ancestors().nth(2).map(|above| above.join("solutions").join(name_of(&problem.root)));
     let homes = [problem.root.join("solutions"), problem.root.join("submissions")].into_iter().chain(shared);
     let mut entries = Vec::new();
@@ -55,7 +49,7 @@ pub fn find(problem: &Description, languages: &Languages) -> Result<Vec<Entry>> 
         // A source outside the folders is judged too, with nothing expected of it.
         let stray = files::entries(&home)?.into_iter().filter(|path| path.is_file() && languages.of(path).is_some());
         for (name, path) in programs_in(&home)?.into_iter().chain(stray.map(|path| (name_of(&path), path))) {
-            warn_if_misspelt(&home, folder_of_entry(&name));
+            problem.lost_expectations.extend(misspelling(&home, folder_of_entry(&name)));
             let expectation = Expectation { rules: Vec::from_iter(Rule::of_folder(folder_of_entry(&name))) };
             entries.push(Entry { source: Source { name, ..Source::new(&path, &problem.setting) }, expectation });
         }

@@ -15,7 +15,7 @@ use crate::base::{files, text};
 use crate::problem::{Case, Data, Described, Problem, Trial, tidy};
 
 /// One line per case: its name, the command that made it, and how the input came about.
-const ORIGINS: &str = "origins.tsv";
+pub const ORIGINS: &str = "origins.tsv";
 
 pub struct Store {
     pub placement: Placement,

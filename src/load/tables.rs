@@ -10,7 +10,7 @@ use super::loose::case_order;
 use super::overlay::named_program;
 use crate::base::error::{Result, bail, error};
 use crate::base::files::shown;
-use crate::base::{notice, text};
+use crate::base::text;
 use crate::problem::{
     Aggregate, Awards, Case, Data, Generation, Group, Member, Rule, Verdict, Worth, enclosing_groups, glob,
 };
@@ -87,7 +87,7 @@ impl Description {
             let pattern = glob(solutions)?;
             let mut matched = self.solutions.iter_mut().filter(|entry| pattern.covers(&entry.source.name)).peekable();
             if matched.peek().is_none() {
-                notice::warn(format!(
+                self.lost_expectations.push(format!(
                     "{SETTINGS}: [expect.\"{solutions}\"] matches no solution; names look like wrong_answer/a.cpp"
                 ));
             }

@@ -95,11 +95,11 @@ fn a_case_has_its_own_arguments_and_files() {
 }
 
 #[test]
-fn a_package_whose_cases_were_never_generated_is_pointed_out() {
+fn a_package_whose_cases_were_never_generated_is_refused() {
     let site = current("");
     numbers(&site, "p/data/sample", &[1]);
     site.file("p/generators/generators.yaml", "data: {}");
-    site.judge("test double.sh -p p").exits(0).says("bt generate");
+    site.judge("test double.sh -p p").exits(2).says("bt generate");
     numbers(&site, "p/data/secret", &[2]);
     site.judge("test double.sh -p p").exits(0).lacks("bt generate");
 }
@@ -196,4 +196,14 @@ fn a_source_that_the_package_does_not_allow_is_a_compile_error() {
     holds(&site.report("test double.sh -p p", 1), "only these languages: cpp");
     site.file("p/problem.yaml", "limits: {code: 1}").file("long.sh", format!("{DOUBLE}{}", "#\n".repeat(600)));
     assert_eq!(site.report("test long.sh -p p -t 10", 1)["results"][0]["verdict"], "CE");
+}
+
+#[test]
+fn a_slip_in_a_key_that_bears_on_verdicts_is_refused() {
+    let site = current("");
+    numbers(&site, "p/data/secret", &[1]);
+    site.file("p/problem.yaml", "limits: {time_limit: 20, memroy: 1}");
+    site.judge("test double.sh -p p").exits(2).says("write `memory`");
+    site.file("p/problem.yaml", "limits: {time_limit: 20}\nauther: me");
+    site.judge("test double.sh -p p").exits(0).says("`author`");
 }

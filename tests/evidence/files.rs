@@ -16,14 +16,25 @@ fn listing(site: &Site) -> Vec<std::path::PathBuf> {
 }
 
 #[test]
-fn other_judges_settings_are_warned_of_by_name() {
-    for name in ["config.yaml", "config.yml", "task.yaml", "info.toml"] {
+fn other_judges_settings_are_refused_until_the_user_gives_a_time_limit() {
+    for (name, text) in [("init.yml", "checker: a.cpp"), ("problem.conf", "time_limit 1"), ("data.yml", "subtasks: []")]
+    {
         let site = doubling();
-        site.file(&format!("p/{name}"), "").file("p/a.sh", DOUBLE);
+        site.file(&format!("p/{name}"), text).file("p/a.sh", DOUBLE);
         site.judge("test right.sh -p p").exits(0).says(&format!("p/{name} looks like")).says("is not applied");
         std::fs::remove_file(site.path("p/problem.toml")).unwrap();
-        site.case("p/1", "1\n", "2\n").judge("test p/a.sh").exits(0).says(name);
+        for line in ["test p/a.sh", "test right.sh -p p -m 64", "verify p", "export -p p --to icpc --out k"] {
+            site.judge(line).exits(2).says(name).says("give its limits");
+        }
+        site.judge("test p/a.sh -t 20").exits(0);
+        site.judge_with_input("run p/a.sh", "1\n").exits(0);
     }
+    let site = doubling();
+    site.case("q/1", "1\n", "2\n")
+        .file("q/config.yaml", "theme: dark")
+        .judge("test right.sh -p q")
+        .exits(0)
+        .lacks("config");
 }
 
 #[test]
@@ -147,8 +158,14 @@ fn a_line_break_in_a_name_is_escaped_and_an_archives_entry_is_named() {
 }
 
 #[test]
-fn a_verdicts_folder_counts_in_any_case_and_a_misspelt_one_is_warned_of() {
+fn a_verdicts_folder_counts_in_any_case_and_a_slip_in_an_expectation_is_refused() {
     let site = doubling();
-    site.file("p/solutions/acepted/a.sh", site.read("wrong.sh")).judge("verify p").says("was `accepted` meant?");
     site.file("p/solutions/Accepted/a.sh", site.read("wrong.sh")).judge("verify p").exits(1);
+    site.file("p/problem.toml", "expect.'acepted/a.sh'.all = 'AC'")
+        .judge("verify p")
+        .exits(2)
+        .says("matches no solution");
+    site.file("p/problem.toml", "").file("p/solutions/acepted/b.sh", site.read("wrong.sh"));
+    site.judge("verify p").exits(2).says("was `accepted` meant?");
+    site.judge("test right.sh -p p").exits(0).says("was `accepted` meant?");
 }

@@ -5,6 +5,7 @@ mod support;
 
 mod checkers;
 mod files;
+mod folders;
 mod kit;
 mod matrix;
 mod references;

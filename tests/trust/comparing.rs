@@ -66,8 +66,8 @@ fn a_tolerance_applies_to_numbers_only() {
 }
 
 #[test]
-fn a_huge_tolerance_is_questioned() {
-    echo().case("1", "1\n", "1\n").judge("test echo.c --tolerance 1e6").exits(0).says("1e-6 was probably meant");
+fn a_huge_tolerance_is_refused() {
+    echo().case("1", "1\n", "1\n").judge("test echo.c --tolerance 1e6").exits(2).says("1e-6 was probably meant");
 }
 
 #[test]

@@ -57,7 +57,7 @@ pub fn run(args: &Args) -> Result<Status> {
     if named.is_empty() {
         named.push(".".into());
     }
-    let paths = Vec::from_iter(named.iter().flat_map(|path| load::problems_in(path)));
+    let paths = Vec::from_iter(named.iter().flat_map(|path| load::problems_in(path, session.builder.languages())));
     let (seed, mut problems) = (args.seed.unwrap_or_else(fresh_seed), Vec::new());
     for path in &paths {
         let out = args.out.as_ref().map(|out| if paths.len() > 1 { out.join(name_of(path)) } else { out.clone() });

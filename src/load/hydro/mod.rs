@@ -70,7 +70,7 @@ pub fn read(root: &Path, builder: &Builder) -> Result<Description> {
         .set_subtasks(subtasks, Scale::FractionOrPercent, Dependence::Full)
         .map_err(|fault| fault.within(shown(&path)))?;
     let mut problem = Description { name: Description::new(root).name, root: root.into(), ..problem };
-    problem.solutions = solutions::find(&problem, builder.languages())?;
+    problem.solutions = solutions::find(&mut problem, builder.languages())?;
     Ok(problem)
 }
 

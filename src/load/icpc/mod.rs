@@ -27,6 +27,9 @@ const KNOWN_KEYS: &str = "problem_format_version type name uuid version credits 
     limits keywords languages allow_file_writing constants validation validator_flags grading scoring";
 const KNOWN_LIMITS: &str = "time_limit time_multipliers time_multiplier time_safety_margin time_resolution memory output code \
     compilation_time compilation_memory validation_time validation_memory validation_output validation_passes";
+/// A slip in one of these would change verdicts.
+const JUDGING_KEYS: [&str; 8] =
+    ["problem_format_version", "type", "limits", "validation", "validator_flags", "time_limit", "memory", "output"];
 
 /// What `problem.yaml` says that the rest of the package is read by.
 struct Package {
@@ -73,11 +76,11 @@ pub fn read(root: &Path, builder: &Builder) -> Result<Description> {
         for (key, value) in map.entries().iter().filter(|(key, _)| !known.split_whitespace().any(|known| known == key))
         {
             let nearest = text::nearest(key, known.split_whitespace()).unwrap_or_default();
-            notice::warn(
-                value
-                    .fault(format!("this key is unknown and ignored; the nearest known one is `{nearest}`"))
-                    .to_string(),
-            );
+            if JUDGING_KEYS.contains(&nearest) && strsim::damerau_levenshtein(key, nearest) <= 2 {
+                return Err(value.fault(format!("this key is unknown; write `{nearest}`, or remove it")));
+            }
+            let fault = value.fault(format!("this key is unknown and ignored; the nearest known one is `{nearest}`"));
+            notice::warn(fault.to_string());
         }
     }
     let is_legacy = match yaml.get("problem_format_version").text().as_deref() {
@@ -112,7 +115,7 @@ pub fn read(root: &Path, builder: &Builder) -> Result<Description> {
     if problem.root.join("generators/generators.yaml").is_file()
         && !problem.cases.iter().any(|case| case.name.starts_with("secret/"))
     {
-        notice::warn(format!(
+        problem.gap = Some(format!(
             "{} has no secret cases, and its generators.yaml is not read; run `bt generate` to write its cases and settings",
             problem.name
         ));
