@@ -120,7 +120,7 @@ impl Builder {
         program.stack = language.stack_mib.filter(|_| language.is_native()).map(Size::mib);
         if plan.source.setting.dialect.is_debug {
             let named = data_files::named_in(&String::from_utf8_lossy(&bundle.files[&bundle.main]));
-            program.links.extend(named.into_iter().map(|file| (file.name, file.stands_for)));
+            program.guessed_links.extend(named.into_iter().map(|file| (file.name, file.stands_for)));
         }
         program.server = match language.server {
             Some(Server::Link { .. }) if !toolchain.server.is_empty() => {

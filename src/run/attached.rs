@@ -16,6 +16,7 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
 use super::dialogue::loop_until_ready;
 use super::launcher::scratch_for;
+use super::links::Audience;
 use super::wire::Purpose;
 use super::{Job, Run, Sandbox, signals};
 use crate::base::blob::Blob;
@@ -181,7 +182,7 @@ impl Sandbox {
                 let is_flood = relay.written.load(Ordering::Relaxed) > most;
                 is_flood || relay.fault.get().is_some() || signals::check().is_err()
             };
-            let run = worker.run_between(&job, [input, output, errors], &must_stop);
+            let run = worker.run_between(&job, [input, output, errors], Audience::User, &must_stop);
             relay.is_over.store(true, Ordering::Relaxed);
             run
         })?;

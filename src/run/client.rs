@@ -15,6 +15,7 @@ use tempfile::TempDir;
 
 use super::job::Measured;
 use super::launcher::Fork;
+use super::links::Audience;
 use super::scratch::Scratch;
 use super::wire::{self, Invocation, Level, Purpose, Reply, Request, Setup};
 use super::{Ending, Job, Program, Protections, Run, Server, Stop, WORKER_ARGUMENT, engine, traces};
@@ -165,7 +166,7 @@ impl Worker {
             return Ok(run);
         }
         let traces = job.is_traced.then(|| self.scratch.traces(job.give));
-        let files = self.scratch.take(job.take).cannot("read what a program wrote");
+        let files = self.scratch.take(job).cannot("read what a program wrote");
         self.spoilt |= self.scratch.empty().is_err();
         Ok(Run { files: files?, traces, ..run })
     }
@@ -176,11 +177,12 @@ impl Worker {
         &mut self,
         job: &Job,
         streams: [impl AsFd; N],
+        audience: Audience,
         cancelled: Cancelled,
     ) -> Result<Run> {
         self.load(job.program, &job.program.words)?;
         self.scratch.give(job.give, job.is_traced).cannot("write to the scratch folder")?;
-        self.scratch.link(&job.program.links).cannot("write to the scratch folder")?;
+        self.scratch.link(job, audience).cannot("write to the scratch folder")?;
         self.send(
             &Request::Run { arguments: job.arguments.to_vec(), bounds: job.bounds },
             &streams.each_ref().map(AsFd::as_fd),
@@ -205,7 +207,7 @@ impl Worker {
         if job.is_traced {
             traces::mark_unread(&input).cannot("hand a program its input")?;
         }
-        let mut run = self.run_between(job, [input.as_fd(), output.as_fd()], cancelled)?;
+        let mut run = self.run_between(job, [input.as_fd(), output.as_fd()], Audience::Jury, cancelled)?;
         if let Some(traces) = &mut run.traces {
             traces.read_input |= traces::was_read(&input);
             traces.input_taken = (&input).stream_position().cannot("see how far a program read")?;
@@ -226,7 +228,7 @@ impl Worker {
         if !output.is_empty() && inherited().is_some_and(|most| most <= job.bounds.output.0 && output.len() >= most) {
             bail!(System, "a program's output reached this shell's file size limit; raise it with `ulimit -f`");
         }
-        Ok(Run { output, ..run })
+        Ok(Run { output: job.program.output_among(output, &run.files), ..run })
     }
 
     /// Runs the job in a fork of the server, or inside it if it is a warm one.

@@ -6,7 +6,7 @@ use std::process::{Command, Stdio};
 
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
-use super::{Job, engine, scratch, signals};
+use super::{Job, engine, links, signals};
 use crate::base::error::{Context, Result, error};
 use crate::base::{files, text};
 
@@ -27,7 +27,7 @@ pub fn debug(job: &Job, has_input: bool, commands: Option<File>) -> Result<()> {
     for (name, data) in job.give {
         files::create(&folder.join(name), data)?;
     }
-    scratch::link_streams(&folder, &job.program.links).at("write in", &folder)?;
+    links::link_streams(&folder, job.program.all_links()).at("write in", &folder)?;
     let mut arguments = text::shell_line(job.arguments);
     if has_input {
         files::create(&input, job.input)?;

@@ -14,6 +14,7 @@ use std::time::{Duration, Instant};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
 use super::client::{Cancelled, Worker};
+use super::links::Audience;
 use super::{Ending, Job, Run, Stop};
 use crate::base::error::{Context, Error, Result, error};
 use crate::base::lock;
@@ -166,7 +167,7 @@ pub(super) fn hold(
         // output sooner, to tell the solution that there is no more input.
         let held = (input.try_clone(), (party == Party::Solution).then(|| output.try_clone()));
         let streams: [OwnedFd; 2] = [input.into(), output.into()];
-        let run = worker.run_between(jobs[party as usize], streams, &|| due() || cancelled());
+        let run = worker.run_between(jobs[party as usize], streams, Audience::Jury, &|| due() || cancelled());
         state.first_to_end.get_or_init(|| party);
         match (party, &run) {
             (Party::Solution, Err(_)) => state.stop(Party::Interactor, Duration::ZERO),

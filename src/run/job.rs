@@ -29,6 +29,8 @@ pub struct Program {
     pub stack: Option<Size>,
     /// Names in its scratch folder that lead to its own standard streams.
     pub links: Vec<(String, Stream)>,
+    /// More such names, which only seem to stand for a stream. One may be a log.
+    pub guessed_links: Vec<(String, Stream)>,
 }
 
 /// A way to run a program on many inputs with one start.
@@ -87,6 +89,7 @@ impl Program {
             folder: None,
             stack: None,
             links: Vec::new(),
+            guessed_links: Vec::new(),
         }
     }
 

@@ -22,6 +22,7 @@ mod engine;
 pub mod fake;
 mod job;
 mod launcher;
+mod links;
 #[cfg(target_os = "linux")]
 mod linux;
 mod pool;

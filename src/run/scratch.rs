@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 
 use tempfile::TempDir;
 
-use super::Stream;
+use super::Job;
+use super::links::{self, Audience};
 use super::traces::{self, Traces};
 use crate::base::blob::Blob;
 
@@ -40,8 +41,8 @@ impl Scratch {
         Ok(())
     }
 
-    pub fn link(&self, links: &[(String, Stream)]) -> io::Result<()> {
-        link_streams(&self.path, links)
+    pub fn link(&self, job: &Job, audience: Audience) -> io::Result<()> {
+        links::furnish(&self.path, job, audience)
     }
 
     /// A regular file. A link is not followed: it could lead to the answer.
@@ -57,12 +58,13 @@ impl Scratch {
         listed.map(|entry| format!("{folder}{}", entry.file_name().to_string_lossy())).collect()
     }
 
-    pub fn take(&self, wanted: Option<&str>) -> io::Result<Vec<(String, Blob)>> {
-        let names = match wanted {
+    pub fn take(&self, job: &Job) -> io::Result<Vec<(String, Blob)>> {
+        let mut names = match job.take {
             None => Vec::new(),
             Some(folder) if folder.ends_with('/') => self.list(folder),
             Some(name) => vec![name.into()],
         };
+        names.extend(job.program.output_files().map(Into::into));
         let mut files = Vec::new();
         for name in names {
             if let Some(file) = self.open(&name) {
@@ -90,17 +92,6 @@ impl Scratch {
         self.listing.rewind();
         if self.listing.by_ref().take(3).count() > 2 { remove_contents(&self.path) } else { Ok(()) }
     }
-}
-
-/// Makes each name in `folder` that is still free lead to a standard stream of whoever opens it.
-pub fn link_streams(folder: &Path, links: &[(String, Stream)]) -> io::Result<()> {
-    for (name, stream) in links {
-        match std::os::unix::fs::symlink(stream.path(), folder.join(name)) {
-            Err(taken) if taken.kind() == io::ErrorKind::AlreadyExists => {}
-            made => made?,
-        }
-    }
-    Ok(())
 }
 
 fn remove_contents(folder: &Path) -> io::Result<()> {

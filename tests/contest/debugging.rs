@@ -54,3 +54,12 @@ fn the_checks_name_the_faulty_line_and_gdb_stops_there() {
         site.file("a.py", "").judge("run a.py --gdb --case 1").exits(2).says("machine code");
     }
 }
+
+#[test]
+fn a_log_is_neither_output_nor_input() {
+    let site = doubling();
+    let logs = "for log in open('out.txt', 'w'), open('trace.txt', 'a'), open('info.txt', 'w'):\n    print('begun', file=log, flush=True)\n";
+    site.file("a.py", format!("{logs}print(2 * int(input()))")).judge("test a.py --debug").exits(0);
+    site.file("b.py", "print('begun')\nprint(2 * int(input()), file=open('t' + '.out', 'w'))");
+    site.judge("test b.py --debug --output-file t.out").exits(0);
+}
