@@ -13,9 +13,10 @@ use crate::base::cache::{Key, Section};
 use crate::base::error::{Context, Result, error};
 use crate::run::{Program, Server};
 
-const JVM_SOURCES: [(&str, &str); 7] = [
+const JVM_SOURCES: [(&str, &str); 8] = [
     ("ClassFile.java", include_str!("warm/ClassFile.java")),
     ("Doubt.java", include_str!("warm/Doubt.java")),
+    ("HashOrder.java", include_str!("warm/HashOrder.java")),
     ("Program.java", include_str!("warm/Program.java")),
     ("Rules.java", include_str!("warm/Rules.java")),
     ("Run.java", include_str!("warm/Run.java")),

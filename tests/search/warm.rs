@@ -181,6 +181,9 @@ fn what_node_cannot_undo_is_left_to_fresh_starts() {
         ("if (fs.seen) n = 0; fs.seen = true;", "it sets seen"),
         ("if (process.env.SEEN) n = 0; try { process.env.SEEN = 1; } catch {}", "it sets SEEN"),
         ("if (Buffer.prototype.seen) n = 0; Buffer.prototype.seen = true;", "it uses prototype"),
+        ("if (n == 9 && Buffer.from('abc').buffer.byteLength == 3) n = 0;", "it uses the buffer of a Buffer"),
+        ("if (n == 9) n = Buffer.from('9').map((byte) => byte).toString();", "it uses the constructor"),
+        ("if (n == 9) performance.now();", "it uses performance"),
         ("if (n == 9) require('events');", "it requires events"),
     ] {
         if installed("node") {
@@ -225,6 +228,27 @@ fn each_warm_run_of_a_generator_has_its_own_arguments() {
             let outcome = site.judge(&format!("{line} --no-shrink --no-explain --format json"));
             assert_eq!(failures(outcome.exits(1).lacks("afresh")), ["23 WA"]);
             assert_eq!(result(&outcome.json())["counts"]["AC"], 13);
+        }
+    }
+}
+
+#[test]
+fn a_jvm_serves_only_a_program_whose_hash_codes_are_steady() {
+    let members = "static class Node {} static class Pair { int a; String b; public int hashCode() { return a; } }";
+    let steady = "Map<Pair, List<Long>> map = new HashMap<>(); map.put(new Pair(), null); for (Pair key : map.keySet()) n += key.a;";
+    for (members, deed, reason) in [
+        (members, steady, None),
+        ("enum Side { LEFT }", "n *= new HashSet<>(Arrays.asList(Side.LEFT)).size();", Some("it may hash an enum")),
+        (members, "Set<Node> nodes = new HashSet<>(); nodes.add(new Node());", Some("it may hash")),
+        ("", "for (int[] key : new HashSet<int[]>()) n++;", Some("it may hash")),
+        ("", "n += 0 * new Object().hashCode();", Some("it uses java.lang.Object.hashCode")),
+    ] {
+        if installed("javac") {
+            let outcome = sweep("A.java", &java(members, &format!("{READ}{deed}System.out.println(n);")), ROOMY);
+            match reason {
+                Some(reason) => outcome.exits(0).says(reason),
+                None => outcome.exits(0).lacks("afresh"),
+            };
         }
     }
 }

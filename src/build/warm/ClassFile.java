@@ -11,6 +11,7 @@ import java.util.Set;
 final class ClassFile {
     private static final int COUNT_AT = 8;
     private static final int TEXT = 1, LONG = 5, DOUBLE = 6, CLASS = 7, FIELD = 9, INTERFACE_METHOD = 11;
+    private static final byte CHECKCAST = (byte) 0xc0;
     /** The bytes after each tag. Zero is for a tag that does not exist. */
     private static final int[] SIZES = {0, 2, 0, 4, 4, 8, 8, 2, 2, 4, 4, 4, 4, 0, 0, 3, 2, 4, 4, 2, 2};
 
@@ -18,11 +19,15 @@ final class ClassFile {
     static final class Member {
         String owner;
         String name;
+        /** Its descriptor, such as `[I`. */
+        String type;
         int ownerAt;
     }
 
     final List<Member> members = new ArrayList<>();
     final List<String> texts = new ArrayList<>();
+    /** The names of those that the class itself declares. */
+    final List<String> methods = new ArrayList<>();
     private final ByteBuffer bytes;
     /** Where each constant begins, after its tag. */
     private final int[] places;
@@ -46,10 +51,35 @@ final class ClassFile {
                 Member member = new Member();
                 member.owner = text(follow(follow(start)));
                 member.name = text(follow(follow(start + 2)));
+                member.type = text(follow(follow(start + 2) + 2));
                 member.ownerAt = start;
                 members.add(member);
             }
         }
+        int interfacesAt = poolEnd + 6;
+        readDeclarations(readDeclarations(interfacesAt + 2 + 2 * bytes.getChar(interfacesAt), new ArrayList<>()), methods);
+    }
+
+    /** Adds the names in the table of fields or methods at `place`, and returns where it ends (JVMS 4.5, 4.6). */
+    private int readDeclarations(int place, List<String> names) {
+        int count = bytes.getChar(place);
+        for (place += 2; count > 0; count--) {
+            names.add(text(follow(place + 2)));
+            int attributes = bytes.getChar(place + 6);
+            for (place += 8; attributes > 0; attributes--) place += 6 + bytes.getInt(place + 2);
+        }
+        return place;
+    }
+
+    /** The types that its code casts to. Bytes that only look like a cast may add others. */
+    List<String> castTypes() {
+        List<String> types = new ArrayList<>();
+        for (int place = poolEnd; place + 2 < bytes.capacity(); place++) {
+            int index = bytes.getChar(place + 1);
+            boolean namesClass = index < places.length && places[index] > 0 && bytes.get(places[index] - 1) == CLASS;
+            if (bytes.get(place) == CHECKCAST && namesClass) types.add(text(follow(places[index])));
+        }
+        return types;
     }
 
     /** The place of the constant whose index is stored at `place`. */

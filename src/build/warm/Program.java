@@ -32,13 +32,16 @@ final class Program {
         this.classes = classes;
         this.mainClass = mainClass;
         this.library = library;
+        Map<String, ClassFile> files = new HashMap<>();
         for (Map.Entry<String, byte[]> entry : classes.entrySet()) {
             if (!entry.getKey().startsWith(KOTLIN_IO)) {
                 ClassFile file = new ClassFile(entry.getValue());
                 Rules.check(file, classes.keySet());
                 entry.setValue(file.redirected(Run.STAND_INS, "judge/Run"));
+                files.put(entry.getKey(), file);
             }
         }
+        HashOrder.check(files);
     }
 
     static Program inFolder(String folder, String mainClass) throws IOException, Doubt {

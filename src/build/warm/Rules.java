@@ -27,7 +27,9 @@ final class Rules {
         + " identityHashCode in lineSeparator nanoTime out setErr setIn setOut");
     /** These are refused in any class, since a subclass of the program's own inherits them. */
     private static final Set<String> REFUSED_MEMBERS =
-        words("activeCount enumerate getAllStackTraces getContextClassLoader getThreadGroup intern");
+        words("activeCount enumerate getAllStackTraces getContextClassLoader getThreadGroup intern threadId");
+    /** A thread's number counts those of earlier inputs. */
+    private static final Set<String> THREAD_NUMBERS = words("getId getName");
 
     static Set<String> words(String list) {
         return new HashSet<>(Arrays.asList(list.split(" ")));
@@ -46,6 +48,7 @@ final class Rules {
     private static boolean isHarmless(ClassFile.Member member) {
         String owner = member.owner;
         if (GUARDED_CLASSES.contains(owner)) return HARMLESS_MEMBERS.contains(member.name);
+        if (owner.equals("java/lang/Thread")) return !THREAD_NUMBERS.contains(member.name);
         if (owner.startsWith("kotlin/")) return !owner.startsWith("kotlin/reflect/");
         if (owner.startsWith("[") || OTHER_CLASSES.contains(owner)) return true;
         String folder = owner.substring(0, Math.max(0, owner.lastIndexOf('/')));

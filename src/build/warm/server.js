@@ -12,13 +12,14 @@ const [fs, path, stream, util, v8, vm] = ['fs', 'path', 'stream', 'util', 'v8', 
 
 const CONTROL = 198;
 const SCRIPT = process.argv[1];
-const MODULES = ['assert', 'buffer', 'console', 'fs', 'os', 'perf_hooks', 'process', 'readline', 'util'];
+// The clocks that count from Node's start are left out, since a server's started long ago.
+const MODULES = ['assert', 'buffer', 'console', 'fs', 'os', 'process', 'readline', 'util'];
 const words = (list) => new Set(list.split(/\s+/));
 const NAMES = words(`existsSync fstatSync readFileSync readSync size writeFileSync writeSync
-  createInterface close question EOL format inspect performance now
+  createInterface close question EOL format inspect
   Buffer alloc allocUnsafe byteLength concat from isBuffer
   assert debug error info log warn ok equal notEqual strictEqual notStrictEqual
-  argv env exit exitCode hrtime bigint memoryUsage heapUsed rss nextTick openStdin platform stderr stdin stdout uptime
+  argv env exit exitCode hrtime bigint memoryUsage heapUsed rss nextTick openStdin platform stderr stdin stdout
   addListener end fd isTTY off on once pause read removeListener resume setEncoding write
   code message next return done value`);
 /** Old contexts are collected once the heap has grown by this much, since they count as the script's memory. */
@@ -116,6 +117,10 @@ class Membrane {
           return membrane.call(value, this, given);
         };
       }
+      // A fresh Node cuts small buffers from one block, and `map` and `filter` make Buffers there by the constructor.
+      for (const name of ['buffer', 'byteOffset', 'constructor', 'offset', 'parent']) {
+        Object.defineProperty(this.bufferMethods, name, { get: () => refuse(`uses the ${name} of a Buffer`) });
+      }
     }
     const bytes = new this.own.Uint8Array(real.buffer, real.byteOffset, real.length);
     this.targets.set(bytes, real);
@@ -153,10 +158,10 @@ class Run {
       return input;
     });
     const [stdout, stderr] = [1, 2].map((fd) => once(() => writable(fd)));
-    const { env, hrtime, memoryUsage, nextTick, platform, uptime } = process;
+    const { env, hrtime, memoryUsage, nextTick, platform } = process;
     this.console = once(() => new console.Console(stdout(), stderr()));
     this.process = {
-      ...{ env, hrtime, memoryUsage, nextTick, platform, uptime, exitCode: undefined },
+      ...{ env, hrtime, memoryUsage, nextTick, platform, exitCode: undefined },
       get stdin() { return stdin(); },
       get stdout() { return stdout(); },
       get stderr() { return stderr(); },
@@ -194,7 +199,7 @@ class Run {
       setInterval: () => this.timer(setInterval, clearInterval),
       setImmediate: () => this.timer(setImmediate, clearImmediate),
     };
-    for (const name of ['Buffer', 'clearImmediate', 'clearInterval', 'clearTimeout', 'performance', 'queueMicrotask']) {
+    for (const name of ['Buffer', 'clearImmediate', 'clearInterval', 'clearTimeout', 'queueMicrotask']) {
       makers[name] = () => globalThis[name];
     }
     for (const name of NODE_GLOBALS) {
