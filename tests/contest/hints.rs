@@ -32,10 +32,13 @@ fn a_stock_checker_replaces_any_other_and_is_refused_where_it_cannot_work() {
 }
 
 #[test]
-fn a_checker_that_dies_of_an_assert_is_told_of_exit_codes() {
-    let site = doubling();
-    site.file("a.py", "print(41)").file("check.py", "import sys\nassert open(sys.argv[2]).read() == '42\\n'");
-    site.judge("test a.py --checker check.py").exits(2).prints("exit with code 1");
+fn only_an_option_that_would_change_the_verdict_is_advised() {
+    let site = Site::new();
+    site.file("cat.sh", "cat").case("1", "0.3333\n", "0.333333333\n");
+    site.judge("test cat.sh").exits(1).prints("--tolerance 1e-4");
+    site.judge("test cat.sh --tolerance 1e-4").exits(0);
+    site.judge("test cat.sh --tolerance 1e-6").exits(1).lacks("--tolerance");
+    site.case("1", "NO\nYES\n", "YES\nNO\n").judge("test cat.sh").exits(1).lacks("checker");
 }
 
 #[test]

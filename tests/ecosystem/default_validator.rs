@@ -72,7 +72,7 @@ impl Dice {
 #[test]
 fn the_default_comparison_agrees_with_problemtools() {
     let Some(validator) = std::env::var_os("JUDGE_DEFAULT_VALIDATOR") else {
-        eprintln!("skipped: JUDGE_DEFAULT_VALIDATOR is not set");
+        crate::support::skip("JUDGE_DEFAULT_VALIDATOR is not set");
         return;
     };
     let (site, mut dice) = (legacy(""), Dice(ChaCha8Rng::seed_from_u64(9)));

@@ -23,13 +23,66 @@ fn a_checker_that_prints_its_verdict_is_refused_in_every_command() {
 }
 
 #[test]
-fn where_any_output_is_right_that_is_said_each_time() {
+fn a_trusted_checker_that_takes_any_output_is_named_each_time() {
     let site = doubling();
     site.file("any.sh", "exit 0").file("p/solutions/accepted/a.sh", "echo banana");
     for line in ["test wrong.sh -p p", "verify p", "verify p"] {
-        let outcome = site.judge(&format!("{line} --checker any.sh"));
-        outcome.exits(0).says("any.sh accepts junk").prints("junk and an empty output would pass too");
+        let outcome = site.judge(&format!("{line} --checker any.sh --trust-checker"));
+        outcome.exits(0).prints("junk and an empty output would pass too");
     }
+    site.judge("verify p --checker any.sh").exits(2).says("any.sh accepts junk");
+    site.file("p/problem.toml", "checker = '../any.sh'\ntrust_checker = true").judge("verify p").exits(0);
+    site.judge("export -p p --to icpc --out package").exits(0).prints("--trust-checker");
+}
+
+#[test]
+fn a_jury_that_cannot_tell_right_from_wrong_is_refused_in_every_command() {
+    let site = doubling();
+    site.file("any.sh", "exit 0").file("swapped.sh", "[ \"$(cat $3)\" = $((2 * $(cat $1))) ]");
+    site.file("bool.py", format!("{OPEN_BOTH}print(first == second)\n"));
+    site.file("zip.sh", "for word in $(cat \"$2\"); do [ \"$word\" = \"$(cat \"$3\")\" ] || exit 1; done\n");
+    site.file("talk.sh", "read n < \"$1\"; echo $n; while read m; do [ \"$m\" = $((2 * n)) ] || exit 1; done\n");
+    for (jury, flaw) in [
+        ("--checker any.sh", "accepts junk and an empty output"),
+        ("--checker swapped.sh", "takes the output for the answer"),
+        ("--checker bool.py", "printed \"False\""),
+        ("--checker zip.sh", "accepts a solution that prints nothing"),
+        ("--interactor talk.sh", "accepts a solution that prints nothing"),
+    ] {
+        for line in judging("right.sh").into_iter().chain(["export -p p --to icpc --out package".into()]) {
+            site.judge(&format!("{line} {jury} --reference right.sh")).exits(2).says(flaw).says("--trust-checker");
+        }
+    }
+    assert!(!site.path("package").exists());
+}
+
+#[test]
+fn a_checker_of_your_own_may_reject_by_an_assert() {
+    let site = doubling();
+    let in_c = c(
+        "int a = 0, b = 1; fscanf(fopen(words[2], \"r\"), \"%d\", &a); fscanf(fopen(words[3], \"r\"), \"%d\", &b);\nassert(a == b);",
+    );
+    let in_java = "import java.nio.file.*; class Check { public static void main(String[] words) throws Exception {\n\
+        assert Files.readAllLines(Paths.get(words[1])).equals(Files.readAllLines(Paths.get(words[2]))); } }";
+    let in_rust = "fn main() { let read = |n| std::fs::read(std::env::args().nth(n).unwrap()).unwrap(); assert_eq!(read(2), read(3)); }";
+    for (tool, name, source) in [
+        ("python3", "check.py", format!("{OPEN_BOTH}assert first == second\n")),
+        ("gcc", "check.c", format!("#include <assert.h>\n{in_c}")),
+        ("javac", "Check.java", in_java.into()),
+        ("rustc", "check.rs", in_rust.into()),
+    ] {
+        if installed(tool) {
+            let outcome = site.file(name, source).judge(&format!("test wrong.sh -p p --checker {name}"));
+            outcome.exits(1).prints("1 of 2").prints(&format!("the output fails an assert of the checker {name}"));
+        }
+    }
+    for line in judging("wrong.sh") {
+        site.judge(&format!("{line} --checker check.py --reference right.sh")).exits(1).prints("WA");
+    }
+    // A package's judge would call it a judging error.
+    let site = package();
+    site.file("k/output_validator/v.py", "import sys\nassert input() == '2'\nsys.exit(42)\n");
+    site.file("a.sh", "echo 3").judge("test a.sh -p k").exits(2).prints("JE").prints("must exit with 43 to reject");
 }
 
 #[test]
@@ -37,8 +90,8 @@ fn a_role_that_crashes_in_a_thread_is_at_fault() {
     let threaded =
         |body: &str| format!("import sys, threading\ndef main():\n    {body}\nthreading.Thread(target=main).start()\n");
     let site = doubling();
-    site.file("check.py", threaded("assert open(sys.argv[2]).read() == open(sys.argv[3]).read(), 'unequal'"));
-    site.judge("test wrong.sh -p p --checker check.py").exits(2).prints("JE").prints("AssertionError: unequal");
+    site.file("check.py", threaded("{open(sys.argv[3]).read(): 0}[open(sys.argv[2]).read()]"));
+    site.judge("test wrong.sh -p p --checker check.py").exits(2).prints("JE").prints("KeyError");
     site.judge("test right.sh -p p --checker check.py").exits(0);
     site.file("role.py", threaded("print(sys.stdin.read() or sys.argv[-1]); raise ValueError('late')"));
     for role in ["validator", "reference", "generator"] {
@@ -197,15 +250,4 @@ fn a_tolerance_that_passes_a_wrong_integer_is_warned_of_once() {
     let outcome = site.judge("test right.sh -p q --tolerance 1e-6");
     assert_eq!(outcome.exits(0).stderr.matches("the tolerance lets the integer").count(), 1);
     site.judge("test right.sh -p p --tolerance 1e-6").exits(0).lacks("warning");
-}
-
-#[test]
-fn a_jury_that_rejects_junk_and_accepts_silence_is_warned_of_each_time() {
-    let site = doubling();
-    site.file("zip.sh", "for word in $(cat \"$2\"); do [ \"$word\" = \"$(cat \"$3\")\" ] || exit 1; done\n");
-    site.file("talk.sh", "read n < \"$1\"; echo $n; while read m; do [ \"$m\" = $((2 * n)) ] || exit 1; done\n");
-    site.file("mute.sh", "read n\n");
-    for jury in ["--checker zip.sh", "--interactor talk.sh"].repeat(2) {
-        site.judge(&format!("test mute.sh -p p {jury}")).says("accepts a solution that prints nothing");
-    }
 }

@@ -24,7 +24,7 @@ fn a_comparison_that_the_target_has_gets_none() {
 /// Accepts the answer with either sign, and crashes on the word in the file that it is given.
 const PYTHON_CHECKER: &str = "import sys
 said, due, fatal = (open(name).read().strip() for name in sys.argv[2:5])
-assert said != fatal, 'it\\'s \"fatal\"'
+if said == fatal: raise ValueError('it\\'s \"fatal\"')
 sys.exit(0 if said.lstrip('-') == due else 1)
 ";
 
@@ -40,6 +40,16 @@ fn a_python_checker_keeps_its_words_and_its_crash_is_no_verdict() {
     for problem in ["p", "icpc", "icpclegacy", "hydro"] {
         assert_eq!(site.report(&format!("test fatal.c -p {problem}"), 2)["results"][0]["verdict"], "JE", "{problem}");
     }
+}
+
+#[test]
+fn a_failed_assert_rejects_in_a_package_too_unless_the_answer_fails_it() {
+    let site = plain("checker = \"check.py\"\nprotocol = \"icpc\"");
+    let checker = "import sys\nassert input() == str(2 * int(open(sys.argv[1]).read()))\nsys.exit(42)\n";
+    site.file("p/check.py", checker).file("p/solutions/wrong_answer/square.c", printing("n * n"));
+    assert_eq!(summary(&site.keeps_results(&["icpc", "hydro"])), "right AC, square WA");
+    site.file("icpc/data/sample/1.ans", "3\n");
+    site.judge("test p/solutions/wrong_answer/square.c -p icpc --case sample").exits(2).prints("JE");
 }
 
 #[test]

@@ -3,6 +3,7 @@
 #![allow(dead_code, reason = "each test program uses its own part of this")]
 
 use std::fs;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::{Duration, Instant};
@@ -149,9 +150,16 @@ pub fn installed(tool: &str) -> bool {
     let found = std::env::split_paths(&std::env::var_os("PATH").unwrap()).any(|folder| folder.join(tool).is_file());
     assert!(found || std::env::var_os("JUDGE_TEST_ALL_TOOLS").is_none(), "{tool} is not installed");
     if !found {
-        eprintln!("skipped: {tool} is not installed");
+        skip(&format!("{tool} is not installed"));
     }
     found
+}
+
+/// Says that this test, or a part of it, is not run. libtest hides what a passing test prints, unless it is written
+/// to the stream itself.
+pub fn skip(reason: &str) {
+    let line = format!("SKIPPED in {}: {}\n", std::thread::current().name().unwrap_or("a test"), reason.trim());
+    std::io::stderr().write_all(line.as_bytes()).unwrap();
 }
 
 /// Waits, for at most a minute, until something is so.

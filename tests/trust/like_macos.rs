@@ -51,7 +51,7 @@ fn a_source_that_includes_the_whole_library_is_built_and_swept() {
     site.file("empty.cpp", "#include <cstddef>\nint main() {}\n");
     if !site.program(site.path("bin/g++")).arg("empty.cpp").output().unwrap().status.success() {
         assert!(std::env::var_os("JUDGE_TEST_ALL_TOOLS").is_none(), "libc++ is not installed");
-        return eprintln!("skipped: libc++ is not installed");
+        return crate::support::skip("libc++ is not installed");
     }
     let source = "#include <bits/stdc++.h>\n#ifndef _LIBCPP_VERSION\n#error\n#endif\n\
         int main() { std::vector<int> all(1); std::cin >> all[0]; std::cout << std::min(all[0], 2); }\n";

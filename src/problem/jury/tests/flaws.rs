@@ -126,7 +126,7 @@ fn an_empty_output_never_passes_where_something_is_due() {
         assert_eq!(examine(&rig, &problem, &trial(answer), answer), "AC");
     }
     assert_is(&examine(&rig, &problem, &trial("0"), ""), "error prints nothing");
-    let (rig, problem) = with_checker(CHECKED, |call| by(call, |output, _| output.iter().all(|number| *number == 4)));
+    let (rig, problem) = with_checker(CHECKED, |call| verdict("4".starts_with(&call.file(1))));
     assert_is(&examine(&rig, &problem, &unanswered(&problem), ""), "error prints nothing");
 }
 
