@@ -6,7 +6,7 @@ PYTHON_SOURCE := benches src/build/server.py src/spec/python src/load/starter so
 
 # The main job. A too-slow solution stops at its first time-out.
 judge: build
-	$(JUDGE) verify --max-timeouts 1
+	$(JUDGE) verify --max-timeouts 1 --skip-missing
 	$(JUDGE) exhaust solutions/poj1753/accepted/gauss.rs -p poj1753
 
 build: src/main.rs

@@ -45,7 +45,7 @@ pub fn accepts(ruling: &Ruling) -> bool {
 /// The jury's ruling, with a program that cannot be understood counted as one that failed.
 pub fn probe(slot: &mut Slot, problem: &Problem, trial: &Trial, output: &Blob, time: Duration) -> Result<Ruling> {
     match problem.jury.probe(slot, trial, output, time) {
-        Err(Error::Role(cause) | Error::SlowRole(cause)) => Ok(Ruling::Broken(cause)),
+        Err(Error::Role(cause)) => Ok(Ruling::Broken(cause)),
         ruling => ruling,
     }
 }
@@ -68,7 +68,7 @@ fn bases(slot: &mut Slot, problem: &Problem, solution: Option<&Solution>) -> Res
     let (mut bases, mut outlines) = (Vec::new(), HashSet::new());
     for case in cases::small_ones(problem, CASES_SEEN) {
         let trial = match problem.open(slot, case) {
-            Err(Error::Role(_) | Error::SlowRole(_) | Error::SetAside(_)) => continue,
+            Err(Error::Role(_)) => continue,
             trial => trial?,
         };
         let output = solution.map(|solution| printed(slot, problem, solution, &trial)).transpose()?;

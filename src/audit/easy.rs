@@ -11,9 +11,9 @@ use crate::base::text::{self, escape_line, quote};
 use crate::base::units::{counted, decimal};
 use crate::judging::{CaseResult, Score, Severity, SolutionResult, Tally, Terms};
 use crate::load::is_sample;
-use crate::problem::{Case, Decision, Problem, Trial, Verdict, group_word};
+use crate::problem::{Case, Decision, Narrowing, Problem, Trial, Verdict};
 use crate::run::Slot;
-use crate::search::Draws;
+use crate::search::{Draws, Inputs, small_cases};
 
 /// A contestant would hardly guess a longer output.
 const LONGEST_CONSTANT: u64 = 4096;
@@ -33,7 +33,7 @@ struct Target<'a> {
 /// Nothing if the problem's own programs fail there, which is for other checks to report.
 fn unless_faulty<T>(result: Result<T>) -> Result<Option<T>> {
     match result {
-        Err(Error::Role(_) | Error::SlowRole(_) | Error::SetAside(_)) => Ok(None),
+        Err(Error::Role(_)) => Ok(None),
         result => result.map(Some),
     }
 }
@@ -108,20 +108,18 @@ fn constant_that_passes(scene: Scene, target: &Target) -> Result<Option<Blob>> {
 /// A new input that belongs with the target's cases, and for which the constant is wrong.
 fn counterexample(scene: Scene, target: &Target, constant: &Blob) -> Result<Option<Trial>> {
     let Scene { pool, problem, seed, deadline, .. } = scene;
-    let (Some(generator), Some(_)) = (&problem.roles.generator, &problem.roles.oracle) else { return Ok(None) };
     let own_case = target.group.and_then(|group| target.cases.iter().find(|case| case.name.starts_with(group)));
-    let words = match own_case.map(|case| case.settings.spec_groups.last()) {
-        _ if generator.is_a_spec() && scene.spec.is_none() => return Ok(None),
-        None => Vec::new(),
-        Some(Some(group)) if generator.is_a_spec() => vec![group_word(group)],
-        // Nothing says what the group's inputs are.
-        Some(_) => return Ok(None),
+    let spec = problem.roles.spec.as_ref().filter(|spec| !spec.has_guesses());
+    let inputs = match (own_case.map(|case| case.settings.spec_groups.last()), spec) {
+        (None, _) if problem.roles.generator.is_some() => Inputs::to_draw(pool, problem, &[], &[])?,
+        (None, Some(spec)) => Inputs::of_spec(spec, Narrowing::default())?,
+        (Some(Some(group)), Some(spec)) => Inputs::of_spec(spec, Narrowing::to_group(Some(group)))?,
+        // Nothing says what the inputs are.
+        _ => return Ok(None),
     };
-    let draws = Draws::new(problem, seed, None, &words)?.spread_over(DRAWS);
-    let found = pool.find((0..DRAWS).take_while(|_| !deadline.has_passed()), |slot, index| {
-        let input = draws.draw(slot, problem, &draws.request(index))?;
-        let trial = problem.new_trial(slot, &input.name, &input.text)?;
-        Ok(problem.jury.dispute(slot, &trial, constant)?.map(|_| trial))
+    let found = Draws::new(pool, problem, &inputs, seed, None).and_then(|draws| {
+        let trials = small_cases(pool, problem, (&inputs, &draws), DRAWS, Some(deadline.left()))?;
+        pool.find(trials.into_iter(), |slot, trial| Ok(problem.jury.dispute(slot, &trial, constant)?.map(|_| trial)))
     });
     Ok(unless_faulty(found)?.flatten())
 }

@@ -25,7 +25,7 @@ use clap::ValueEnum;
 use self::budget::Deadline;
 pub use self::groups::group_for;
 pub use self::record::{Account, AuditReport, Audited, Check, Exhibit, Finding, State};
-use self::searches::Searches;
+use self::searches::Answers;
 use self::solutions::Lineup;
 use crate::base::error::{Result, bail};
 use crate::base::notice::Progress;
@@ -47,6 +47,8 @@ pub struct Audit<'a> {
     pub size: Option<u64>,
     /// Empty for all.
     pub only: &'a [Check],
+    /// Whether the inputs behind findings are to be saved, and so need answers.
+    pub saves: bool,
 }
 
 /// What a check with a fixed amount of work needs.
@@ -65,8 +67,7 @@ impl Audit<'_> {
         self.only.is_empty() || self.only.contains(&check)
     }
 
-    /// It may give the problem a reference and a guessed spec.
-    pub fn run(&self, problem: &mut Problem) -> Result<Audited> {
+    pub fn run(&self, problem: &Problem) -> Result<Audited> {
         load::require_cases(problem)?;
         let mut lineup = Lineup::build(self.pool, problem)?;
         let cases = Vec::from_iter(&problem.cases);
@@ -98,16 +99,21 @@ impl Audit<'_> {
         run(Check::Validator, problem, &mut validator::check)?;
         run(Check::SelfTests, problem, &mut self_tests::check)?;
         run(Check::Bounds, problem, &mut bounds::check)?;
-        let answers = searches::find_answers(self.pool, problem, &lineup, fixed_end.leaving_at_least(LEAST_TIME))?;
-        run(Check::Easy, problem, &mut easy::check)?;
+        let mut answers = Answers::find(self.pool, problem, &lineup, fixed_end.leaving_at_least(LEAST_TIME))?;
+        run(Check::Easy, &answers.problem, &mut easy::check)?;
 
         let end = end.leaving_at_least(self.duration.mul_f64(SEARCHES_PART));
-        let searches = Searches::new(self, problem, &mut lineup, answers);
-        searches.run(end, &mut accounts)?;
+        self.search(&mut lineup, &mut answers, end, &mut accounts)?;
         let (account, time_limit) = time_limit::check(problem.limits.time, &lineup);
         accounts.push(account);
 
         let mut audited = self.conclude(&problem.name, accounts)?;
+        let exhibits = audited.findings.iter_mut().flat_map(|finding| &mut finding.exhibits);
+        for exhibit in exhibits.filter(|_| self.saves) {
+            if let Exhibit::Case(trial) = exhibit {
+                *trial = answers.settled(self.pool, &lineup, trial)?;
+            }
+        }
         audited.time_limit = time_limit.filter(|_| self.wants(Check::TimeLimit));
         audited.seconds = started.elapsed().as_secs_f64();
         Ok(audited)

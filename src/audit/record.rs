@@ -41,6 +41,8 @@ impl fmt::Display for Check {
 pub enum Exhibit {
     /// A legal input, perhaps with no answer yet.
     Case(Trial),
+    /// An input that may be illegal.
+    Unsure(Blob),
     InvalidInput(Blob),
     InvalidOutput {
         trial: Trial,
@@ -127,6 +129,9 @@ pub struct Account {
     pub tried: Vec<String>,
     /// What it could not do, and why.
     pub gaps: Vec<String>,
+    /// Why finding no fault is not enough for a pass.
+    #[serde(skip)]
+    pub unsure: Vec<String>,
     #[serde(skip)]
     pub findings: Vec<Finding>,
 }
@@ -134,7 +139,14 @@ pub struct Account {
 impl Account {
     /// It has not run until it says what it tried.
     pub fn new(check: Check) -> Self {
-        Self { check, state: State::NotRun, tried: Vec::new(), gaps: Vec::new(), findings: Vec::new() }
+        Self {
+            check,
+            state: State::NotRun,
+            tried: Vec::new(),
+            gaps: Vec::new(),
+            unsure: Vec::new(),
+            findings: Vec::new(),
+        }
     }
 
     pub fn not_run(check: Check, why: impl Into<String>) -> Self {
@@ -222,11 +234,22 @@ pub struct Audited {
     pub findings: Vec<Finding>,
 }
 
+impl Audited {
+    pub fn unsure(&self) -> Vec<String> {
+        let mut reasons = Vec::from_iter(self.checks.iter().flat_map(|account| account.unsure.clone()));
+        reasons.dedup();
+        reasons
+    }
+}
+
 #[derive(Serialize)]
 pub struct AuditReport {
     format: u32,
     /// Whether every problem was audited, and none has a fault.
     ok: bool,
+    /// Why it is neither a pass nor a failure, if it is not.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    unsure: Vec<String>,
     /// Whether every check that had something to do was done.
     complete: bool,
     command: &'static str,
@@ -242,19 +265,29 @@ impl AuditReport {
         let is_whole =
             |audited: &Audited| audited.error.is_none() && audited.checks.iter().all(|check| check.gaps.is_empty());
         let complete = problems.iter().all(is_whole);
-        let mut report = Self { format: FORMAT, ok: false, complete, command: "audit", seed, findings, problems };
+        let mut report = Self {
+            format: FORMAT,
+            ok: false,
+            unsure: Vec::new(),
+            complete,
+            command: "audit",
+            seed,
+            findings,
+            problems,
+        };
         report.ok = report.status() == Status::AsExpected;
+        if report.status() == Status::Unsure {
+            report.unsure = report.problems.iter().flat_map(Audited::unsure).collect();
+        }
         report
     }
 
     pub fn status(&self) -> Status {
-        if self.problems.iter().any(|audited| audited.error.is_some()) {
-            Status::NotJudged
-        } else if self.findings.iter().any(|finding| finding.severity == Severity::Error) {
-            Status::Failed
-        } else {
-            Status::AsExpected
-        }
+        Status::of(
+            self.problems.iter().any(|audited| audited.error.is_some()),
+            self.findings.iter().any(|finding| finding.severity == Severity::Error),
+            self.problems.iter().any(|audited| !audited.unsure().is_empty()),
+        )
     }
 }
 

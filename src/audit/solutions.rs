@@ -55,8 +55,10 @@ pub struct Lineup {
     missing: Vec<String>,
     /// The accepted solutions that pass every case.
     pub accepted: Vec<Solution>,
-    /// The names of those that do not, or were not run.
-    pub left_out: Vec<String>,
+    /// The names of those that do not, that could not be run, and that there was no time for.
+    pub failing: Vec<String>,
+    pub not_run: Vec<String>,
+    pub late: Vec<String>,
     /// The solutions that are meant to fail, and pass every case.
     pub uncaught: Vec<Solution>,
     /// For each solution that must fit in the time limit, and each that must not.
@@ -96,7 +98,8 @@ impl Lineup {
                 }
                 Err(missing) => {
                     lineup.missing.push(missing.to_string());
-                    lineup.leave_out(&entry.source.name, &expectation);
+                    let name = lineup.leave_out(&entry.source.name, &expectation);
+                    lineup.not_run.extend(name);
                 }
             }
         }
@@ -104,11 +107,15 @@ impl Lineup {
         Ok(lineup)
     }
 
-    fn leave_out(&mut self, name: &str, expectation: &Expectation) {
+    /// Returns its name, if it is an accepted solution.
+    fn leave_out(&mut self, name: &str, expectation: &Expectation) -> Option<String> {
         self.lacks_timings |= expectation.rules.iter().any(|rule| rule.sets_time_limit || is_too_slow(rule));
-        if expectation.is_accepted() {
-            self.left_out.push(name.into());
-        }
+        expectation.is_accepted().then(|| name.into())
+    }
+
+    /// The places of the accepted solutions that no search has found to fail.
+    pub fn sound(&self) -> impl Iterator<Item = usize> {
+        (0..self.accepted.len()).filter(|&place| !self.accepted[place].is_exposed)
     }
 
     /// Runs the accepted solutions, and then, if it `runs_all`, the others.
@@ -126,13 +133,15 @@ impl Lineup {
             }
             if deadline.has_passed() && !self.accepted.is_empty() {
                 late.push(solution.name().to_owned());
-                self.leave_out(solution.name(), &solution.expectation);
+                let name = self.leave_out(solution.name(), &solution.expectation);
+                self.late.extend(name);
                 continue;
             }
             let result = match self.run(scene, digests, &solution) {
-                Err(Error::Role(cause) | Error::SlowRole(cause) | Error::SetAside(cause)) => {
+                Err(Error::Role(cause)) => {
                     account.could_not(format!("{} was not judged: {cause}", solution.name()));
-                    self.leave_out(solution.name(), &solution.expectation);
+                    let name = self.leave_out(solution.name(), &solution.expectation);
+                    self.not_run.extend(name);
                     continue;
                 }
                 result => result?,
@@ -145,7 +154,7 @@ impl Lineup {
             if solution.expectation.is_accepted() && passes && result.faults.is_empty() {
                 self.accepted.push(solution);
             } else if solution.expectation.is_accepted() {
-                self.left_out.push(solution.name().into());
+                self.failing.push(solution.name().into());
             } else if passes && solution.must_fail() && has_full_points(&result) {
                 self.uncaught.push(solution);
             }
@@ -157,6 +166,8 @@ impl Lineup {
         if !late.is_empty() {
             account.could_not(out_of_time(&text::some_of(&late, 3)));
         }
+        // A solution that was not run may be anything.
+        account.unsure.clone_from(&account.gaps);
         if !scene.problem.solutions.iter().any(|entry| entry.expectation.is_accepted()) {
             account.could_not("there is no accepted solution; put one in solutions/accepted/");
         }
@@ -244,7 +255,7 @@ fn report(account: &mut Account, problem: &Problem, solution: &Solution, result:
         };
         let finding = account.fault(message, "add a case that it fails; if it is right, move it to accepted/");
         finding.about(name).because(evidence).evidence.extend(failures.first().map(|case| described(case)));
-    } else if !result.ok {
+    } else if result.has_failed() {
         let fix = "mend the solution or the case, or move the solution to the folder that fits it";
         let finding = account.fault(format!("{name} does not get the verdict that is expected of it"), fix);
         finding.about(name).evidence.extend(result.faults.iter().take(3).cloned());

@@ -18,12 +18,6 @@ pub enum Error {
     /// One of the problem's own programs does not compile, failed on an input, or cannot be trusted.
     #[error("{0}")]
     Role(String),
-    /// One of the problem's own programs ran out of time. A search may take that as the limit of its sizes.
-    #[error("{0}")]
-    SlowRole(String),
-    /// The input has no answer that can be trusted, as when two references disagree. A search goes on without it.
-    #[error("{0}")]
-    SetAside(String),
     /// The machine refused: a file cannot be read, the disk is full, a worker died.
     #[error("{0}")]
     System(String),
@@ -44,19 +38,10 @@ impl Error {
         match self {
             Self::BadInput(message) => Self::BadInput(reword(message)),
             Self::Role(message) => Self::Role(reword(message)),
-            Self::SlowRole(message) => Self::SlowRole(reword(message)),
-            Self::SetAside(message) => Self::SetAside(reword(message)),
+
             Self::System(message) => Self::System(reword(message)),
             Self::NotInstalled(message) => Self::NotInstalled(reword(message)),
             Self::Cancelled | Self::OutputClosed => self,
-        }
-    }
-
-    /// For an input that may be illegal: whatever one of the problem's programs makes of it, that is not at fault.
-    pub fn into_set_aside(self) -> Self {
-        match self {
-            Self::Role(cause) | Self::SlowRole(cause) => Self::SetAside(cause.lines().next().unwrap_or("").into()),
-            other => other,
         }
     }
 

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 use std::io::Write;
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Duration;
+use std::sync::{Mutex, mpsc};
+use std::time::{Duration, Instant};
 
 use anstream::ColorChoice;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressState, ProgressStyle};
@@ -12,7 +12,8 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressState, ProgressStyle};
 use super::units::{show_wait, thousands};
 use super::{lock, text};
 
-const FORECAST_AFTER: Duration = Duration::from_secs(3);
+const FORECAST_AFTER: Duration = Duration::from_secs(2);
+const STARTING_STEPS: u64 = 8;
 
 static SAID: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
 static IS_QUIET: AtomicBool = AtomicBool::new(false);
@@ -75,6 +76,21 @@ pub fn forget() {
     lock(&SAID).clear();
 }
 
+/// Does `work`, and calls `say` meanwhile if that takes longer than `time`.
+pub fn if_slower_than<T>(time: Duration, say: impl FnOnce() + Send, work: impl FnOnce() -> T) -> T {
+    let (done, waiting) = mpsc::channel::<()>();
+    std::thread::scope(|scope| {
+        scope.spawn(move || {
+            if waiting.recv_timeout(time) == Err(mpsc::RecvTimeoutError::Timeout) {
+                say();
+            }
+        });
+        let result = work();
+        drop(done);
+        result
+    })
+}
+
 /// Runs `print` with the progress bar out of the way.
 pub fn above_progress<T>(print: impl FnOnce() -> T) -> T {
     let bar = lock(&BARS).first().cloned();
@@ -135,10 +151,15 @@ impl Progress {
         self.0.inc(1);
     }
 
-    /// The time left, once the work has gone on for long enough to tell.
-    pub fn forecast(&self) -> Option<Duration> {
-        let elapsed = Some(self.0.elapsed()).filter(|elapsed| *elapsed > FORECAST_AFTER)?;
-        time_left(self.0.position(), self.0.length()?, elapsed)
+    /// Tells the time left, once the work has gone on for long enough to tell. Its first steps are left out of the rate,
+    /// since they pay for starting.
+    pub fn forecast(&self) -> impl FnMut() -> Option<Duration> + use<> {
+        let (bar, mut warm_since) = (self.0.clone(), None);
+        move || {
+            let done = bar.position().checked_sub(STARTING_STEPS)?;
+            let elapsed = warm_since.get_or_insert_with(Instant::now).elapsed();
+            time_left(done, bar.length()? - STARTING_STEPS, Some(elapsed).filter(|elapsed| *elapsed > FORECAST_AFTER)?)
+        }
     }
 }
 

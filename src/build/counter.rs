@@ -29,13 +29,6 @@ pub struct Edge {
     pub hits: u32,
 }
 
-impl Edge {
-    /// One bit for each class of hits that AFL tells apart: 1, 2, 3, 4 to 7, 8 to 15, 16 to 31, 32 to 127, and more.
-    pub fn bucket(self) -> u8 {
-        1 << [2, 3, 4, 8, 16, 32, 128].iter().filter(|&&least| self.hits >= least).count()
-    }
-}
-
 /// What one run executed of the solution's own code, and of the templates and generics that it uses. Work inside a
 /// compiled library, such as `memmove`, is not counted.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -97,12 +90,6 @@ impl Builder {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn hits_fall_into_eight_buckets() {
-        let buckets = [1, 2, 3, 4, 7, 8, 15, 16, 31, 32, 127, 128, u32::MAX].map(|hits| Edge { id: 0, hits }.bucket());
-        assert_eq!(buckets, [1, 2, 4, 8, 8, 16, 16, 32, 32, 64, 64, 128, 128]);
-    }
 
     #[test]
     fn only_a_file_that_the_counter_filled_is_read() {

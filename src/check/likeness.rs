@@ -144,22 +144,36 @@ impl Likeness {
         }
     }
 
+    /// Whether the output is another arrangement or example, and not the answer spelt in another way.
+    pub fn is_another_arrangement(self) -> bool {
+        !matches!(self, Self::PassesWith(Stock::YesNo) | Self::PassesIgnoringCase | Self::PassesWithin(_))
+    }
+
+    /// The option that would accept the output. For an example, the user has yet to write the checker.
+    pub fn option(self) -> String {
+        match self {
+            Self::PassesWith(Stock::YesNo) => "--checker yes-no".into(),
+            Self::PassesIgnoringCase => "--ignore-case".into(),
+            Self::PassesWithin(error) => format!("--tolerance {error:e}"),
+            Self::PassesWith(Stock::UnorderedLines) => "--checker unordered-lines".into(),
+            Self::PassesWith(Stock::UnorderedTokens) => "--checker unordered-tokens".into(),
+            Self::OtherExample | Self::OtherGrouping => "--checker YOUR_CHECKER".into(),
+        }
+    }
+
     /// The reason, and what to do if the output is right.
     pub fn advice(self) -> String {
-        let fix = match self {
-            Self::PassesWith(Stock::YesNo) => "if yes and no may be in any case, pass --checker yes-no".into(),
-            Self::PassesIgnoringCase => "if any case is right, pass --ignore-case".into(),
-            Self::PassesWithin(error) => format!("if the statement allows that error, pass --tolerance {error:e}"),
-            Self::PassesWith(Stock::UnorderedLines) => "if any order is right, pass --checker unordered-lines".into(),
+        let (condition, otherwise) = match self {
+            Self::PassesWith(Stock::YesNo) => ("if yes and no may be in any case,", ""),
+            Self::PassesIgnoringCase => ("if any case is right,", ""),
+            Self::PassesWithin(_) => ("if the statement allows that error,", ""),
+            Self::PassesWith(Stock::UnorderedLines) => ("if any order is right,", ""),
             Self::PassesWith(Stock::UnorderedTokens) => {
-                "if any order is right, pass --checker unordered-tokens; if only some are, a checker may be needed"
-                    .into()
+                ("if any order is right,", "; if only some are, a checker may be needed")
             }
-            Self::OtherExample | Self::OtherGrouping => {
-                "if several answers are right, a checker may be needed: pass --checker".into()
-            }
+            Self::OtherExample | Self::OtherGrouping => ("if several answers are right, a checker may be needed:", ""),
         };
-        format!("{}; {fix}", self.reason())
+        format!("{}; {condition} pass {}{otherwise}", self.reason(), self.option())
     }
 }
 

@@ -4,17 +4,19 @@ use std::path::PathBuf;
 
 use super::args::{OutputArgs, ProblemArgs, RunArgs, SolutionArgs, StartArgs};
 use super::output::Output;
+use super::question::Asker;
 use super::session::Session;
-use super::{guess, save, test};
+use super::{inputs, save, test};
 use crate::base::error::Result;
-use crate::judging::{Report, Shard, Status, StopRule, build_all};
-use crate::search::Exhaust;
+use crate::judging::{Report, Shard, Status, build_all};
+use crate::run::Forks;
+use crate::search::{Exhaust, Inputs, affordable_inputs, enumerate};
 
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
     solutions: SolutionArgs,
-    /// The size to enumerate [default: 4, or for a spec the largest that leaves at most 200,000 inputs]
+    /// The size to enumerate [default: 4, or for a spec the largest that takes about a minute]
     #[arg(long, value_name = "N")]
     size: Option<u64>,
     /// A further constraint on a spec, such as 'a<=3' or group=small
@@ -44,36 +46,44 @@ pub fn run(args: &Args) -> Result<Status> {
     let mut problem = session.problem(&args.problem, args.solutions.existing()?)?;
     let flavour = args.solutions.flavour(&mut problem);
     let sources = args.solutions.sources(&problem)?;
-    if problem.roles.enumerator.is_none() {
-        guess::adopt(&session.pool, &mut problem, &args.problem, &sources)?;
-    }
-    let stop = StopRule { max_failures: args.max_failures, ..StopRule::default() };
-    let exhaust = Exhaust {
-        pool: &session.pool,
-        problem: &problem,
-        size: args.size,
-        words: &args.with,
-        stop,
-        shard: args.shard.clone(),
-        duration: None,
-    };
-    exhaust.check()?;
+    let pool = &session.pool;
+    Inputs::require_sound(pool, &problem)?;
+    let inputs = Inputs::to_enumerate(pool, &problem, &args.with, &sources)?;
+    inputs::announce(&inputs, &problem, &args.problem, &sources);
+    Exhaust::check(&problem, &inputs, args.shard.is_some(), args.max_failures)?;
     let open_store = |folder| save::open_store(folder, "failure", &problem, &args.problem, save::command_line(None));
     let mut store = args.out.as_deref().map(open_store).transpose()?;
-    let contenders = build_all(&session.pool, &problem, &sources, flavour)?.into_iter().collect::<Result<Vec<_>>>()?;
-    session.pool.with_slot(|slot| problem.require_reference_to_agree(slot))?;
+    let contenders = build_all(pool, &problem, &sources, flavour)?.into_iter().collect::<Result<Vec<_>>>()?;
+
+    let programs = Vec::from_iter(contenders.iter().flat_map(|contender| &contender.built));
+    let most =
+        pool.with_slot(|slot| affordable_inputs(slot, &problem, &programs, args.start.forks() == Forks::Allowed))?;
+    let exhaust = Exhaust {
+        pool,
+        problem: &problem,
+        inputs: &inputs,
+        enumeration: &|| enumerate(pool, &problem, &inputs, args.size, Some(most)),
+        is_size_asked: args.size.is_some(),
+        max_failures: args.max_failures,
+        shard: args.shard.clone(),
+        duration: None,
+        skips_cases: false,
+    };
     let mut report = Report::new("exhaust", args.shard.clone());
     if let Some(shard) = &mut report.shard {
-        test::describe_work(shard, &session.pool, &problem, &contenders)?;
+        test::describe_work(shard, pool, &problem, &contenders)?;
         shard.depends_on(&exhaust.fingerprint()?);
     }
     for contender in &contenders {
-        let mut result = exhaust.run(contender)?;
+        let mut searched = exhaust.run(contender)?.judged()?;
         if let Some(store) = &mut store {
-            save::counterexamples(store, &problem, &args.problem, &args.solutions, &mut result)?;
+            save::counterexamples(store, &problem, &args.problem, &args.solutions, &mut searched)?;
         }
-        output.search(&session.pool, &problem, contender, &mut result, !args.solutions.no_explain)?;
-        report.results.push(result);
+        let (solution, out) = (contender.source.path(), args.out.as_deref());
+        Asker { problem: &problem, inputs: &inputs, args: &args.problem, solution, fresh_seed: None, out }
+            .ask(&mut searched)?;
+        output.search(pool, &problem, contender, &mut searched.result, !args.solutions.no_explain)?;
+        report.results.push(searched.result);
     }
     output.finish(&mut report)
 }

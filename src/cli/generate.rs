@@ -4,16 +4,16 @@ use std::path::PathBuf;
 
 use super::args::{ProblemArgs, RunArgs};
 use super::session::Session;
-use super::{guess, save};
-use crate::base::error::{Error, Result, bail};
+use super::{inputs, save};
+use crate::base::error::{Result, bail};
 use crate::base::files::shown;
 use crate::base::random::fresh_seed;
 use crate::base::units::counted;
 use crate::base::{notice, text};
 use crate::load;
-use crate::problem::{Problem, group_word, groups_asked};
+use crate::problem::{Narrowing, Problem, group_word};
 use crate::report::print;
-use crate::search::{Draws, Maker, fill_answers};
+use crate::search::{Draws, Inputs, Maker, enumerate, fill_answers};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -47,24 +47,25 @@ pub struct Args {
 /// Where the cases of the group that `words` ask for are, or would be.
 fn folder_of_group(problem: &Problem, words: &[String]) -> Result<PathBuf> {
     let is_users = !problem.is_in_cache(&problem.root);
-    let Some(group) = groups_asked(words).next().filter(|_| problem.roles.spec.is_some() && is_users) else {
+    let Some(group) = Narrowing::parse(words)?.group.filter(|_| problem.roles.spec.is_some() && is_users) else {
         bail!("name the folder to write in with --out");
     };
-    let mut members = problem.cases.iter().filter(|case| case.settings.spec_groups.iter().any(|name| name == group));
-    let known = members.find_map(|case| case.files().next()?.ancestors().find(|folder| folder.ends_with(group)));
-    Ok(known.map_or_else(|| problem.folder_for_new_cases().join(group), Into::into))
+    let mut members = problem.cases.iter().filter(|case| case.settings.spec_groups.iter().any(|name| *name == group));
+    let known = members.find_map(|case| case.files().next()?.ancestors().find(|folder| folder.ends_with(&group)));
+    Ok(known.map_or_else(|| problem.folder_for_new_cases().join(&group), Into::into))
 }
 
 /// The user's words. If they name no group, a spec keeps to the one that a case of this name would be in.
-fn words_for(problem: &Problem, case: &str, args: &Args) -> Vec<String> {
-    let (roles, words) = (&problem.roles, &args.with);
-    let is_from_spec = match args.all {
-        true => roles.enumerator.as_ref().is_some_and(|enumerator| enumerator.is_a_spec()),
-        false => roles.generator.as_ref().is_some_and(|generator| generator.is_a_spec()),
-    };
-    let spec = roles.spec.as_ref().filter(|_| is_from_spec && groups_asked(words).next().is_none());
-    let innermost = spec.and_then(|spec| spec.groups_of(case).pop());
-    words.iter().cloned().chain(innermost.map(|group| group_word(&group))).collect()
+fn words_for(problem: &Problem, case: &str, args: &Args) -> Result<Vec<String>> {
+    let roles = &problem.roles;
+    let has_program = if args.all { roles.enumerator.is_some() } else { roles.generator.is_some() };
+    let mut words = args.with.clone();
+    if let Some(spec) = roles.spec.as_ref().filter(|_| !has_program)
+        && Narrowing::parse(&words)?.group.is_none()
+    {
+        words.extend(spec.groups_of(case).pop().map(|group| group_word(&group)));
+    }
+    Ok(words)
 }
 
 pub fn run(args: &Args) -> Result<()> {
@@ -73,12 +74,9 @@ pub fn run(args: &Args) -> Result<()> {
     if let Some(folder) = args.out.as_ref().filter(|_| args.answers) {
         (problem.cases, problem.root) = (load::find_cases(folder)?, folder.clone());
     }
-    match session.pool.with_slot(|slot| problem.require_reference_to_agree(slot)) {
-        // Filling in the missing answers leaves the others to the user, whatever they say.
-        Err(Error::Role(fault)) if args.answers => notice::warn(fault),
-        checked => checked?,
-    }
+    let pool = &session.pool;
     if args.answers {
+        problem.require_reference_to_agree(pool)?;
         if problem.is_in_cache(&problem.root) {
             bail!("{} is not a folder of yours; name the folder of inputs with --out", problem.name);
         } else if problem.cases.is_empty() {
@@ -86,22 +84,23 @@ pub fn run(args: &Args) -> Result<()> {
         }
         return print(&format!("wrote {}\n", counted(fill_answers(&session.pool, &problem)?.len(), "answer")));
     }
-    let has_maker = if args.all { problem.roles.enumerator.is_some() } else { problem.roles.generator.is_some() };
-    if !has_maker {
-        guess::adopt(&session.pool, &mut problem, &args.problem, &[])?;
-    }
+    Inputs::require_sound(pool, &problem)?;
     let folder = &args.out.clone().map_or_else(|| folder_of_group(&problem, &args.with), Ok)?;
     let seed = args.seed.unwrap_or_else(fresh_seed);
     let command = save::command_line((args.seed.is_none() && !args.all).then_some(seed));
     let mut maker =
         Maker::new(&session.pool, &problem, save::open_store(folder, "gen", &problem, &args.problem, command)?)?;
-    let words = words_for(&problem, &maker.store.placement.full_name("gen"), args);
-    let made = if args.all {
-        maker.enumerate(args.size, &words)
+    let words = words_for(&problem, &maker.store.placement.full_name("gen"), args)?;
+    let inputs = if args.all {
+        Inputs::to_enumerate(pool, &problem, &words, &[])
     } else {
-        let draws = Draws::new(&problem, seed, args.size, &words)?;
-        let draws = if args.size.is_none() { draws.up_to_bounds()? } else { draws };
-        maker.generate(&draws.at_full_size().with_seeding_checked(&session.pool)?, args.count)
+        Inputs::to_draw(pool, &problem, &words, &[])
+    }?;
+    inputs::announce(&inputs, &problem, &args.problem, &[]);
+    let made = if args.all {
+        maker.enumerate(&inputs, enumerate(pool, &problem, &inputs, args.size, None)?)
+    } else {
+        maker.generate(&inputs, &Draws::new(pool, &problem, &inputs, seed, args.size)?, args.count)
     };
     if !maker.written.is_empty() {
         save::describe_folder(&maker.store, &problem, &args.problem)?;

@@ -30,7 +30,7 @@ pub fn run(args: &Args) -> Result<()> {
     args.solution.iter().try_for_each(|path| std::fs::metadata(path).at("read", path).map(drop))?;
     let session = Session::open(&args.run)?;
     let place = args.problem.place(args.solution.as_deref());
-    let problem = load::load(place, &args.problem.options, args.solution.as_slice(), &session.builder)?;
+    let problem = load::load_despite_spec(place, &args.problem.options, args.solution.as_slice(), &session.builder)?;
     load::require_cases(&problem)?;
     let solution = args.solution.as_ref().map(|path| Source::new(path, &problem.setting));
     let Guess { rings, cases } = Guess::of(&session.pool, &problem, solution.as_slice())?;
@@ -44,7 +44,7 @@ pub fn run(args: &Args) -> Result<()> {
     }
     notice::note(format!(
         "guessed from {}: check each marked line against the statement, then remove its mark",
-        counted(cases, "case")
+        counted(cases.unwrap_or(0), "case")
     ));
     if spec.has_operations() {
         notice::note(

@@ -7,13 +7,14 @@ mod doctor;
 mod exhaust;
 mod export;
 mod generate;
-mod guess;
 mod infer;
+mod inputs;
 mod listen;
 mod merge;
 mod mutate;
 mod only_source;
 mod output;
+mod question;
 mod run;
 mod save;
 mod session;
@@ -38,7 +39,7 @@ use crate::judging::Status;
 #[command(
     name = "judge",
     version,
-    after_help = "Example:\n  judge test a.cpp -p poj1753\n\nExit codes: 0 as expected, 1 a solution or a check failed, 2 the work could not be judged."
+    after_help = "Example:\n  judge test a.cpp -p poj1753\n\nExit codes: 0 as expected, 1 a solution or a check failed, 2 the work could not be judged, 3 unsure."
 )]
 pub struct Cli {
     #[command(subcommand)]

@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::args::{PlainFormat, ProblemArgs, RunArgs, StartArgs};
 use super::output::print_json;
 use super::session::Session;
-use super::{guess, save};
+use super::{inputs, save};
 use crate::base::error::{Context, Error, Result};
 use crate::base::notice;
 use crate::base::random::fresh_seed;
@@ -15,8 +15,9 @@ use crate::base::units::parse_duration;
 use crate::build::Source;
 use crate::judging::Status;
 use crate::load;
+use crate::problem::USUAL_SIZE;
 use crate::report;
-use crate::search::{Draws, Mutate};
+use crate::search::{Draws, Inputs, Mutate};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -57,21 +58,42 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<Status> {
     std::fs::metadata(&args.solution).at("read", &args.solution)?;
     let session = Session::for_search(&args.run, args.start.forks())?;
-    let mut problem = session.problem(&args.problem, std::slice::from_ref(&args.solution))?;
+    let problem = session.problem(&args.problem, std::slice::from_ref(&args.solution))?;
     load::require_cases(&problem)?;
     let source = Source::new(&args.solution, &problem.setting);
-    if problem.roles.generator.is_none() && problem.roles.enumerator.is_none() {
+    let (pool, roles, sources) = (&session.pool, &problem.roles, std::slice::from_ref(&source));
+    Inputs::require_sound(pool, &problem)?;
+    let is_drawn =
+        roles.generator.is_some() || roles.spec.is_some() || roles.enumerator.is_none() || !args.with.is_empty();
+    let drawn = match is_drawn.then(|| Inputs::to_draw(pool, &problem, &args.with, sources)) {
         // The cases can be measured without any new input.
-        match guess::adopt(&session.pool, &mut problem, &args.problem, std::slice::from_ref(&source)) {
-            Err(Error::BadInput(cause)) => notice::warn(cause),
-            adopted => adopted?,
+        Some(Err(Error::BadInput(cause))) if args.with.is_empty() => {
+            notice::warn(cause);
+            None
         }
-    }
-    let seed = args.seed.unwrap_or_else(fresh_seed);
-    let largest = args.size.filter(|_| problem.roles.enumerator.is_none());
-    let generates = problem.roles.generator.is_some() || !args.with.is_empty();
-    let draws = generates.then(|| Draws::new(&problem, seed, largest, &args.with)).transpose()?;
-    let draws = draws.map(|draws| draws.spread_over(args.count).with_seeding_checked(&session.pool)).transpose()?;
+        drawn => drawn.transpose()?,
+    };
+    drawn.iter().for_each(|inputs| inputs::announce(inputs, &problem, &args.problem, sources));
+    let enumerated = match &drawn {
+        Some(inputs) if inputs.spec().is_some() && roles.enumerator.is_none() => Some(inputs.clone()),
+        _ if roles.enumerator.is_some() || roles.spec.is_some() => {
+            Some(Inputs::to_enumerate(pool, &problem, &[], sources)?)
+        }
+        _ => None,
+    };
+    let (seed, largest) = (args.seed.unwrap_or_else(fresh_seed), args.size.filter(|_| enumerated.is_none()));
+    let draws = drawn.as_ref().map(|inputs| Draws::new(pool, &problem, inputs, seed, largest)).transpose()?;
+    // With a size to enumerate, a spec's random inputs stay small too.
+    let draws =
+        draws.map(|draws| if args.size.is_some() && largest.is_none() { draws.at_most(USUAL_SIZE) } else { draws });
+    let listed = match enumerated.map(|inputs| Mutate::list(pool, &problem, inputs, args.size)) {
+        // Nobody asked for it, and random inputs may do where it does not.
+        Some(Err(Error::Role(cause))) if roles.enumerator.is_none() && args.size.is_none() => {
+            notice::note(format!("inputs are only generated, not enumerated: {cause}"));
+            None
+        }
+        listed => listed.transpose()?,
+    };
     let command = save::command_line(args.seed.is_none().then_some(seed));
     let mut store = args
         .out
@@ -79,11 +101,12 @@ pub fn run(args: &Args) -> Result<Status> {
         .map(|folder| save::open_store(folder, "mutant", &problem, &args.problem, command))
         .transpose()?;
     let mutate = Mutate {
-        pool: &session.pool,
+        pool,
         problem: &problem,
-        draws: draws.as_ref(),
+        drawn: drawn.as_ref().zip(draws.as_ref()),
+        listed: listed.as_ref(),
         count: args.count,
-        size: args.size,
+        tries_wrong_solutions: true,
         max_variants: args.max_variants.map(NonZeroUsize::get),
         duration: args.duration,
     };
@@ -96,5 +119,5 @@ pub fn run(args: &Args) -> Result<Status> {
         PlainFormat::Text => report::print(&report::mutation(&found))?,
         PlainFormat::Json => print_json(&found)?,
     }
-    Ok(if found.ok { Status::AsExpected } else { Status::Failed })
+    Ok(found.status())
 }

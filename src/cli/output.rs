@@ -98,7 +98,13 @@ impl<'a> Output<'a> {
         if self.is_live() {
             Terminal::search(result)?;
         }
-        if explains { self.explain(pool, problem, contender, result) } else { Ok(()) }
+        // The sanitizers have said all that they can.
+        let is_explained = result.search.as_ref().is_some_and(|search| search.sanitizer.is_some());
+        if explains && !is_explained && result.unsure.is_empty() {
+            self.explain(pool, problem, contender, result)
+        } else {
+            Ok(())
+        }
     }
 
     /// Looks for the cause of a failure whose verdict has been shown. Ctrl-C ends only this, and the verdict stands.
@@ -124,7 +130,7 @@ impl<'a> Output<'a> {
 
     pub fn finish(&self, report: &mut Report) -> Result<Status> {
         report.changes = self.baseline.as_ref().map(|baseline| compare_with_baseline(baseline, report));
-        report.ok = report.status() == Status::AsExpected;
+        let status = report.conclude();
         match self.args.format {
             Format::Json => print_json(report)?,
             Format::Junit => report::print(&report::junit(report)?)?,
@@ -136,9 +142,9 @@ impl<'a> Output<'a> {
         }
         if report.judged_nothing() {
             notice::error("nothing was judged, because no case has an answer; add answers, or pass --reference");
-        } else if report.status() == Status::NotJudged {
+        } else if status == Status::NotJudged {
             notice::error("JE: the fault is in the problem's checker, interactor or data, and not in the solution");
         }
-        Ok(report.status())
+        Ok(status)
     }
 }

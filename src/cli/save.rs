@@ -1,26 +1,43 @@
 //! `--out DIR`: a folder of new cases that `judge test` will judge as this command did.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::args::{ProblemArgs, SolutionArgs};
+use crate::base::blob::Blob;
 use crate::base::error::{Context, Error, Result};
 use crate::base::files::{self, shown};
 use crate::base::{notice, text};
 use crate::bundled;
-use crate::judging::SolutionResult;
+use crate::judging::Legality;
 use crate::load::{self, Placement, SETTINGS, Store};
-use crate::problem::{Problem, Trial};
+use crate::problem::{Origin, Problem, Trial, Verdict};
 use crate::run::Pool;
+use crate::search::Searched;
 
 /// This command as it was typed, with the seed that it chose.
 pub fn command_line(fresh_seed: Option<u64>) -> String {
-    let typed = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned());
-    text::shell_line(
-        ["judge".into()]
-            .into_iter()
-            .chain(typed)
-            .chain(fresh_seed.into_iter().flat_map(|seed| ["--seed".into(), seed.to_string()])),
-    )
+    command_with(fresh_seed, &[], &[])
+}
+
+/// Likewise, without these options and their values, and with further words.
+pub fn command_with(fresh_seed: Option<u64>, dropped: &[&str], added: &[&str]) -> String {
+    let mut typed = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned());
+    let mut words = vec!["judge".to_owned()];
+    while let Some(word) = typed.next() {
+        if dropped.contains(&word.as_str()) {
+            typed.next();
+        } else if word.split_once('=').is_none_or(|(option, _)| !dropped.contains(&option)) {
+            words.push(word);
+        }
+    }
+    words.extend(fresh_seed.into_iter().flat_map(|seed| ["--seed".into(), seed.to_string()]));
+    text::shell_line(words.iter().map(String::as_str).chain(added.iter().copied()))
+}
+
+/// Saves an input that may be illegal, under a name that no command takes for a case.
+pub fn unsure_input(folder: &Path, input: &Blob) -> Result<PathBuf> {
+    let path = folder.join(format!("{}.unsure", &input.hash()?.to_hex()[..8]));
+    files::create(&path, input).map(|_| path)
 }
 
 /// Opens `folder` for new cases. Fails now, before any work, if the case `first_name` would not be found there.
@@ -77,37 +94,43 @@ pub fn describe_folder(store: &Store, problem: &Problem, args: &ProblemArgs) -> 
 /// The trial with its answer, if the reference can give one. It is often a brute force, which cannot.
 pub fn answered(pool: &Pool, problem: &Problem, trial: &Trial) -> Result<Trial> {
     let answer = match pool.with_slot(|slot| problem.answer(slot, trial)) {
-        Ok(answer) => answer,
-        Err(Error::Role(cause) | Error::SlowRole(cause) | Error::SetAside(cause)) => {
+        Err(Error::Role(cause)) => {
             notice::warn(format!("an input is saved without its answer: {}", cause.lines().next().unwrap_or("")));
             None
         }
-        Err(other) => return Err(other),
+        answer => answer?,
     };
     Ok(Trial { answer, ..trial.clone() })
 }
 
-/// Saves a search's failures, and puts the command that reproduces the first in the result.
+/// Saves a search's sure failures, and puts the command that reproduces the first in the result.
 pub fn counterexamples(
     store: &mut Store,
     problem: &Problem,
     args: &ProblemArgs,
     solutions: &SolutionArgs,
-    result: &mut SolutionResult,
+    searched: &mut Searched,
 ) -> Result<()> {
-    let shrinking = result.search.as_ref().and_then(|search| search.shrinking.as_ref());
-    let sanitizer = result.search.as_ref().and_then(|search| search.sanitizer.as_ref());
-    // The generator's own input is kept beside a shrunk one that no validator has passed.
-    let kept = if shrinking.is_some_and(|shrinking| shrinking.validated) { 1 } else { usize::MAX };
-    let trials = result
-        .cases
-        .iter()
-        .filter(|case| case.verdict != Some(crate::problem::Verdict::Je))
-        .filter_map(|case| case.trial())
-        .take(kept)
-        .chain(sanitizer.and_then(|report| report.trial.as_ref()));
-    let prefix = |number: usize| if number > 0 && shrinking.is_some() { "original-" } else { "failure-" };
-    let names = trials
+    let Searched { finding: Some(finding), result, .. } = searched else { return Ok(()) };
+    let Some(sure) = finding.sure() else { return Ok(()) };
+    let trials: Vec<&Trial> = match &finding.shrunk {
+        // The generator's own input is kept beside a shrunk one that no validator has passed.
+        Some(shrunk) if shrunk.is_sure() && shrunk.source != Legality::Validated => {
+            vec![&shrunk.outcome.trial, &finding.found.outcome.trial]
+        }
+        Some(_) => vec![&sure.outcome.trial],
+        None => result
+            .cases
+            .iter()
+            .filter(|case| case.verdict != Some(Verdict::Je))
+            .filter_map(|case| case.trial())
+            .collect(),
+    };
+    let prefix = |number: usize| if number > 0 && finding.shrunk.is_some() { "original-" } else { "failure-" };
+    let is_there = |trial: &Trial| trial.origin != Origin::New && store.placement.is_in_problem;
+    let new = Vec::from_iter(trials.into_iter().filter(|trial| !is_there(trial)));
+    let names = new
+        .into_iter()
         .enumerate()
         .map(|(number, trial)| store.add(prefix(number), trial, &trial.name))
         .collect::<Result<Vec<_>>>()?;

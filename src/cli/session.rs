@@ -44,8 +44,17 @@ impl Session {
         self.problem_at(args.place(solutions.first().map(PathBuf::as_path)), args, solutions)
     }
 
+    /// Likewise, for judging them on the cases alone.
+    pub fn problem_to_test(&self, args: &ProblemArgs, solutions: &[PathBuf]) -> Result<Problem> {
+        let place = args.place(solutions.first().map(PathBuf::as_path));
+        self.with_time_limit(load::load_despite_spec(place, &args.options, solutions, &self.builder)?)
+    }
+
     pub fn problem_at(&self, place: Place, args: &ProblemArgs, solutions: &[PathBuf]) -> Result<Problem> {
-        let mut problem = load::load(place, &args.options, solutions, &self.builder)?;
+        self.with_time_limit(load::load(place, &args.options, solutions, &self.builder)?)
+    }
+
+    fn with_time_limit(&self, mut problem: Problem) -> Result<Problem> {
         derive_time_limit(&self.pool, &mut problem)?;
         Ok(problem)
     }

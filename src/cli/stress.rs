@@ -7,8 +7,9 @@ use tempfile::TempDir;
 
 use super::args::{OutputArgs, ProblemArgs, RunArgs, SolutionArgs, StartArgs};
 use super::output::Output;
+use super::question::Asker;
 use super::session::Session;
-use super::{guess, save};
+use super::{inputs, save};
 use crate::base::error::{Context, Result, bail};
 use crate::base::notice;
 use crate::base::random::fresh_seed;
@@ -17,7 +18,7 @@ use crate::build::{Flavour, Source};
 use crate::judging::{Contender, Report, Status, build_all};
 use crate::problem::Problem;
 use crate::run::Pool;
-use crate::search::{Draws, Stress};
+use crate::search::{Draws, Inputs, Stress};
 
 const USUAL_DURATION: Duration = Duration::from_secs(10);
 /// Where a failing input that cannot be made again is saved, without `--out`.
@@ -79,48 +80,45 @@ pub fn run(args: &Args) -> Result<Status> {
         bail!("stress takes one solution; name the one that is known to be right with --reference");
     }
     let contender = build_with_references(&session.pool, &problem, &sources[0], flavour)?;
-    if problem.roles.generator.is_none() {
-        guess::adopt(&session.pool, &mut problem, &args.problem, &sources)?;
-    }
-    let mut draws = Draws::new(&problem, args.seed.unwrap_or_else(fresh_seed), args.size, &args.with)?;
-    if let Some(count) = args.count.filter(|_| args.size.is_some()) {
-        draws = draws.spread_over(count);
-    }
-    let draws = draws.with_seeding_checked(&session.pool)?;
+    let pool = &session.pool;
+    Inputs::require_sound(pool, &problem)?;
+    let inputs = Inputs::to_draw(pool, &problem, &args.with, &sources)?;
+    inputs::announce(&inputs, &problem, &args.problem, &sources);
+    let draws = Draws::new(pool, &problem, &inputs, args.seed.unwrap_or_else(fresh_seed), args.size)?;
     let fresh_seed = Some(draws.seed).filter(|_| args.seed.is_none() && draws.follows_seed());
     fresh_seed.inspect(|seed| notice::note(format!("the seed is {seed}")));
     let command = save::command_line(fresh_seed);
     let open_store = |folder: &Path| save::open_store(folder, "failure", &problem, &args.problem, command.clone());
     let mut store = args.out.as_deref().map(open_store).transpose()?;
-    session.pool.with_slot(|slot| problem.require_reference_to_agree(slot))?;
-    let duration = args.duration.or(args.count.is_none().then_some(USUAL_DURATION));
-    let shrink_time = (!args.no_shrink).then_some(args.shrink_time);
+
     let stress = Stress {
-        pool: &session.pool,
+        pool,
         problem: &problem,
+        inputs: &inputs,
         draws: &draws,
         count: args.count,
-        duration,
-        is_size_asked: args.size.is_some(),
-        shrink_time,
-        sanitizes_a_share: flavour != Flavour::Sanitized
-            && problem.roles.oracle.is_none()
-            && problem.jury.only_compares(),
+        duration: args.duration.or(args.count.is_none().then_some(USUAL_DURATION)),
+        shrink_time: (!args.no_shrink).then_some(args.shrink_time),
+        sanitizes: flavour != Flavour::Sanitized && problem.roles.oracle.is_none() && problem.jury.only_compares(),
+        skips_cases: false,
     };
-    let mut result = stress.run(&contender)?;
-
-    let has_found = !result.cases.is_empty() || result.search.as_ref().is_some_and(|search| search.sanitizer.is_some());
-    if has_found && !draws.follows_seed() && store.is_none() {
+    let mut searched = stress.run(&contender)?.judged()?;
+    let is_new = searched.result.search.as_ref().is_some_and(|search| search.failed_case.is_none());
+    if searched.finding.is_some() && is_new && !draws.follows_seed() && store.is_none() {
         // A package takes no cases just anywhere.
         let elsewhere = |_| open_store(&TempDir::with_prefix("judge-failure-").cannot("make a folder")?.keep());
         store = Some(open_store(Path::new(UNASKED_FOLDER)).or_else(elsewhere)?);
     }
-    if let Some(search) = result.search.as_mut().filter(|_| has_found) {
+    if let Some(search) = searched.result.search.as_mut().filter(|_| searched.finding.is_some()) {
         search.reproduce = Some(command.clone());
     }
     if let Some(store) = &mut store {
-        save::counterexamples(store, &problem, &args.problem, &args.solutions, &mut result)?;
+        save::counterexamples(store, &problem, &args.problem, &args.solutions, &mut searched)?;
     }
-    output.search(&session.pool, &problem, &contender, &mut result, !args.solutions.no_explain)?;
+    let (solution, out) = (sources[0].path(), store.as_ref().map(|store| store.folder()));
+    Asker { problem: &problem, inputs: &inputs, args: &args.problem, solution, fresh_seed, out }.ask(&mut searched)?;
+
+    let mut result = searched.result;
+    output.search(pool, &problem, &contender, &mut result, !args.solutions.no_explain)?;
     output.finish(&mut Report { results: vec![result], ..Report::new("stress", None) })
 }

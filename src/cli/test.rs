@@ -57,7 +57,7 @@ pub fn suite<'a>(session: &'a Session, problem: &'a Problem, args: &SuiteArgs) -
 pub fn describe_work(shard: &mut Shard, pool: &Pool, problem: &Problem, contenders: &[Contender]) -> Result<()> {
     shard.depends_on(&(problem.limits, &problem.named_files, &problem.setting.dialect));
     let oracle = problem.roles.oracles().map(|oracle| oracle as &dyn Role);
-    for role in oracle.chain([&problem.jury as &dyn Role]) {
+    for role in oracle.chain([&*problem.jury as &dyn Role]) {
         shard.depends_on(&pool.with_slot(|slot| role.portable_key(slot))?.hex());
     }
     for contender in contenders {
@@ -100,7 +100,7 @@ fn was_cut_short(result: &SolutionResult) -> bool {
 
 fn round(args: &Args, session: &Session, output: &Output, watch: &mut Watch) -> Result<Status> {
     watch.files(&args.solutions.paths);
-    let mut problem = session.problem(&args.problem, args.solutions.existing()?)?;
+    let mut problem = session.problem_to_test(&args.problem, args.solutions.existing()?)?;
     watch.problem(&problem, args.problem.problem.as_deref());
     let flavour = args.solutions.flavour(&mut problem);
     let mut links = Vec::new();

@@ -1,18 +1,21 @@
 //! `judge verify`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::args::{OutputArgs, ProblemArgs, RunArgs, SuiteArgs, chosen};
 use super::output::Output;
+use super::question::question;
 use super::session::Session;
 use super::test::{describe_suite, suite};
 use super::watch::{self, Watch};
 use crate::base::error::{Error, Result, bail};
-use crate::base::files::shown;
+use crate::base::files::{shown, typed};
+use crate::base::text::shell_line;
 use crate::build::Flavour;
 use crate::bundled;
 use crate::judging::{
-    CLEARLY_SLOW, Finding, Report, Severity, Skipped, Status, Suite, advise, build_all, check_data, digests,
+    CLEARLY_SLOW, Finding, Report, Severity, Skipped, SolutionResult, Status, Suite, advise, build_all, check_data,
+    digests,
 };
 use crate::load::{self, Place};
 use crate::problem::Problem;
@@ -26,6 +29,9 @@ pub struct Args {
     /// Run everything again, whatever the cache knows
     #[arg(long)]
     no_cache: bool,
+    /// Pass although a solution's language is not installed
+    #[arg(long)]
+    skip_missing: bool,
     #[command(flatten)]
     problem: ProblemArgs,
     #[command(flatten)]
@@ -56,7 +62,7 @@ fn round(args: &Args, session: &Session, output: &Output, watch: &mut Watch) -> 
         if report.checked.iter().any(|checked| checked.problem == problem.name) {
             problem.name = format!("{} ({}, {})", problem.name, shown(&path), report.checked.len() + 1);
         }
-        verify(args, session, &problem, &mut report, watch, output.is_live())?;
+        verify(args, session, (&problem, &path), &mut report, watch, output.is_live())?;
         advise(&mut report);
         if output.is_live() {
             Terminal::problem(&report, &problem.name)?;
@@ -81,7 +87,7 @@ fn round(args: &Args, session: &Session, output: &Output, watch: &mut Watch) -> 
 fn verify(
     args: &Args,
     session: &Session,
-    problem: &Problem,
+    (problem, path): (&Problem, &Path),
     report: &mut Report,
     watch: &mut Watch,
     is_live: bool,
@@ -114,6 +120,7 @@ fn verify(
                 problem: problem.name.clone(),
                 solution: entry.source.name.clone(),
                 reason: missing.to_string(),
+                is_required: !args.skip_missing,
             }),
         }
     }
@@ -124,11 +131,17 @@ fn verify(
     for (contender, expectation) in contenders.iter().zip(expectations) {
         match suite.verify(contender, expectation) {
             // An invalid input with no stored answer: the finding already says what to mend.
-            Err(Error::Role(fault) | Error::SlowRole(fault) | Error::SetAside(fault)) if !is_sound => {
+            Err(Error::Role(fault)) if !is_sound => {
                 crate::base::notice::warn(format!("solutions were not judged: {fault}"))
             }
-            result => report.results.push(result?),
+            result => report.results.push(with_question(result?, path)),
         }
     }
     Ok(())
+}
+
+fn with_question(result: SolutionResult, problem: &Path) -> SolutionResult {
+    let fill = shell_line(["judge", "gen", "--answers", "-p", &typed(problem), "--reference", "RIGHT_SOLUTION"]);
+    let asked = question("what are the answers to those cases?", [("a solution's", fill)]);
+    SolutionResult { question: Some(asked).filter(|_| !result.unsure.is_empty()), ..result }
 }

@@ -5,18 +5,19 @@ use std::time::Duration;
 
 use super::args::{OutputArgs, ProblemArgs, RunArgs, SolutionArgs, StartArgs};
 use super::output::Output;
+use super::question::Asker;
 use super::session::Session;
-use super::{guess, save};
+use super::{inputs, save};
 use crate::base::error::{Result, bail};
 use crate::base::files::shown;
 use crate::base::random::fresh_seed;
 use crate::base::units::parse_duration;
 use crate::judging::{Contender, Report, SolutionResult, Status, build_all};
 use crate::load::Store;
-use crate::problem::{Problem, Trial, Verdict};
+use crate::problem::{Origin, Problem, Trial, Verdict};
 use crate::report::Terminal;
 use crate::run::Pool;
-use crate::search::{Found, Worst};
+use crate::search::{Inputs, Slowest, Worst};
 
 const USUAL_DURATION: Duration = Duration::from_secs(20);
 
@@ -59,22 +60,29 @@ pub fn run(args: &Args) -> Result<Status> {
     if sources.len() > 1 {
         bail!("worst takes one solution; run it once for each");
     }
-    if problem.roles.generator.is_none() {
-        guess::adopt(&session.pool, &mut problem, &args.problem, &sources)?;
-    }
     let (pool, seed) = (&session.pool, args.seed.unwrap_or_else(fresh_seed));
+    Inputs::require_sound(pool, &problem)?;
+    let inputs = Inputs::to_draw(pool, &problem, &args.with, &sources)?;
+    inputs::announce(&inputs, &problem, &args.problem, &sources);
     let command = save::command_line(args.seed.is_none().then_some(seed));
     let open_store = |folder| save::open_store(folder, "worst", &problem, &args.problem, command.clone());
     let mut store = args.out.as_deref().map(open_store).transpose()?;
-    if store.is_some() {
-        pool.with_slot(|slot| problem.require_reference_to_agree(slot))?;
-    }
     let contender = build_all(pool, &problem, &sources, flavour)?.remove(0)?;
     let duration = args.duration.or(args.count.is_none().then_some(USUAL_DURATION));
-    let search =
-        Worst { pool, problem: &problem, seed, size: args.size, words: &args.with, count: args.count, duration };
-    let Found { mut result, worst } = search.run(&contender)?;
-
+    let search = Worst {
+        pool,
+        problem: &problem,
+        inputs: &inputs,
+        seed,
+        size: args.size,
+        count: args.count,
+        duration,
+        skips_cases: false,
+    };
+    let Slowest { mut searched, input: worst } = search.run(&contender)?;
+    let (solution, fresh_seed, out) = (sources[0].path(), args.seed.is_none().then_some(seed), args.out.as_deref());
+    Asker { problem: &problem, inputs: &inputs, args: &args.problem, solution, fresh_seed, out }.ask(&mut searched)?;
+    let mut result = searched.result;
     if let Some(search) = result.search.as_mut().filter(|_| !result.cases.is_empty()) {
         search.reproduce = Some(command);
     }
@@ -86,7 +94,7 @@ pub fn run(args: &Args) -> Result<Status> {
     if output.is_live() {
         Terminal::search(&result)?;
     }
-    if !args.solutions.no_explain {
+    if !args.solutions.no_explain && result.unsure.is_empty() {
         explain_crash(&output, pool, &problem, &contender, &mut result)?;
     }
     let status = output.finish(&mut Report { results: vec![result], ..Report::new("worst", None) })?;
@@ -118,8 +126,8 @@ fn save_finds(
     result: &mut SolutionResult,
 ) -> Result<()> {
     let mut names = vec![store.add("worst-", &save::answered(pool, problem, worst)?, &worst.name)?];
-    for case in &result.cases {
-        if let Some(trial) = case.trial()
+    for case in result.cases.iter().filter(|_| result.unsure.is_empty()) {
+        if let Some(trial) = case.trial().filter(|trial| trial.origin == Origin::New)
             && store.holder_of(&trial.input)?.is_none()
         {
             names.push(store.add("crash-", &save::answered(pool, problem, trial)?, &case.name)?);

@@ -2,7 +2,7 @@
 
 use super::{Finding, Report, Severity, SolutionResult};
 use crate::base::text::escape_line;
-use crate::base::units::{Size, counted, show_millis};
+use crate::base::units::{Size, show_millis};
 use crate::problem::Verdict;
 
 /// An accepted solution should stay under this part of the time limit, and a slow one pass this multiple of it.
@@ -48,11 +48,7 @@ fn advice_on(result: &SolutionResult) -> Vec<(Severity, String)> {
 /// Adds to the findings of a whole report. A shard sees too little to advise.
 pub fn advise(report: &mut Report) {
     for result in report.results.iter().filter(|result| result.expected.is_some() && report.shard.is_none()) {
-        let unjudged = (result.not_judged > 0).then(|| {
-            (Severity::Warning, format!("not judged for lack of an answer: {}", counted(result.not_judged, "case")))
-        });
-        let advice = advice_on(result).into_iter().chain(unjudged);
-        report.findings.extend(advice.map(|(severity, message)| Finding {
+        report.findings.extend(advice_on(result).into_iter().map(|(severity, message)| Finding {
             problem: result.problem.clone(),
             severity,
             message,

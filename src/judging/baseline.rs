@@ -91,7 +91,11 @@ fn changes_of(before: &SolutionResult, after: &SolutionResult) -> Vec<Change> {
     for now in after.cases.iter().chain(&after.unjudged) {
         let case = now.name.clone();
         match earlier.get(now.name.as_str()) {
-            None => changes.push(Change::NewCase { case, verdict: now.verdict, unexpected: now.failed() && !after.ok }),
+            None => changes.push(Change::NewCase {
+                case,
+                verdict: now.verdict,
+                unexpected: now.failed() && after.has_failed(),
+            }),
             Some(then) if then.verdict != now.verdict => {
                 changes.push(Change::Verdict {
                     case: Some(case),
@@ -121,7 +125,7 @@ fn changes_of(before: &SolutionResult, after: &SolutionResult) -> Vec<Change> {
     {
         changes.push(Change::Score { before: then.points, after: now.points });
     }
-    if before.ok && !after.ok && !changes.iter().any(Change::is_regression) {
+    if !before.has_failed() && after.has_failed() && !changes.iter().any(Change::is_regression) {
         changes.push(Change::Unexpected { faults: after.faults.clone() });
     }
     changes
@@ -143,7 +147,7 @@ pub fn compare_with_baseline(before: &Report, after: &Report) -> Changes {
     };
     let present = after.results.iter().map(|now| match before.results.iter().find(|then| same(then, now)) {
         Some(then) => of(now, changes_of(then, now)),
-        None => of(now, vec![Change::NewSolution { verdict: now.verdict, unexpected: !now.ok }]),
+        None => of(now, vec![Change::NewSolution { verdict: now.verdict, unexpected: now.has_failed() }]),
     });
     let gone = before.results.iter().filter(|then| !after.results.iter().any(|now| same(then, now)));
     Changes(

@@ -1,46 +1,55 @@
-//! A source built with run-time checks. What they find is never a verdict.
+//! A source built with run-time checks.
 
 use super::diagnose::finding;
-use super::{Judge, Outcome};
+use super::outcome::Judgement;
+use super::{Failure, Judge, Outcome};
 use crate::base::error::{Error, Result};
 use crate::build::{Built, Flavour, Policy, Source};
 use crate::problem::{Problem, Trial, Verdict};
 use crate::run::Slot;
 
-pub struct Checks<'a> {
-    problem: &'a Problem,
+/// Findings that may be due to the checks themselves, which make frames and allocations larger.
+const OF_THE_BUILD: [&str; 5] =
+    ["stack-overflow", "overflowed its stack", "allocation", "out of memory", "out-of-memory"];
+
+pub struct Checks {
     built: Built,
 }
 
-impl<'a> Checks<'a> {
+impl Checks {
     /// Nothing for a language that has no such build, or on a machine without the sanitizers' libraries.
-    pub fn new(slot: &mut Slot, problem: &'a Problem, source: &Source, ordinary: &Built) -> Result<Option<Self>> {
+    pub fn new(slot: &mut Slot, problem: &Problem, source: &Source, ordinary: &Built) -> Result<Option<Self>> {
         let has_checks = ordinary.language.as_ref().is_some_and(|language| !language.sanitize_flags.is_empty());
         if !has_checks || !ordinary.is_self_contained() {
             return Ok(None);
         }
         let policy = Policy { memory: problem.limits.sanitized().memory, ..problem.policy(Flavour::Sanitized) };
         match problem.builder.build(slot, source, &policy) {
-            Ok(built) => Ok(built.ok().map(|built| Self { problem, built })),
+            Ok(built) => Ok(built.ok().map(|built| Self { built })),
             Err(Error::NotInstalled(_)) => Ok(None),
             Err(other) => Err(other),
         }
     }
 
-    fn run(&self, slot: &mut Slot, trial: &Trial) -> Result<Outcome> {
-        let mut limits = self.problem.limits.sanitized();
-        limits.time = self.problem.limits.time;
-        Judge::new(self.problem, &self.built, limits).with_slack(1.0).once(slot, trial)
+    fn run(&self, slot: &mut Slot, problem: &Problem, trial: &Trial) -> Result<Outcome> {
+        let mut limits = problem.limits.sanitized();
+        limits.time = problem.limits.time;
+        Judge::new(problem, &self.built, limits).with_slack(1.0).once(slot, trial)
     }
 
-    /// What the checks find on an input, with the source line.
-    pub fn finding(&self, slot: &mut Slot, trial: &Trial) -> Result<Option<String>> {
-        Ok(finding(&self.run(slot, trial)?.stderr, &self.built))
+    /// The run, if the checks find a fault of the program in it.
+    pub fn fault(&self, slot: &mut Slot, problem: &Problem, trial: &Trial) -> Result<Option<Outcome>> {
+        let mut outcome = self.run(slot, problem, trial)?;
+        let is_own = |found: &String| !OF_THE_BUILD.iter().any(|words| found.contains(words));
+        let Some(found) = finding(&outcome.stderr, &self.built).filter(is_own) else { return Ok(None) };
+        (outcome.judgement, outcome.hint) = (Judgement::Failed(Failure::Sanitizer(found)), None);
+        outcome.detail.iter_mut().for_each(|detail| detail.stderr.clear());
+        Ok(Some(outcome))
     }
 
     /// A finding, or else that this build does not give the answer that the ordinary one gave.
-    pub fn objection(&self, slot: &mut Slot, trial: &Trial) -> Result<Option<String>> {
-        let outcome = self.run(slot, trial)?;
+    pub fn objection(&self, slot: &mut Slot, problem: &Problem, trial: &Trial) -> Result<Option<String>> {
+        let outcome = self.run(slot, problem, trial)?;
         let differs = matches!(outcome.verdict(), Some(Verdict::Wa | Verdict::Re));
         Ok(finding(&outcome.stderr, &self.built).or(differs.then(|| "its answer changes".into())))
     }

@@ -1,11 +1,16 @@
 //! From a solution's cases to its verdict, its score, and whether that was as expected.
 
 use super::{CaseResult, Score, SolutionResult, Terms, score};
-use crate::base::text::escape_line;
-use crate::base::units::decimal;
+use crate::base::text::{escape_line, some_of};
+use crate::base::units::{counted, decimal};
 use crate::problem::{Expectation, Rule, Verdict, Verdicts};
 
 pub fn conclude(result: &mut SolutionResult, terms: &Terms, is_shard: bool) {
+    // A search lists a doubtful failure too, and it is no verdict.
+    if result.search.is_some() && !result.unsure.is_empty() {
+        (result.verdict, result.ok) = (None, false);
+        return;
+    }
     let was_run = result.was_run();
     let first_failure = result.failures().next().and_then(|case| case.verdict);
     result.verdict = result.verdict.or(first_failure).or((result.judged() > 0).then_some(Verdict::Ac));
@@ -36,11 +41,19 @@ pub fn conclude(result: &mut SolutionResult, terms: &Terms, is_shard: bool) {
                 result.faults.push("it does not compile".into());
             }
             result.ok = result.faults.is_empty() && !result.has_judge_error();
+            // What it does on a case with no answer may be the very thing that is asked of it.
+            let may_be_met = result.ok || result.case_at_fault.is_none() && first_failure.is_none();
+            if result.not_judged > 0 && may_be_met && !result.has_judge_error() {
+                let names = Vec::from_iter(result.unjudged.iter().map(|case| escape_line(&case.name)));
+                let (cases, names) = (counted(names.len(), "case"), some_of(&names, 3));
+                result.unsure = vec![format!("no answer judges {cases} of {}: {names}", result.problem)];
+                (result.ok, result.faults) = (false, Vec::new());
+            }
         }
     }
     if let Some(case) = result.cases.iter().find(|case| case.spread.as_ref().is_some_and(|spread| spread.varies())) {
         result.faults.push(format!("its verdict on {} varies from run to run", escape_line(&case.name)));
-        result.ok = false;
+        (result.ok, result.unsure) = (false, Vec::new());
     }
 }
 

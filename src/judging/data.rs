@@ -11,9 +11,10 @@ use crate::base::notice::{self, Progress};
 use crate::base::text;
 use crate::base::units::counted;
 use crate::problem::{Case, Problem, Role, Validator, Vigilance, without_stray_space};
-use crate::run::Slot;
+use crate::run::{Pool, Slot};
 
 const MOST_WARNINGS: usize = 3;
+const MOST_FILTERED: usize = 16;
 
 /// What is wrong with a case, if anything is. `input` is the form of it that validators see.
 fn fault_of(slot: &mut Slot, problem: &Problem, case: &Case, input: &Blob) -> Result<Option<String>> {
@@ -40,7 +41,7 @@ fn fault_of(slot: &mut Slot, problem: &Problem, case: &Case, input: &Blob) -> Re
 fn checking_roles(problem: &Problem) -> Vec<&dyn Role> {
     let mut roles: Vec<&dyn Role> = problem.roles.validators.iter().map(|validator| &**validator as _).collect();
     if problem.roles.oracle.is_some() {
-        roles.extend(problem.roles.oracles().map(|oracle| oracle as &dyn Role).chain([&problem.jury as &dyn Role]));
+        roles.extend(problem.roles.oracles().map(|oracle| oracle as &dyn Role).chain([&*problem.jury as &dyn Role]));
     }
     roles
 }
@@ -79,19 +80,34 @@ fn unused_groups(problem: &Problem) -> Vec<String> {
         .collect()
 }
 
-/// Warns of cases that break the spec, since a verdict on one may say nothing about a solution. Stray spaces and blank
-/// lines, which pasted samples often have, are left for `verify` to report.
+/// How a case breaks a validator's rules. Stray spaces and blank lines, which pasted samples often have, are left for
+/// `verify` to report.
+fn illegality(slot: &mut Slot, problem: &Problem, validator: &dyn Validator, case: &Case) -> Result<Option<String>> {
+    let input = problem.input_of(slot, case)?;
+    let Some(fault) = validator.validate_quickly(slot, &input, &case.settings)? else { return Ok(None) };
+    let trimmed = without_stray_space(&input).cannot("read an input")?;
+    let is_illegal = validator.validate(slot, &trimmed, &case.settings)?.is_some();
+    Ok(is_illegal.then(|| format!("{}: the input is invalid: {fault}", case.title())))
+}
+
+/// The first stored input that is refused by what would choose a search's inputs: the spec, or a validator that filters
+/// a spec's. Such a validator is held only to some small cases, since it may be slow.
+pub fn illegal_stored_input(pool: &Pool, problem: &Problem) -> Result<Option<String>> {
+    let roles = &problem.roles;
+    let by_spec =
+        roles.spec.iter().flat_map(|spec| problem.cases.iter().map(move |case| (&**spec as &dyn Validator, case)));
+    let filters = roles.filters().iter().filter(|_| roles.generator.is_none() || roles.enumerator.is_none());
+    let small_cases = || problem.cases.iter().filter(|case| case.is_small()).take(MOST_FILTERED);
+    let by_filters = filters.flat_map(|filter| small_cases().map(move |case| (&**filter, case)));
+    let _progress = Progress::new("checking the cases", None);
+    pool.find(by_spec.chain(by_filters), |slot, (validator, case)| illegality(slot, problem, validator, case))
+}
+
+/// Warns of cases that break the spec, since a verdict on one may say nothing about a solution.
 pub fn warn_of_illegal_inputs(suite: &Suite) -> Result<()> {
     let Suite { pool, problem, .. } = *suite;
     let Some(spec) = &problem.roles.spec else { return Ok(()) };
-    let faults = pool.map(suite.share(), |slot, (_, case)| {
-        let input = problem.input_of(slot, case)?;
-        let Some(fault) = spec.validate(slot, &input, &case.settings)? else { return Ok(None) };
-        let trimmed = without_stray_space(&input).cannot("read an input")?;
-        Ok(spec
-            .validate(slot, &trimmed, &case.settings)?
-            .map(|_| format!("{}: the input is invalid: {fault}", case.title())))
-    })?;
+    let faults = pool.map(suite.share(), |slot, (_, case)| illegality(slot, problem, &**spec, case))?;
     let mut faults = faults.into_iter().flatten();
     faults.by_ref().take(MOST_WARNINGS).for_each(notice::warn);
     if let more @ 1.. = faults.count() {

@@ -38,6 +38,8 @@ pub enum Failure {
         wall: Duration,
     },
     Crashed(Ending),
+    /// What a build with run-time checks found, with the source line.
+    Sanitizer(String),
     NoOutputFile(String),
     /// It ended while the interactor was still listening.
     LeftEarly,
@@ -49,7 +51,7 @@ impl Failure {
             Self::TooMuchOutput { .. } => Verdict::Ole,
             Self::TooMuchMemory { .. } | Self::RefusedMemory { .. } => Verdict::Mle,
             Self::TooSlow { .. } | Self::Idle { .. } | Self::Deadlock { .. } | Self::StillAsking { .. } => Verdict::Tle,
-            Self::Crashed(_) => Verdict::Re,
+            Self::Crashed(_) | Self::Sanitizer(_) => Verdict::Re,
             Self::NoOutputFile(_) | Self::LeftEarly => Verdict::Wa,
         }
     }
@@ -83,6 +85,7 @@ impl fmt::Display for Failure {
                 write!(out, "exited with code {code} (an uncaught error, or a main that does not return 0)")
             }
             Self::Crashed(ending) => out.write_str(ending.to_string().trim_start_matches("was ")),
+            Self::Sanitizer(ref finding) => write!(out, "the sanitizers find a fault: {finding}"),
             Self::NoOutputFile(ref name) => {
                 write!(out, "no output: the problem reads it from the file {name}, which was not written")
             }

@@ -5,17 +5,27 @@ use std::time::Duration;
 
 use super::attempt::Examiner;
 use super::{CaseResult, Outcome, Spread};
-use crate::base::error::{Error, Result, bail};
+use crate::base::error::{Result, bail};
 use crate::base::text;
 use crate::build::Built;
 use crate::check::Extent;
-use crate::problem::{Limits, Problem, Trial, Verdict};
+use crate::problem::{Effort, Limits, Origin, Problem, Trial, Verdict};
 use crate::run::{Bounds, Owner, Runner, Slot, Turn};
 
 /// A solution runs to this many times its limit, so that a near miss is measured and not just killed.
 pub const USUAL_SLACK: f64 = 1.2;
 /// How many more times a search's failure is run, to see whether it varies.
 const RERUNS: usize = 2;
+
+/// How a search has a trial judged.
+#[derive(Clone, Copy)]
+pub enum Mode {
+    /// By a fork where that is safe. A failure is that of a fresh start.
+    Quick(Turn),
+    /// By a fork where that can be done, and for no longer than this time. A failure has yet to be judged.
+    Preview(Turn, Duration),
+    Fresh,
+}
 
 pub struct Judge<'a> {
     examiner: Examiner<'a>,
@@ -82,15 +92,23 @@ impl<'a> Judge<'a> {
         self.runner.quick(slot, Turn::Extra, |slot, start| self.examiner.attempt(slot, start, trial))
     }
 
-    /// Judges a trial whose answer may be a [quick](Problem::quick_answer) one, by a fork where that is safe.
-    /// Call it within [`Pool::search`](crate::run::Pool::search).
-    pub fn input(&self, slot: &mut Slot, trial: &Trial, turn: Turn) -> Result<Outcome> {
+    /// The trial's answer may be that of a fork. Call it within [`Pool::search`](crate::run::Pool::search).
+    pub fn in_mode(&self, slot: &mut Slot, trial: &Trial, mode: Mode) -> Result<Outcome> {
+        match mode {
+            Mode::Quick(turn) => self.input(slot, trial, turn),
+            Mode::Preview(turn, time) => self.preview(slot, trial, turn, time),
+            Mode::Fresh => self.case(slot, trial, Turn::Extra),
+        }
+    }
+
+    fn input(&self, slot: &mut Slot, trial: &Trial, turn: Turn) -> Result<Outcome> {
         let problem = self.problem();
         if problem.jury.is_conversation() {
             return self.case(slot, trial, turn);
         }
         let outcome = self.runner.quick(slot, turn, |slot, start| self.examiner.attempt(slot, start, trial))?;
-        let Some(oracle) = problem.roles.oracle.as_ref().filter(|_| outcome.falls_short() || turn.is_sampled()) else {
+        let checks_answer = trial.origin != Origin::Stored && (outcome.falls_short() || turn.is_sampled());
+        let Some(oracle) = problem.roles.oracle.as_ref().filter(|_| checks_answer) else {
             return Ok(outcome);
         };
         match oracle.correction(slot, trial)? {
@@ -99,26 +117,19 @@ impl<'a> Judge<'a> {
         }
     }
 
-    /// A first look at an input that may be illegal, by a fork where that can be done, and for no longer than `time`.
-    /// What falls short here has yet to be judged.
-    pub fn glance(&self, slot: &mut Slot, trial: &Trial, time: Duration) -> Result<Outcome> {
+    fn preview(&self, slot: &mut Slot, trial: &Trial, turn: Turn, time: Duration) -> Result<Outcome> {
         let Examiner { bounds, .. } = self.examiner;
         let bounds = Bounds { cpu: bounds.cpu.min(time), wall: bounds.wall.min(time * 2), ..bounds };
         let examiner = Examiner { bounds, files_in_use: self.examiner.files_in_use.clone(), ..self.examiner };
-        match self.problem().jury.is_conversation() {
-            true => examiner.attempt(slot, &self.runner.once(), trial),
-            false => self.runner.glance(slot, |slot, start| examiner.attempt(slot, start, trial)),
+        if self.problem().jury.is_conversation() {
+            return examiner.attempt(slot, &self.runner.once(), trial);
         }
-    }
-
-    /// As [`Judge::glance`], and the usual sample of passes is confirmed.
-    pub fn sampled_glance(&self, slot: &mut Slot, trial: &Trial, turn: Turn, time: Duration) -> Result<Outcome> {
-        let glanced = self.glance(slot, trial, time)?;
-        if glanced.falls_short() || !turn.is_sampled() {
-            return Ok(glanced);
+        let forked = self.runner.unconfirmed(slot, |slot, start| examiner.attempt(slot, start, trial))?;
+        if forked.falls_short() || !turn.is_sampled() {
+            return Ok(forked);
         }
         // On an illegal input a program may well vary, so a failure that follows says nothing about its forks.
-        let answer = self.problem().answer(slot, trial).map_err(Error::into_set_aside)?;
+        let answer = self.problem().ask(slot, trial, Effort::Fresh)?.given().or_else(|| trial.answer.clone());
         self.once(slot, &Trial { answer, ..trial.clone() })
     }
 
@@ -128,7 +139,7 @@ impl<'a> Judge<'a> {
         // A time-out has been run alone already, and is slow to come by.
         let is_worth_it = !matches!(failure.verdict, Some(Verdict::Tle | Verdict::Je));
         let Some(trial) = failure.trial().filter(|_| is_worth_it) else { return Ok(()) };
-        if failure.verdict == Some(Verdict::Wa) {
+        if failure.verdict == Some(Verdict::Wa) && trial.origin != Origin::Stored {
             self.require_steady_answer(slot, trial)?;
         }
         let mut runs = vec![failure.clone()];

@@ -42,9 +42,7 @@ pub fn digests(pool: &Pool, problem: &Problem, cases: &[&Case]) -> Result<Vec<Di
     pool.map(cases.iter(), |slot, case| {
         progress.advance();
         match problem.open(slot, case) {
-            Err(Error::Role(_) | Error::SlowRole(_) | Error::SetAside(_)) => {
-                Digest::of(&problem.stored_trial(slot, case)?)
-            }
+            Err(Error::Role(_)) => Digest::of(&problem.stored_trial(slot, case)?),
             trial => Digest::of(&trial?),
         }
     })

@@ -1,6 +1,6 @@
 //! Joining the reports of shards into the report of the whole.
 
-use super::{Basis, Checked, Diagnosis, Report, Search, SolutionResult, Tally, advise};
+use super::{Basis, CaseResult, Checked, Diagnosis, Report, Search, SolutionResult, Tally, advise};
 use crate::base::error::{Result, bail, error};
 use crate::base::text;
 use crate::problem::Verdict;
@@ -73,32 +73,48 @@ fn check_complete(parts: &[(String, Report)]) -> Result<()> {
 
 /// Replays the shards' cases in their order, so that the same rules give the same result as in one run.
 fn joined(parts: &[&SolutionResult]) -> SolutionResult {
-    let first = parts[0];
+    let (first, searches) = (parts[0], || parts.iter().flat_map(|part| &part.search));
+    let refused_at = Vec::from_iter(searches().flat_map(|search| &search.refused_at).copied());
     let blank = SolutionResult {
         problem: first.problem.clone(),
         solution: first.solution.clone(),
         verdict: first.verdict.filter(|_| !first.was_run()),
         message: first.message.clone(),
-        total: first.total,
+        total: first.total.map(|total| total.saturating_sub(refused_at.len() as u64)),
         basis: Basis::joined(parts.iter().map(|part| &part.basis)),
         time_limit_ms: first.time_limit_ms,
         memory_limit_kib: first.memory_limit_kib,
         search: first.search.as_ref().map(|search| Search {
             noun: search.noun.clone(),
             covered: search.covered.clone(),
-            complete: search.complete,
-            refused: search.refused,
+            has_larger_sizes: search.has_larger_sizes,
+            complete: searches().all(|part| part.complete),
+            refused: search.refused + refused_at.len() as u64,
+            refused_by_reference: searches().map(|part| part.refused_by_reference).sum(),
+            cases_passed: search.cases_passed,
             legality: search.legality,
             ..Search::default()
         }),
         ..SolutionResult::default()
     };
-    let mut cases: Vec<_> = parts.iter().flat_map(|part| part.cases.iter().chain(&part.unjudged)).collect();
+    // A search reports a stored case only if nothing else fails, and a doubtful failure only if no sure one does.
+    let rank = |part: &SolutionResult| {
+        let is_stored = part.search.as_ref().is_some_and(|search| search.failed_case.is_some());
+        (part.search.is_some() && !part.unsure.is_empty(), is_stored)
+    };
+    let best = parts.iter().copied().filter(|part| !part.cases.is_empty()).min_by_key(|part| rank(part));
+    let listed = parts.iter().filter(|part| best.is_none_or(|best| rank(best) == rank(part)) || first.search.is_none());
+    let mut cases: Vec<_> = listed.flat_map(|part| part.cases.iter().chain(&part.unjudged)).collect();
     cases.sort_by_key(|case| case.position);
     let mut tally = Tally::new(blank, first.terms.clone().unwrap_or_default());
+    if best.is_some_and(|best| rank(best).0) {
+        cases.clear();
+    }
     let stopped_at = cases.into_iter().find(|&case| tally.add(case.clone()).is_break()).map(|case| case.position);
     if first.search.is_some() {
-        add_unlisted(&mut tally.result, parts, stopped_at);
+        let passed_over = |position: u64| refused_at.iter().filter(|&&refused| refused < position).count() as u64;
+        add_unlisted(&mut tally.result, parts, stopped_at.map(|position| position - passed_over(position)));
+        add_doubts(&mut tally.result, parts, best);
     }
     let mut result = tally.finish(false);
     let first_failure = result.failures().next().map(|case| case.position);
@@ -130,6 +146,17 @@ fn add_unlisted(result: &mut SolutionResult, parts: &[&SolutionResult], stopped_
         for (&verdict, count) in parts.iter().flat_map(|part| &part.counts) {
             *result.counts.entry(verdict).or_default() += count;
         }
+        // A stored case that is not reported is not counted.
+        let is_reported = |case: &&CaseResult| result.cases.iter().any(|own| own.position == case.position);
+        let stored = parts
+            .iter()
+            .filter(|part| part.unsure.is_empty() && part.search.as_ref().is_some_and(|own| own.failed_case.is_some()));
+        for verdict in
+            stored.flat_map(|part| &part.cases).filter(|case| !is_reported(case)).flat_map(|case| case.verdict)
+        {
+            result.counts.entry(verdict).and_modify(|count| *count -= 1);
+        }
+        result.counts.retain(|_, count| *count > 0);
         result.not_judged = parts.iter().map(|part| part.not_judged).sum();
         return;
     };
@@ -138,5 +165,21 @@ fn add_unlisted(result: &mut SolutionResult, parts: &[&SolutionResult], stopped_
         0 => {}
         passed if parts.iter().any(|part| part.not_judged > 0) => result.not_judged = passed,
         passed => *result.counts.entry(Verdict::Ac).or_default() += passed,
+    }
+}
+
+/// With no sure failure, the whole is as unsure as its parts. `best` is the part whose failure comes first.
+fn add_doubts(result: &mut SolutionResult, parts: &[&SolutionResult], best: Option<&SolutionResult>) {
+    if let Some((whole, part)) = result.search.as_mut().zip(best.and_then(|best| best.search.as_ref())) {
+        whole.failed_case.clone_from(&part.failed_case);
+        whole.doubts.clone_from(&part.doubts);
+        whole.checker_hint.clone_from(&part.checker_hint);
+    }
+    let unsure = best.or(parts.iter().copied().find(|part| !part.unsure.is_empty()));
+    if let Some(part) = unsure.filter(|part| !part.unsure.is_empty()) {
+        (result.unsure, result.question, result.cases) =
+            (part.unsure.clone(), part.question.clone(), part.cases.clone());
+    } else if result.judged() + result.not_judged == 0 && result.was_run() {
+        result.unsure = vec!["no shard could judge any input".into()];
     }
 }

@@ -14,10 +14,6 @@ use crate::run::{Attempt, Ending, Standing};
 /// A longer input is cut short in a report.
 const LONGEST_REPORTED: u64 = 1 << 20;
 
-pub fn input_text(trial: &Trial) -> Result<String> {
-    Ok(String::from_utf8_lossy(&trial.input.slice(0, LONGEST_REPORTED)?).into())
-}
-
 pub enum Judgement {
     /// The run itself failed, so its output was not looked at.
     Failed(Failure),
@@ -88,7 +84,14 @@ impl Outcome {
     /// Whether both fall short in the same way. A crash is the same only if the program ends the same way.
     pub fn fails_like(&self, other: &Self) -> bool {
         let is_same_crash = self.verdict() != Some(Verdict::Re) || self.usage.ending == other.usage.ending;
-        self.falls_short() && self.verdict() == other.verdict() && is_same_crash
+        // The last line of a sanitizer's finding quotes the source, and the first has the values.
+        let [place, other_place] =
+            [self, other].map(|own| own.sanitizer_finding().map(|finding| finding.lines().last()));
+        self.falls_short() && self.verdict() == other.verdict() && is_same_crash && place == other_place
+    }
+
+    pub fn sanitizer_finding(&self) -> Option<&str> {
+        if let Judgement::Failed(Failure::Sanitizer(finding)) = &self.judgement { Some(finding) } else { None }
     }
 
     /// Whether another run is sure enough to end the same way: nothing near a limit, and nobody else's fault.
@@ -119,7 +122,7 @@ impl Outcome {
 
     /// The input as a report gives it.
     pub fn input_text(&self) -> Result<String> {
-        input_text(&self.trial)
+        Ok(String::from_utf8_lossy(&self.trial.input.slice(0, LONGEST_REPORTED)?).into())
     }
 
     /// `position` is its place in the whole of the work.

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Basis, Changes, Score, Search, Shard, StopRule};
+use super::{Basis, Changes, Question, Score, Search, Shard, StopRule};
 use crate::check::Excerpt;
 use crate::problem::{Expectation, Group, Limits, Trial, Verdict};
 
@@ -165,6 +165,11 @@ pub struct SolutionResult {
     pub expected: Option<String>,
     /// Whether it did as it should.
     pub ok: bool,
+    /// Why that cannot be told, if it cannot, and what would settle it.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub unsure: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub question: Option<Question>,
     /// How it fell short of that, beyond failing a case.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub faults: Vec<String>,
@@ -228,6 +233,11 @@ impl SolutionResult {
         self.cases.iter().filter(|case| case.failed())
     }
 
+    /// Whether it surely did not do as it should.
+    pub fn has_failed(&self) -> bool {
+        !self.ok && self.unsure.is_empty()
+    }
+
     pub fn has_judge_error(&self) -> bool {
         self.verdict == Some(Verdict::Je) || self.count(Verdict::Je) > 0
     }
@@ -255,6 +265,9 @@ pub struct Skipped {
     pub problem: String,
     pub solution: String,
     pub reason: String,
+    /// Whether nothing has excused it, so that the report is unsure.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub is_required: bool,
 }
 
 /// What `verify` checked of a problem's own data.
@@ -267,10 +280,13 @@ pub struct Checked {
     pub by_oracle: bool,
 }
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Report {
     pub format: u32,
     pub ok: bool,
+    /// Why it is neither a pass nor a failure, if it is not.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub unsure: Vec<String>,
     #[serde(default)]
     pub command: String,
     pub results: Vec<SolutionResult>,
@@ -286,46 +302,8 @@ pub struct Report {
     pub changes: Option<Changes>,
 }
 
-/// The three ways in which a command can end. The number is its exit code.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Status {
-    AsExpected = 0,
-    Failed = 1,
-    NotJudged = 2,
-}
-
 impl Report {
     pub fn new(command: &str, shard: Option<Shard>) -> Self {
-        let (results, checked, findings, skipped) = Default::default();
-        Self {
-            format: FORMAT,
-            ok: false,
-            command: command.into(),
-            results,
-            checked,
-            findings,
-            skipped,
-            shard,
-            changes: None,
-        }
-    }
-
-    /// Whether there were cases and none had an answer. A search without an oracle is asked only for crashes.
-    pub fn judged_nothing(&self) -> bool {
-        self.shard.is_none() && self.results.iter().any(|result| result.verdict.is_none() && result.search.is_none())
-    }
-
-    pub fn status(&self) -> Status {
-        let as_expected = match &self.changes {
-            Some(changes) => !changes.is_regression(),
-            None => self.results.iter().all(|result| result.ok),
-        };
-        if self.judged_nothing() || self.results.iter().any(SolutionResult::has_judge_error) {
-            Status::NotJudged
-        } else if as_expected && self.findings.iter().all(|finding| finding.severity != Severity::Error) {
-            Status::AsExpected
-        } else {
-            Status::Failed
-        }
+        Self { format: FORMAT, command: command.into(), shard, ..Self::default() }
     }
 }

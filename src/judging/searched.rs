@@ -5,9 +5,6 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::record::is_default;
-use crate::base::error::Result;
-use crate::problem::{Problem, Trial};
-use crate::run::Slot;
 
 /// What is known of whether an input is legal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -17,20 +14,11 @@ pub enum Legality {
     Validated,
     /// It is as the user's generator or enumerator made it.
     Generated,
+    /// It is one of the problem's cases.
+    Stored,
     /// It keeps to a guess, and nothing speaks against it.
     Likely,
     Doubtful,
-}
-
-impl Legality {
-    /// Of a problem's new inputs as they are made.
-    pub fn of_inputs(slot: &mut Slot, problem: &Problem, are_from_spec: bool) -> Result<Self> {
-        Ok(match problem.is_validated(slot)? {
-            true => Self::Validated,
-            false if are_from_spec => Self::Likely,
-            false => Self::Generated,
-        })
-    }
 }
 
 /// What the sanitizers found on an input that the ordinary build got through.
@@ -43,14 +31,6 @@ pub struct SanitizerReport {
     /// Why the input may be illegal.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub doubts: Vec<String>,
-    #[serde(skip)]
-    pub trial: Option<Trial>,
-}
-
-impl SanitizerReport {
-    pub fn new(trial: Trial, finding: String, doubts: Vec<String>) -> Result<Self> {
-        Ok(Self { finding, input: super::outcome::input_text(&trial)?, doubts, trial: Some(trial) })
-    }
 }
 
 /// How an input was made smaller.
@@ -84,12 +64,28 @@ pub struct Search {
     /// Likewise, the size at which it crashed or ran out of memory.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reference_fails_at: Option<u64>,
+    /// Likewise, the size at which the spec could draw no input.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cannot_draw_at: Option<u64>,
+    /// How many stored cases the solution passed first, and the one that it failed if that is what is reported.
+    #[serde(skip_serializing_if = "is_default")]
+    pub cases_passed: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub failed_case: Option<String>,
     /// Whether an enumeration is of every legal input.
     #[serde(skip_serializing_if = "is_default")]
     pub complete: bool,
-    /// How many of a spec's inputs a validator filtered out of an enumeration.
+    /// How many of a spec's inputs were refused, and how many of those by an assertion of the reference.
     #[serde(skip_serializing_if = "is_default")]
     pub refused: u64,
+    #[serde(skip_serializing_if = "is_default")]
+    pub refused_by_reference: u64,
+    /// A shard gives the positions of its refused inputs, in place of their number.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub refused_at: Vec<u64>,
+    /// Whether a spec has more inputs at a larger size.
+    #[serde(skip_serializing_if = "is_default")]
+    pub has_larger_sizes: bool,
     /// How far an enumeration goes, if it is not of every legal input.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub covered: Option<String>,
@@ -121,11 +117,4 @@ pub struct Search {
     pub shrinking: Option<Shrinking>,
     pub saved: Vec<String>,
     pub reproduce: Option<String>,
-}
-
-impl Search {
-    pub fn set_one_aside(&mut self, reason: String) {
-        self.set_aside += 1;
-        self.set_aside_because.get_or_insert(reason);
-    }
 }

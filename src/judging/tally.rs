@@ -22,6 +22,7 @@ pub struct StopRule {
     pub max_timeouts: usize,
 }
 
+#[derive(Default)]
 pub struct Tally {
     pub result: SolutionResult,
     terms: Terms,
@@ -85,10 +86,6 @@ impl Tally {
         } else {
             ControlFlow::Continue(())
         }
-    }
-
-    pub fn has_failure(&self) -> bool {
-        self.failures > 0
     }
 
     /// `is_shard` keeps the terms in the result, for `merge` to conclude from.

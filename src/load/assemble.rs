@@ -11,7 +11,7 @@ use crate::base::error::{Result, bail};
 use crate::build::{Builder, Source};
 use crate::problem::{
     Checker, EnumeratorProgram, Generator, GeneratorProgram, Jury, JuryProgram, Limits, Problem, Protocol, Reference,
-    Roles, Tool, Unkept, ValidatorProgram,
+    Roles, Tool, ValidatorProgram,
 };
 use crate::run::Hidden;
 
@@ -97,8 +97,7 @@ impl Workshop<'_> {
         }
         if let Some(spec) = description.read_spec()? {
             roles.validators.push(spec.clone());
-            roles.generator = Some(spec.clone());
-            roles.enumerator = Some(spec.clone());
+
             roles.spec = Some(spec);
         }
         for program in &programs.validators {
@@ -147,8 +146,9 @@ pub fn assemble(description: Description, judged: &[PathBuf], builder: &Arc<Buil
         case_generators: case_generators.collect::<Result<_>>()?,
         usual_settings: description.settings_for_new_inputs(),
         roles: workshop.roles(&description, &jury)?,
-        jury,
-        unkept: Unkept::default(),
+        jury: Arc::new(jury),
+        states_comparison: description.states_comparison,
+        unkept: Arc::default(),
         hidden: hidden_from_solutions,
         builder: builder.clone(),
         name: description.name,

@@ -90,6 +90,8 @@ pub struct Description {
     /// Set if the time limit is still to be found.
     pub derivation: Option<Derivation>,
     pub comparison: Comparison,
+    /// Whether that is the problem's own choice, and not only the default.
+    pub states_comparison: bool,
     pub named_files: NamedFiles,
     /// Whether the bytes of cases pass untouched.
     pub raw: bool,
@@ -134,6 +136,7 @@ impl Description {
             limits: Limits::DEFAULT,
             derivation: None,
             comparison: Comparison::default(),
+            states_comparison: false,
             named_files: NamedFiles::default(),
             raw: false,
             validated_form: InputForm::Tidied,

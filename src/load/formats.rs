@@ -63,7 +63,7 @@ pub fn is_problem(folder: &Path) -> bool {
 
 pub fn read(root: &Path, builder: &Builder) -> Result<Description> {
     match package_format(root) {
-        Some(format) => (format.read)(root, builder),
+        Some(format) => Ok(Description { states_comparison: true, ..(format.read)(root, builder)? }),
         None => loose::read(root, loose::Approach::NAMED, builder.languages()),
     }
 }

@@ -82,7 +82,28 @@ pub fn matters(path: &Path, root: &Path) -> bool {
 
 /// `judged` are the solutions that the user named.
 pub fn load(place: Place, options: &Options, judged: &[PathBuf], builder: &Arc<Builder>) -> Result<Problem> {
-    let description = describe(place, options, judged.first().map(PathBuf::as_path), builder)?;
+    load_with(place, options, judged, builder, |_| {})
+}
+
+/// For a command that can do without the spec. A mistake in that is shown, and stops nothing.
+pub fn load_despite_spec(
+    place: Place,
+    options: &Options,
+    judged: &[PathBuf],
+    builder: &Arc<Builder>,
+) -> Result<Problem> {
+    load_with(place, options, judged, builder, Description::drop_faulty_spec)
+}
+
+fn load_with(
+    place: Place,
+    options: &Options,
+    judged: &[PathBuf],
+    builder: &Arc<Builder>,
+    adjust: fn(&mut Description),
+) -> Result<Problem> {
+    let mut description = describe(place, options, judged.first().map(PathBuf::as_path), builder)?;
+    adjust(&mut description);
     formats::require_own_settings(&description)?;
     let problem = assemble::assemble(description, judged, builder)?;
     if options.sets_comparison() && !problem.jury.only_compares() {
@@ -107,7 +128,8 @@ pub fn load_with_description(
 
 /// For running a solution without judging it, which needs no interactor or checker.
 pub fn load_unjudged(place: Place, options: &Options, solution: &Path, builder: &Arc<Builder>) -> Result<Problem> {
-    let description = describe(place, options, Some(solution), builder)?;
+    let mut description = describe(place, options, Some(solution), builder)?;
+    description.programs.spec = None;
     assemble::assemble(Description { is_interactive: false, passes: 1, ..description }, &[solution.into()], builder)
 }
 
@@ -124,6 +146,7 @@ fn describe(place: Place, options: &Options, solution: Option<&Path>, builder: &
         let unknown = || in_settings(error!("`{name}` is not a bundled problem; there are {}", bundled::names()));
         let bundled = bundled::find(name).ok_or_else(unknown)?;
         description.limits = bundled.limits;
+        description.states_comparison = true;
         Arc::make_mut(&mut description.setting).dialect.home_site = bundled.site.map(Into::into);
         description.programs = description::Programs { bundled: Some(bundled), ..Default::default() };
     }
@@ -208,6 +231,7 @@ fn modelled_on(model: Description, mut own: Description) -> Description {
     Description {
         limits: model.limits,
         comparison: model.comparison,
+        states_comparison: model.states_comparison,
         named_files: model.named_files,
         raw: model.raw,
         is_interactive: model.is_interactive,

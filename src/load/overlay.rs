@@ -40,6 +40,7 @@ impl Description {
         }
         // A file of the same name wins over a stock checker.
         let stock = options.checker.as_deref().filter(|name| !base.join(name).is_file()).and_then(Stock::named);
+        self.states_comparison |= options.compare.is_some() || options.checker.is_some();
         if options.checker.is_some() {
             self.programs.checkers.clear();
             self.change_comparisons(|comparison| Comparison { stock, ..comparison });

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::description::Description;
-use crate::base::error::{Result, bail, error};
+use crate::base::error::{Error, Result, bail, error};
 use crate::base::files::{self, folder_of, shown};
 use crate::base::notice;
 use crate::problem::{Case, Described, Problem};
@@ -44,6 +44,14 @@ impl Description {
     pub fn find_spec(&mut self, solution: Option<&Path>) {
         if self.programs.spec.is_none() && self.programs.bundled.is_none() {
             self.programs.spec = found(&self.root, solution);
+        }
+    }
+
+    /// A spec that is named and missing is still an error.
+    pub fn drop_faulty_spec(&mut self) {
+        if let Some(Err(Error::BadInput(mistake))) = self.programs.spec.as_deref().map(read) {
+            notice::warn(format!("{mistake}\nthe cases are not checked against the spec until that is mended"));
+            self.programs.spec = None;
         }
     }
 

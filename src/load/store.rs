@@ -58,6 +58,11 @@ impl Store {
         &self.placement.folder
     }
 
+    /// Of the inputs of the cases there.
+    pub fn hashes(&self) -> impl Iterator<Item = &blake3::Hash> {
+        self.inputs.keys()
+    }
+
     /// The name of the case there that has this input.
     pub fn holder_of(&self, input: &Blob) -> Result<Option<&str>> {
         Ok(self.inputs.get(&input.hash()?).map(String::as_str))

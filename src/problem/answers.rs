@@ -10,7 +10,7 @@ use super::{Case, Data, Doubt, NamedFiles, Oracle, Origin, Problem, Request, Too
 use crate::base::blob::Blob;
 use crate::base::error::{Error, Result, bail};
 use crate::base::text;
-use crate::run::Slot;
+use crate::run::{Pool, Slot};
 
 /// How many stored cases, and how many new inputs, a doubtful reference gets to clear itself on.
 const STORED_TRIED: usize = 8;
@@ -19,13 +19,57 @@ const NEW_TRIED: u64 = 48;
 const SIZE_TRIED: u64 = 8;
 const STRIDE: usize = 61;
 /// Before new inputs are answered, a reference is held to this many small cases.
-const SAMPLES_TRIED: usize = 4;
+const CASES_HELD_TO: usize = 64;
+const SAMPLES: usize = 4;
+
+/// What the oracle made of an input. Whether the lack of an answer is a fault is for the caller to say.
+#[derive(Clone, Debug)]
+pub enum Answer {
+    Given(Blob),
+    /// The problem has no oracle.
+    NoOracle,
+    TooSlow(String),
+    Crashed(String),
+    /// It failed an assertion, which is how a reference says that the input breaks a promise.
+    Refused(String),
+    /// Two references gave different ones.
+    Disputed(String),
+}
+
+impl Answer {
+    /// For an input that must have one, if there is an oracle.
+    pub fn required(self) -> Result<Option<Blob>> {
+        match self {
+            Self::Given(answer) => Ok(Some(answer)),
+            Self::NoOracle => Ok(None),
+            Self::TooSlow(cause) | Self::Crashed(cause) | Self::Refused(cause) | Self::Disputed(cause) => {
+                Err(Error::Role(cause))
+            }
+        }
+    }
+
+    pub fn given(self) -> Option<Blob> {
+        self.required().ok().flatten()
+    }
+}
+
+/// How a reference is run.
+#[derive(Clone, Copy)]
+pub enum Effort {
+    Fresh,
+    /// By a fork where that can be done.
+    Quick,
+    /// Likewise, and for at most this time.
+    Within(Duration),
+    /// Likewise, and no fresh start confirms a fork's failure.
+    Unconfirmed(Duration),
+}
 
 /// Treats a fault of the problem's programs as no result: the input may be one that they were never meant for.
 fn unless_refused<T>(result: Result<T>) -> Result<Option<T>> {
     match result {
         Ok(value) => Ok(Some(value)),
-        Err(Error::Role(_) | Error::SlowRole(_)) => Ok(None),
+        Err(Error::Role(_)) => Ok(None),
         Err(other) => Err(other),
     }
 }
@@ -39,17 +83,23 @@ impl Problem {
 
     /// The oracle's answer, by a fresh start. `None` if there is no oracle.
     pub fn answer(&self, slot: &mut Slot, trial: &Trial) -> Result<Option<Blob>> {
-        self.ask_oracle(slot, trial, |slot, oracle| oracle.answer(slot, trial))
+        self.ask(slot, trial, Effort::Fresh)?.required()
     }
 
-    /// As [`Problem::answer`], perhaps by a fork, and within `time` if that is given.
-    pub fn quick_answer(&self, slot: &mut Slot, trial: &Trial, time: Option<Duration>) -> Result<Option<Blob>> {
-        self.ask_oracle(slot, trial, |slot, oracle| oracle.quick_answer(slot, trial, time))
-    }
-
-    /// As [`Problem::quick_answer`], for an input that may be illegal.
-    pub fn glanced_answer(&self, slot: &mut Slot, trial: &Trial, time: Duration) -> Result<Option<Blob>> {
-        self.ask_oracle(slot, trial, |slot, oracle| oracle.glanced_answer(slot, trial, time))
+    /// Asks the oracle, and then each further reference.
+    pub fn ask(&self, slot: &mut Slot, trial: &Trial, effort: Effort) -> Result<Answer> {
+        let Some(oracle) = self.roles.oracle.as_deref() else { return Ok(Answer::NoOracle) };
+        let first = self.ask_one(slot, oracle, trial, effort)?;
+        let Answer::Given(answer) = &first else { return Ok(first) };
+        for other in self.roles.oracles().skip(1) {
+            let second = self.ask_one(slot, other, trial, effort)?;
+            let Answer::Given(own) = &second else { return Ok(second) };
+            if let Some(reason) = self.jury.dispute(slot, &trial.with_answer(answer), own)? {
+                let [first, other] = [oracle, other].map(|own| own.program().map_or("", |tool| &tool.source.name));
+                return Ok(Answer::Disputed(format!("the references {first} and {other} disagree ({reason})")));
+            }
+        }
+        Ok(first)
     }
 
     pub fn references(&self) -> impl Iterator<Item = &Tool> {
@@ -58,7 +108,7 @@ impl Problem {
 
     /// The first few cases that are as small as samples are.
     pub fn small_cases(&self) -> impl Iterator<Item = &Case> {
-        self.cases.iter().filter(|case| case.is_small()).take(SAMPLES_TRIED)
+        self.cases.iter().filter(|case| case.is_small()).take(SAMPLES)
     }
 
     /// An input that is no stored case, with the oracle's answer if there is an oracle.
@@ -74,61 +124,39 @@ impl Problem {
 
     /// Refuses a reference that contradicts a small stored case. A solution with the same misreading of the statement
     /// would match it on every new input.
-    pub fn require_reference_to_agree(&self, slot: &mut Slot) -> Result<()> {
-        let mut references = self.roles.oracles().filter(|_| !self.jury.is_conversation());
-        references.try_for_each(|oracle| self.hold_to_the_samples(slot, oracle))
-    }
-
-    fn hold_to_the_samples(&self, slot: &mut Slot, oracle: &dyn Oracle) -> Result<()> {
-        let Some(reference) = oracle.program() else { return Ok(()) };
-        for case in self.cases.iter().filter(|case| case.answer.is_some() && case.is_small()).take(SAMPLES_TRIED) {
-            let trial = self.stored_trial(slot, case)?;
-            let quickly =
-                |slot: &mut Slot, oracle: &dyn Oracle| oracle.quick_answer(slot, &trial, Some(self.patience()));
-            // What it cannot answer shows nothing, and the next case is likely to be harder still.
-            let Some(answer) = unless_refused(self.ask_one(slot, oracle, &trial, &quickly))? else { break };
-            if self.jury.dispute(slot, &trial, &answer)?.is_some()
-                && let fresh = oracle.answer(slot, &trial)?
-                && let Some(reason) = self.jury.dispute(slot, &trial, &fresh)?
-            {
-                bail!(
-                    Role,
-                    "{} fails {}: {reason}\nmend it or that answer; if several answers are right, pass --checker",
-                    reference.title(),
-                    case.title()
-                );
-            }
+    pub fn require_reference_to_agree(&self, pool: &Pool) -> Result<()> {
+        for oracle in self.roles.oracles().filter(|oracle| oracle.program().is_some() && !self.jury.is_conversation()) {
+            let cases = self.cases.iter().filter(|case| case.answer.is_some() && case.is_small());
+            // After a case that is too slow for it, the next is likely to be harder still.
+            pool.find(cases.take(CASES_HELD_TO), |slot, case| {
+                Ok(matches!(self.hold_to(slot, oracle, case)?, Answer::TooSlow(_)).then_some(()))
+            })?;
         }
         Ok(())
     }
 
-    fn ask_oracle(
-        &self,
-        slot: &mut Slot,
-        trial: &Trial,
-        ask: impl Fn(&mut Slot, &dyn Oracle) -> Result<Blob>,
-    ) -> Result<Option<Blob>> {
-        let Some(oracle) = self.roles.oracle.as_deref() else { return Ok(None) };
-        let answer = self.ask_one(slot, oracle, trial, &ask)?;
-        for other in self.roles.oracles().skip(1) {
-            let own = self.ask_one(slot, other, trial, &ask)?;
-            if let Some(reason) = self.jury.dispute(slot, &trial.with_answer(&answer), &own)? {
-                let [first, other] = [oracle, other].map(|own| own.program().map_or("", |tool| &tool.source.name));
-                bail!(SetAside, "the references {first} and {other} disagree ({reason})");
-            }
+    /// A case that it cannot answer shows nothing: a brute force may have room for tiny inputs only.
+    fn hold_to(&self, slot: &mut Slot, oracle: &dyn Oracle, case: &Case) -> Result<Answer> {
+        let trial = self.stored_trial(slot, case)?;
+        let answer = self.ask_one(slot, oracle, &trial, Effort::Within(self.patience()))?;
+        if let Answer::Given(quick) = &answer
+            && self.jury.dispute(slot, &trial, quick)?.is_some()
+            && let fresh = oracle.answer(slot, &trial)?
+            && let Some(reason) = self.jury.dispute(slot, &trial, &fresh)?
+        {
+            bail!(
+                Role,
+                "{} fails {}: {reason}\nmend it or that answer; if several answers are right, pass --checker",
+                title_of(oracle),
+                case.title()
+            );
         }
-        Ok(Some(answer))
+        Ok(answer)
     }
 
-    fn ask_one(
-        &self,
-        slot: &mut Slot,
-        oracle: &dyn Oracle,
-        trial: &Trial,
-        ask: &impl Fn(&mut Slot, &dyn Oracle) -> Result<Blob>,
-    ) -> Result<Blob> {
-        let answer = ask(slot, oracle)?;
-        if oracle.doubt(trial).is_some() {
+    fn ask_one(&self, slot: &mut Slot, oracle: &dyn Oracle, trial: &Trial, effort: Effort) -> Result<Answer> {
+        let answer = oracle.ask(slot, trial, effort)?;
+        if matches!(answer, Answer::Given(_)) && oracle.doubt(trial).is_some() {
             self.settle_doubt(slot, oracle, trial)?;
         }
         Ok(answer)
@@ -147,8 +175,7 @@ impl Problem {
             oracle.excuse();
             return Ok(());
         }
-        let title = oracle.program().map_or_else(|| "the oracle".into(), |tool| tool.title());
-        bail!(Role, "{}", complaint(&title, doubt, &files))
+        bail!(Role, "{}", complaint(&title_of(oracle), doubt, &files))
     }
 
     /// Returns whether there are cases with answers, and the oracle gives those answers.
@@ -175,13 +202,17 @@ impl Problem {
             unless_refused(oracle.answer(slot, &self.unanswered("", &input)))?;
             Ok(oracle.doubt(first).is_none())
         };
-        if let Some(generator) = &self.roles.generator {
-            for seed in 1..=NEW_TRIED {
-                let request = Request { seed, size: 1 + seed % SIZE_TRIED, words: Vec::new() };
-                let Some(input) = unless_refused(generator.generate(slot, &request))? else { break };
-                if clears(slot, input)? {
-                    return Ok(());
-                }
+
+        for seed in 1..=NEW_TRIED {
+            let request = Request { seed, size: 1 + seed % SIZE_TRIED, words: Vec::new() };
+            let input = match (&self.roles.generator, &self.roles.spec) {
+                (Some(generator), _) => unless_refused(generator.generate(slot, &request))?,
+                (None, Some(spec)) => spec.whole().draw(seed, Some(request.size)).ok().map(Blob::from),
+                (None, None) => None,
+            };
+            let Some(input) = input else { break };
+            if clears(slot, input)? {
+                return Ok(());
             }
         }
         if let Some(enumerator) = &self.roles.enumerator
@@ -196,6 +227,10 @@ impl Problem {
         }
         Ok(())
     }
+}
+
+fn title_of(oracle: &dyn Oracle) -> String {
+    oracle.program().map_or_else(|| "the oracle".into(), Tool::title)
 }
 
 fn complaint(title: &str, doubt: Doubt, files: &NamedFiles) -> String {

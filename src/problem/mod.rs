@@ -22,8 +22,9 @@ use std::time::Duration;
 
 use serde::Serialize;
 
+pub use self::answers::{Answer, Effort};
 pub use self::case::{Case, CaseSettings, Data, Generation, InputForm, Unkept, enclosing_groups};
-pub use self::described::{Described, group_word, groups_asked};
+pub use self::described::{Described, Narrowing, group_word};
 pub use self::expectation::{Expectation, Rule, glob};
 pub use self::jury::{Decision, FAILED_ASSERTS, Jury, JuryProgram, Protocol};
 pub use self::programs::{
@@ -108,6 +109,7 @@ pub struct Entry {
     pub expectation: Expectation,
 }
 
+#[derive(Clone)]
 pub struct Problem {
     pub name: String,
     /// An absolute path.
@@ -115,7 +117,9 @@ pub struct Problem {
     pub limits: Limits,
     /// Set while `limits.time` is still to be found.
     pub derivation: Option<Derivation>,
-    pub jury: Jury,
+    pub jury: Arc<Jury>,
+    /// Whether the problem says how outputs are compared. Otherwise one that is much like the answer may be right too.
+    pub states_comparison: bool,
     pub named_files: NamedFiles,
     /// Whether the bytes of cases pass untouched.
     pub raw: bool,
@@ -137,10 +141,16 @@ pub struct Problem {
     /// What solutions and their compilers must not read.
     pub hidden: Hidden,
     pub builder: Arc<Builder>,
-    pub unkept: Unkept,
+    pub unkept: Arc<Unkept>,
 }
 
 impl Problem {
+    /// This problem with these references, the first of which is its oracle.
+    pub fn answered_by(&self, references: Vec<Arc<Reference>>) -> Self {
+        let oracle = references.first().map(|first| first.clone() as _);
+        Self { roles: Roles { oracle, references, ..self.roles.clone() }, ..self.clone() }
+    }
+
     /// Where new cases go when the user names no folder.
     pub fn folder_for_new_cases(&self) -> PathBuf {
         let secret = self.root.join("data/secret");

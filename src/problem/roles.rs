@@ -3,10 +3,10 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Award, CaseSettings, Described, NamedFiles, Reference, Shapes, Tool, Trial};
+use super::{Answer, Award, CaseSettings, Described, Effort, NamedFiles, Reference, Shapes, Tool, Trial};
 use crate::base::blob::Blob;
 use crate::base::cache::Key;
-use crate::base::error::{Result, bail};
+use crate::base::error::Result;
 use crate::run::Slot;
 pub use crate::spec::Candidate;
 
@@ -22,14 +22,14 @@ pub struct Roles {
     pub enumerator: Option<Arc<dyn Enumerator>>,
     pub shrinker: Option<Arc<dyn Shrinker>>,
     pub illustrator: Option<Arc<dyn Illustrator>>,
-    /// It fills each role that nothing else does. One from a file is the first validator too.
+    /// It is the first validator, and makes the inputs where no program does.
     pub spec: Option<Arc<Described>>,
 }
 
 impl Roles {
-    /// Whether a validator has a say after the spec.
-    pub fn has_filter(&self) -> bool {
-        self.spec.as_ref().is_some_and(|spec| self.validators.len() > usize::from(spec.is_from_a_file()))
+    /// The validators that have a say after the spec.
+    pub fn filters(&self) -> &[Arc<dyn Validator>] {
+        &self.validators[usize::from(self.spec.is_some())..]
     }
 
     /// The oracle, and then each further reference.
@@ -171,14 +171,9 @@ pub struct Solved {
 pub trait Oracle: Role {
     fn answer(&self, slot: &mut Slot, trial: &Trial) -> Result<Blob>;
 
-    /// As [`Oracle::answer`], perhaps by a fork, and within `time` if that is given.
-    fn quick_answer(&self, slot: &mut Slot, trial: &Trial, _time: Option<Duration>) -> Result<Blob> {
-        self.answer(slot, trial)
-    }
-
-    /// As [`Oracle::quick_answer`], for an input that may be illegal: no fresh start confirms a fork's failure.
-    fn glanced_answer(&self, slot: &mut Slot, trial: &Trial, _time: Duration) -> Result<Blob> {
-        self.answer(slot, trial)
+    /// As [`Oracle::answer`], for an input that it may be unable to answer.
+    fn ask(&self, slot: &mut Slot, trial: &Trial, _effort: Effort) -> Result<Answer> {
+        self.answer(slot, trial).map(Answer::Given)
     }
 
     /// The true answer, if the trial's quick one turns out not to be it.
@@ -215,6 +210,9 @@ pub trait Oracle: Role {
     fn excuse(&self) {}
 }
 
+/// Most faults show up to this size, and a brute force usually has room for it.
+pub const USUAL_SIZE: u64 = 100;
+
 /// Which input a generator is asked for.
 #[derive(Clone, Debug, Default, serde::Serialize)]
 pub struct Request {
@@ -240,17 +238,7 @@ pub trait Generator: Role {
 
     /// How far sizes rise when the user names none.
     fn usual_size(&self) -> u64 {
-        100
-    }
-
-    /// The size of the largest legal inputs, if it knows the problem's bounds.
-    fn full_size(&self, _words: &[String]) -> Result<Option<u64>> {
-        Ok(None)
-    }
-
-    /// Whether it is a spec, whose inputs a validator may filter. Any other's invalid input is its fault.
-    fn is_a_spec(&self) -> bool {
-        false
+        USUAL_SIZE
     }
 
     /// How many different inputs these words can give, if that is known.
@@ -263,8 +251,8 @@ pub trait Generator: Role {
         Ok(None)
     }
 
-    /// Whether it is a program of the user's, which may not follow its seed.
-    fn is_a_program(&self) -> bool {
+    /// A program of the user's may, so it has to be tried.
+    fn may_ignore_seed(&self) -> bool {
         false
     }
 }
@@ -275,6 +263,8 @@ pub struct Enumeration {
     pub noun: &'static str,
     /// Whether these are all the legal inputs.
     pub complete: bool,
+    /// Whether a spec has more inputs at a larger size.
+    pub has_larger_sizes: bool,
     /// How far they go, such as "size 4", if they are not all.
     pub covered: Option<String>,
     /// Simplest first.
@@ -283,24 +273,6 @@ pub struct Enumeration {
 
 pub trait Enumerator: Send + Sync {
     fn enumerate(&self, slot: &mut Slot, size: Option<u64>) -> Result<Enumeration>;
-
-    /// Only those that meet further constraints.
-    fn enumerate_with(&self, slot: &mut Slot, size: Option<u64>, words: &[String]) -> Result<Enumeration> {
-        if !words.is_empty() {
-            bail!("--with narrows an enumeration only if it comes from a spec; leave it out");
-        }
-        self.enumerate(slot, size)
-    }
-
-    /// If it can choose its size, the largest with at most so many inputs. Otherwise its usual one.
-    fn enumerate_few(&self, slot: &mut Slot, _most: usize) -> Result<Enumeration> {
-        self.enumerate(slot, None)
-    }
-
-    /// As [`Generator::is_a_spec`].
-    fn is_a_spec(&self) -> bool {
-        false
-    }
 
     /// What to count an input as, given its answer: words that follow a number.
     fn tally(&self, _answer: &Blob) -> Option<&'static str> {

@@ -84,7 +84,8 @@ fn described(finding: &Finding) -> String {
 fn tally(audited: &Audited) -> String {
     let count = |severity| audited.findings.iter().filter(|finding| finding.severity == severity).count();
     let mut words = match count(Severity::Error) {
-        0 => "no fault found".to_owned(),
+        0 if audited.unsure().is_empty() => "no fault found".to_owned(),
+        0 => format!("unsure: {}", text::some_of(&audited.unsure(), 2)),
         faults => counted(faults, "fault"),
     };
     if let advice @ 1.. = count(Severity::Warning) {
@@ -104,6 +105,7 @@ fn painted_tally(audited: &Audited) -> ColoredString {
     match audited.findings.first().map(|finding| finding.severity) {
         _ if audited.error.is_some() => "could not be audited".red().bold(),
         Some(Severity::Error) => tally(audited).red().bold(),
+        _ if !audited.unsure().is_empty() => text::escape_line(tally(audited)).yellow().bold(),
         Some(Severity::Warning) => tally(audited).yellow().bold(),
         _ if audited.checks.iter().any(|account| !account.gaps.is_empty()) => tally(audited).bold(),
         _ => tally(audited).green().bold(),

@@ -138,6 +138,11 @@ pub fn full(case: &CaseResult) -> String {
     heading(case) + &wrapped(4, &case.message) + &case.detail.as_deref().map(details).unwrap_or_default() + "\n"
 }
 
+/// A failure that is no verdict.
+pub fn doubtful(case: &CaseResult) -> String {
+    full(&CaseResult { verdict: None, partial: false, ..case.clone() })
+}
+
 /// What a case that passed wrote to standard error, if that was kept.
 pub fn chatter(case: &CaseResult) -> Option<String> {
     let detail =

@@ -49,9 +49,10 @@ pub fn changes(report: &Report, changes: &Changes) -> String {
             );
         }
     }
-    match report.results.iter().filter(|result| !result.ok).count() {
+    let failing = report.results.iter().filter(|result| result.has_failed());
+    match &Vec::from_iter(failing.map(|result| text::escape_line(&result.solution)))[..] {
         _ if changes.is_regression() => out,
-        0 => out + "no verdict changed\n",
-        failing => out + &format!("no verdict changed; still failing: {}\n", counted(failing, "solution")),
+        [] => out + "no verdict changed\n",
+        failing => out + &wrapped(0, &format!("no verdict changed; still failing: {}", text::some_of(failing, 5))),
     }
 }

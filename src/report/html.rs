@@ -32,7 +32,7 @@ fn plotted(part_of_limit: f64) -> f64 {
         / 10.0
 }
 
-fn failure(case: &CaseResult) -> Value {
+fn failure(case: &CaseResult, is_doubtful: bool) -> Value {
     let detail = case.detail.as_deref();
     let compared = detail
         .filter(|detail| detail.compared)
@@ -40,7 +40,7 @@ fn failure(case: &CaseResult) -> Value {
     // As an image, a picture can run nothing, whoever wrote the report that it came from.
     let encoded = |svg: &String| utf8_percent_encode(svg, NON_ALPHANUMERIC).to_string();
     let picture = detail.and_then(|detail| detail.picture.as_ref()).map(encoded);
-    json!({"name": case.name, "verdict": word_for(case.verdict), "message": case.message, "time": show_millis(case.cpu_ms), "detail": detail, "diff": compared, "picture": picture})
+    json!({"name": case.name, "verdict": word_for(case.verdict.filter(|_| !is_doubtful)), "message": case.message, "time": show_millis(case.cpu_ms), "detail": detail, "diff": compared, "picture": picture})
 }
 
 /// What `worst` found, if the result is one of its.
@@ -61,7 +61,9 @@ fn peaks(result: &SolutionResult) -> Option<Value> {
 }
 
 fn solution(result: &SolutionResult, groups: &[&str], most_failures: usize) -> Value {
-    let (cases, own): (Vec<&CaseResult>, _) = (result.cases.iter().collect(), by_group(result));
+    let is_doubtful = result.search.is_some() && !result.unsure.is_empty();
+    let (cases, own): (Vec<&CaseResult>, _) =
+        (result.cases.iter().filter(|_| !is_doubtful).collect(), by_group(result));
     let cells = groups.iter().map(|name| {
         let (_, cases) = own.iter().find(|(own, _)| own == name)?;
         let points = result.score.iter().flat_map(scored_groups).find(|score| score.name == *name).map(ToString::to_string);
@@ -77,12 +79,13 @@ fn solution(result: &SolutionResult, groups: &[&str], most_failures: usize) -> V
         .chain(&result.unjudged)
         .filter(|case| case.detail.is_some())
         .take(most_failures)
-        .map(failure)
+        .map(|case| failure(case, is_doubtful))
         .collect();
     let failed = result.judged() - result.count(crate::problem::Verdict::Ac);
     let unlisted = failed.saturating_sub(failures.len() as u64);
     json!({
-        "name": result.solution, "worst": peaks(result), "verdict": word_for(result.verdict), "ok": result.ok, "expected": result.expected, "faults": result.faults,
+        "name": result.solution, "worst": peaks(result), "verdict": if result.unsure.is_empty() { word_for(result.verdict) } else { "unsure".into() },
+        "unsure": result.unsure, "question": result.question, "ok": result.ok, "expected": result.expected, "faults": result.faults,
         "message": result.message, "judged": thousands(result.judged()), "counts": failure_counts(result), "diagnosis": result.diagnosis,
         "score": result.score.as_ref().map(ToString::to_string), "time": show_millis(result.max_cpu_ms), "memory": Size::kib(result.max_memory_kib).to_string(),
         "cells": cells.collect::<Vec<_>>(), "marks": marks.collect::<Vec<_>>(), "unlisted": (unlisted > 0).then(|| counted(unlisted, "more failure")), "failures": failures,
@@ -115,7 +118,7 @@ pub fn page(report: &Report) -> Result<String> {
             "caveats": notes, "ticks": ticks, "solutions": results.iter().map(|result| solution(result, &groups, most_failures)).collect::<Vec<_>>(),
         })
     });
-    let mut context = json!({"command": report.command, "ok": report.ok, "is_worst": report.results.iter().any(|result| result.worst.is_some()), "problems": problems.collect::<Vec<_>>(), "findings": report.findings, "skipped": report.skipped});
+    let mut context = json!({"command": report.command, "ok": report.ok, "unsure": report.unsure, "is_worst": report.results.iter().any(|result| result.worst.is_some()), "problems": problems.collect::<Vec<_>>(), "findings": report.findings, "skipped": report.skipped});
     make_printable(&mut context);
     let rendered =
         minijinja::Environment::new().render_named_str("page.html", TEMPLATE, minijinja::value::Serde(&context));

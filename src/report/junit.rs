@@ -56,12 +56,20 @@ fn against_baseline(result: &SolutionResult, changes: &Changes) -> TestCase {
 }
 
 fn of_solution(result: &SolutionResult, changes: Option<&Changes>) -> TestSuite {
-    let is_blamed = !result.ok && (changes.is_none() || result.has_judge_error());
+    let is_blamed = result.has_failed() && (changes.is_none() || result.has_judge_error());
     let name = escape_line(format!("{}/{}", result.problem, result.solution));
+    // A search that is unsure lists an input that may be illegal.
+    let (doubtful, judged): (Vec<_>, Vec<_>) =
+        result.cases.iter().partition(|_| result.search.is_some() && !result.unsure.is_empty());
     let mut tests: Vec<TestCase> =
-        result.cases.iter().chain(&result.unjudged).map(|case| of_case(case, is_blamed, &standing(result))).collect();
+        judged.into_iter().chain(&result.unjudged).map(|case| of_case(case, is_blamed, &standing(result))).collect();
     // What no single case shows: a compile error, a wrong solution that passes, a search that found nothing.
-    if tests.is_empty() || !result.faults.is_empty() || (!result.ok && result.failures().next().is_none()) {
+    if !result.unsure.is_empty() {
+        let input =
+            doubtful.first().and_then(|case| Some(format!("{}\ninput:\n{}", case.message, case.input.as_ref()?)));
+        let lines = Vec::from_iter(super::unsure::lines(result).into_iter().chain(input));
+        tests.push(test("(unsure)", TestCaseStatus::skipped(), &lines.join("\n")));
+    } else if tests.is_empty() || !result.faults.is_empty() || (!result.ok && result.failures().next().is_none()) {
         let status = if is_blamed { failure(result.verdict) } else { TestCaseStatus::success() };
         tests.push(test("(whole solution)", status, &(result.faults.join("\n") + &result.message)));
     }

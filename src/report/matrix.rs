@@ -131,6 +131,7 @@ pub fn matrix(results: &[SolutionResult]) -> String {
         let mark = match (expects, result.ok) {
             (false, _) => " ".normal(),
             (true, true) => "  ok  ".green(),
+            (true, false) if !result.unsure.is_empty() => "  ?   ".yellow().bold(),
             (true, false) => "  BAD ".red().bold(),
         };
         let badge = if is_partial(&Vec::from_iter(&result.cases)) { partial_badge() } else { badge(result.verdict) };

@@ -18,6 +18,7 @@ mod search;
 mod solved;
 mod summary;
 mod terminal;
+mod unsure;
 mod worst;
 
 pub use audit::{audit, audit_overview};

@@ -6,21 +6,21 @@ use super::screen::{quoted, word_for, wrapped};
 use crate::base::text;
 use crate::base::units::{counted, thousands};
 use crate::problem::Verdict;
-use crate::search::{Fate, Mutation, Suspect};
+use crate::search::{Fate, Mutant, Mutation};
 
 const MOST_SHOWN: usize = 20;
 
-fn described(suspect: &Suspect) -> String {
-    let mut out = format!("  {} {}\n", text::escape_line(&suspect.name).bold(), suspect.kind.dimmed());
-    if !suspect.before.is_empty() {
+fn described(mutant: &Mutant) -> String {
+    let mut out = format!("  {} {}\n", text::escape_line(&mutant.name).bold(), mutant.kind.dimmed());
+    if !mutant.before.is_empty() {
         let side = |sign: char, lines: &str| {
             text::first_lines(lines, 3).lines().map(|line| format!("    {sign} {line}\n")).collect::<String>()
         };
-        out += &format!("{}{}", side('-', &suspect.before).red(), side('+', &suspect.after).green());
+        out += &format!("{}{}", side('-', &mutant.before).red(), side('+', &mutant.after).green());
     }
-    if let Some(input) = &suspect.input {
-        let case = suspect.case.as_ref().map_or_else(String::new, |case| format!(" (caught by the new case {case})"));
-        out += &wrapped(4, &format!("{}: {}{case}", word_for(suspect.verdict), suspect.message));
+    if let Some(input) = &mutant.input {
+        let case = mutant.case.as_ref().map_or_else(String::new, |case| format!(" (caught by the new case {case})"));
+        out += &wrapped(4, &format!("{}: {}{case}", word_for(mutant.verdict), mutant.message));
         out += &quoted(6, &text::first_lines(input, 8));
     }
     out
@@ -30,13 +30,12 @@ pub fn mutation(found: &Mutation) -> String {
     let mut out = String::new();
     let count = |fate| found.count(fate);
     for (fate, title) in [(Fate::NoDifferenceFound, "No difference found"), (Fate::Missed, "Missed by the cases")] {
-        let all: Vec<_> =
-            found.solutions.iter().chain(&found.variants).filter(|suspect| suspect.fate == fate).collect();
+        let all: Vec<_> = found.solutions.iter().chain(&found.variants).filter(|mutant| mutant.fate == fate).collect();
         out.extend((!all.is_empty()).then(|| {
             format!(
                 "{}\n{}",
                 title.bold(),
-                all.iter().take(MOST_SHOWN).map(|suspect| described(suspect)).collect::<String>()
+                all.iter().take(MOST_SHOWN).map(|mutant| described(mutant)).collect::<String>()
             )
         }));
         out.extend(
@@ -85,6 +84,9 @@ pub fn mutation(found: &Mutation) -> String {
     for solution in found.solutions.iter().filter(|solution| solution.fate == Fate::Equivalent) {
         out += &wrapped(0, &format!("{} is declared wrong, and is right on {}", solution.name, found.searched));
     }
+    out.extend(
+        found.unsure.iter().map(|reason| format!("{} {}", super::unsure::badge(), wrapped(7, reason).trim_start())),
+    );
     out + &match (found.cover, &found.written[..]) {
         (0, _) => String::new(),
         (cover, []) => {

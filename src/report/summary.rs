@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use colored::{ColoredString, Colorize};
 
 use super::screen::{badge, padded, painted, quoted, word_for, wrapped};
-use super::search;
+use super::{search, unsure};
 use crate::base::text;
 use crate::base::units::{Size, counted, show_millis, thousands};
-use crate::judging::{Basis, CaseResult, Diagnosis, Legality, Score, SolutionResult, group_of};
+use crate::judging::{Basis, CaseResult, Diagnosis, Score, Search, SolutionResult, group_of};
 use crate::problem::Verdict;
 
 const MOST_GROUPS: usize = 16;
@@ -84,6 +84,10 @@ fn headline(result: &SolutionResult) -> String {
     };
     match (&result.search, result.verdict) {
         (_, Some(verdict)) if !result.was_run() => verdict.meaning().into(),
+        (Some(_), _) if !result.unsure.is_empty() => unsure::headline(result).into(),
+        (Some(Search { failed_case: Some(case), .. }), _) => {
+            format!("fails the stored case {}", text::escape_line(case))
+        }
         (None, None) => format!("nothing was judged: {} run, and none has an answer", counted(run, "case")),
         (None, _) => {
             let mut line = format!("{} of {} passed", thousands(passed), counted(judged, "case"));
@@ -118,12 +122,7 @@ fn headline(result: &SolutionResult) -> String {
         (Some(search), _) => {
             let stopped =
                 if result.total.is_some_and(|total| total > run + search.set_aside) { ", then stopped" } else { "" };
-            let standing = match search.legality {
-                Some(Legality::Doubtful) => ", and it is doubtful",
-                Some(Legality::Likely) if search.guess.is_some() => ", and it is likely to be real",
-                _ => "",
-            };
-            format!("{} in {}{stopped}{standing}", failure_counts(result), of_total(&search.noun))
+            format!("{} in {}{stopped}", failure_counts(result), of_total(&search.noun))
         }
     }
 }
@@ -188,12 +187,16 @@ pub fn summary(result: &SolutionResult) -> String {
     // A long path takes a line of its own, and does not break the outcome in two.
     let is_long = text::width(&name) > LONG_NAME;
     let headline = wrapped(4, &format!("{name}:{}{outcome}", if is_long { "\n" } else { " " }));
-    let badge = if result.verdict == Some(Verdict::Ac) && !result.ok && result.expected.is_none() {
+    let badge = if !result.unsure.is_empty() {
+        unsure::badge()
+    } else if result.verdict == Some(Verdict::Ac) && !result.ok && result.expected.is_none() {
         partial_badge()
     } else {
         badge(result.verdict)
     };
     out += &format!("{badge:3} {}", headline.trim_start());
+    out.extend(unsure::reasons(result).map(|reason| wrapped(4, reason)));
+    out.extend(result.question.iter().map(|question| unsure::question(4, question)));
     let mut notes = search::standing(result);
     notes.extend(result.score.iter().map(|score| format!("score {score}")));
     notes.extend(
@@ -215,9 +218,10 @@ pub fn summary(result: &SolutionResult) -> String {
             .search
             .iter()
             .flat_map(|search| &search.reproduce)
+            .filter(|_| result.question.is_none())
             .map(|line| format!("    reproduce: {}\n", text::escape_line(line))),
     );
-    out + &search::sanitizer(result)
+    out
 }
 
 pub fn diagnosis(solution: &str, diagnosis: &Diagnosis) -> String {

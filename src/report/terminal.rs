@@ -4,7 +4,7 @@ use colored::Colorize;
 
 use super::screen::{print, quoted, wrapped};
 use super::summary::{caveats, diagnosis, scored_groups, spread, summary};
-use super::{case, changes, matrix};
+use super::{case, changes, matrix, unsure};
 use crate::base::error::Result;
 use crate::base::units::{Size, counted, show_millis, thousands};
 use crate::base::{notice, text};
@@ -94,7 +94,8 @@ impl Terminal {
         let is_enough =
             |search: &Search| search.shrinking.as_ref().is_some_and(|own| own.validated || search.guess.is_some());
         let shown = if result.search.as_ref().is_some_and(is_enough) { 1 } else { SHOWN_BY_SEARCH };
-        print(&(result.cases.iter().take(shown).map(case::full).collect::<String>() + &summary(result)))
+        let show = if result.unsure.is_empty() { case::full } else { case::doubtful };
+        print(&(result.cases.iter().take(shown).map(show).collect::<String>() + &summary(result)))
     }
 
     pub fn diagnosis(result: &SolutionResult) -> Result<()> {
@@ -124,7 +125,7 @@ impl Terminal {
                     .map(|line| wrapped(0, &format!("{}: {line}", result.solution))),
             );
         }
-        for (number, result) in results.iter().filter(|result| !result.ok).enumerate() {
+        for (number, result) in results.iter().filter(|result| result.has_failed()).enumerate() {
             let expected =
                 result.expected.as_ref().map_or_else(String::new, |expected| format!(" (expected {expected})"));
             out += &format!("\n{}\n", text::escape_line(format!("{}{expected}", result.solution)).bold());
@@ -152,7 +153,7 @@ impl Terminal {
         print(&(out + &findings(report, name) + "\n"))
     }
 
-    /// The last line of `verify`.
+    /// The last lines of `verify`.
     pub fn conclusion(report: &Report) -> Result<()> {
         let as_expected = report.results.iter().filter(|result| result.ok).count();
         let errors = report.findings.iter().filter(|finding| finding.severity == Severity::Error).count();
@@ -160,6 +161,9 @@ impl Terminal {
             format!("{} of {} as expected", thousands(as_expected), counted(report.results.len(), "solution"));
         line.extend((!report.skipped.is_empty()).then(|| format!(", {} skipped", report.skipped.len())));
         line.extend((errors > 0).then(|| format!("; {} in the cases", counted(errors, "error"))));
+        if !report.unsure.is_empty() {
+            return print(&format!("{line}\n{}", unsure_of(report)));
+        }
         print(&format!("{}\n", if report.ok { line.green().bold() } else { line.red().bold() }))
     }
 
@@ -173,7 +177,12 @@ impl Terminal {
                 .iter()
                 .filter(|result| result.has_judge_error() || result.verdict.is_none())
                 .map(summary);
-            return print(&errors.chain(unjudged).chain([changes::changes(report, changed)]).collect::<String>());
+            return print(
+                &errors
+                    .chain(unjudged)
+                    .chain([changes::changes(report, changed), unsure_of(report)])
+                    .collect::<String>(),
+            );
         }
         match (report.command.as_str(), &report.results[..]) {
             ("verify", _) => {
@@ -200,6 +209,24 @@ impl Terminal {
             if case.failed() { case::brief(case) } else { text::escape_line(&case.name) + "\n" }
         ))
     }
+}
+
+/// Why a report of stored cases is unsure, if it is.
+fn unsure_of(report: &Report) -> String {
+    let line = |reason: &String| format!("{} {}", unsure::badge(), wrapped(7, reason).trim_start());
+    let mut out = String::from_iter(report.unsure.iter().take(MOST_FINDINGS).map(line));
+    match report.results.iter().find_map(|result| result.question.as_ref()) {
+        _ if report.unsure.is_empty() => {}
+        Some(question) => out += &unsure::question(7, question),
+        None if report.skipped.is_empty() => {}
+        None => {
+            out += &wrapped(
+                7,
+                "must those solutions be run? If so, `judge doctor` shows what to install; if not, pass --skip-missing",
+            )
+        }
+    }
+    out
 }
 
 fn heading(name: &str, results: &[SolutionResult], checked: Option<&Checked>) -> String {

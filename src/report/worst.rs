@@ -23,6 +23,12 @@ fn is_exhaustive(result: &SolutionResult, worst: &Worst) -> bool {
 
 /// What was found. It is never that there is nothing to find.
 pub fn headline(result: &SolutionResult, search: &Search, worst: &Worst) -> String {
+    if !result.unsure.is_empty() {
+        return super::unsure::headline(result).into();
+    }
+    if let Some(case) = &search.failed_case {
+        return format!("fails the stored case {case}");
+    }
     let inputs = counted(tried(result), &search.noun);
     let limit = match result.verdict {
         Some(Verdict::Tle) => "time",
@@ -103,8 +109,8 @@ pub fn worst(result: &SolutionResult, search: &Search, worst: &Worst) -> String 
         // A broken limit of time or memory is told with its plot, unless the program was only idle.
         let is_plotted = case.verdict == Some(Verdict::Mle) && hungriest.memory_kib > result.memory_limit_kib
             || case.verdict == Some(Verdict::Tle) && case.cpu_ms > result.time_limit_ms;
-        if !is_plotted {
-            out += &case::full(case);
+        if !is_plotted || search.failed_case.is_some() {
+            out += &if result.unsure.is_empty() { case::full(case) } else { case::doubtful(case) };
         }
     }
     out += &section("Slowest:", &Plotted::time(result), slowest, &slowest.words, true);
@@ -113,7 +119,10 @@ pub fn worst(result: &SolutionResult, search: &Search, worst: &Worst) -> String 
     let words = if is_same { "the same input" } else { &hungriest.words };
     out += &section("Most memory:", &Plotted::memory(result), hungriest, words, is_notable);
     let line = wrapped(4, &format!("{}: {}", text::escape_line(&result.solution), headline(result, search, worst)));
-    out += &format!("{:3} {}", badge(result.verdict), line.trim_start());
+    let badge = if result.unsure.is_empty() { badge(result.verdict) } else { super::unsure::badge() };
+    out += &format!("{badge:3} {}", line.trim_start());
+    out.extend(super::unsure::reasons(result).map(|reason| wrapped(4, reason)));
+    out.extend(result.question.iter().map(|question| super::unsure::question(4, question)));
     out.extend(notes(result, search, worst).iter().map(|note| wrapped(4, note)));
     // On one line however long, so that it can be pasted.
     out.extend(search.reproduce.iter().map(|line| format!("    reproduce: {}\n", text::escape_line(line))));

@@ -192,7 +192,11 @@ impl Runner {
     }
 
     /// Makes an attempt by a fork where that can be done. A failure is not confirmed, so it is no verdict.
-    pub fn glance<T: Attempt>(&self, slot: &mut Slot, attempt: impl Fn(&mut Slot, &Start) -> Result<T>) -> Result<T> {
+    pub fn unconfirmed<T: Attempt>(
+        &self,
+        slot: &mut Slot,
+        attempt: impl Fn(&mut Slot, &Start) -> Result<T>,
+    ) -> Result<T> {
         if slot.shared.allows_forks && self.may_fork.load(Ordering::Relaxed) {
             let (forked, how) = self.try_fork(slot, &attempt)?;
             if how != How::ForkedNearLimit || forked.standing() != Standing::Passed {

@@ -1,12 +1,13 @@
 //! One job's share of the machine. Slots run side by side, unless one asks to be alone.
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
-use std::sync::{Arc, PoisonError, RwLock};
+use std::sync::{Arc, PoisonError, RwLock, mpsc};
+use std::time::{Duration, Instant};
 
 use super::client::Cancelled;
 use super::launcher::{EndsDialogue, Fork, Launcher, Owner};
 use super::{Dialogue, Job, Run, signals};
-use crate::base::error::{Error, Result};
+use crate::base::error::{Context, Error, Result, bail};
 
 /// What the slots of a pool have in common.
 #[derive(Default)]
@@ -59,6 +60,31 @@ impl Slot {
         let was_crowded = shared.started.load(Ordering::Relaxed) > finished_before + 1;
         shared.finished.fetch_add(1, Ordering::Relaxed);
         Ok((outcome?, was_crowded))
+    }
+
+    /// Does long work that runs no program, on a thread of its own, so that a signal can end the wait for it. Nothing if
+    /// the deadline passes first. Work that is given up runs on to its end, unheard.
+    pub fn compute<T: Send + 'static>(
+        &self,
+        deadline: Option<Instant>,
+        work: impl FnOnce() -> T + Send + 'static,
+    ) -> Result<Option<T>> {
+        const POLL: Duration = Duration::from_millis(20);
+        // As much as the main thread has.
+        const STACK: usize = 8 << 20;
+        let (done, waiting) = mpsc::channel();
+        std::thread::Builder::new().stack_size(STACK).spawn(move || done.send(work())).cannot("start a thread")?;
+        while deadline.is_none_or(|deadline| Instant::now() < deadline) {
+            match waiting.recv_timeout(POLL) {
+                Ok(result) => return Ok(Some(result)),
+                Err(mpsc::RecvTimeoutError::Disconnected) => bail!(System, "a thread of judge ended early"),
+                Err(mpsc::RecvTimeoutError::Timeout) if self.unwanted.load(Ordering::Relaxed) => {
+                    return Err(Error::Cancelled);
+                }
+                Err(mpsc::RecvTimeoutError::Timeout) => signals::check()?,
+            }
+        }
+        Ok(None)
     }
 
     /// Runs `work` while no other slot runs anything.

@@ -1,22 +1,44 @@
-//! Choosing inputs: all of them, random ones, smaller ones, and ones that tell a variant from the original.
+//! Looking for an input on which a solution fails, as a property test does.
+//!
+//! Every search is the one loop of `engine`:
+//!
+//! 1. A `source` yields inputs. `inputs` says who makes them: a program, a spec, or a `guess` from the samples.
+//! 2. `admit` says whether each is ready to be judged, or is a repeat, refused, too large or disputed.
+//! 3. Each `probe` looks at the ready ones. To add a check, write a probe.
+//! 4. `evidence` counts what came of them, and alone says passed, failed or unsure.
+//! 5. A `finding` carries the doubts about its input and its answer. `shrink` makes it smaller and adds none.
+//!
+//! The commands choose the source and the probes. `worst` chooses its inputs by their cost, and shares the rest.
 
-mod enumerated;
+mod admit;
+mod draws;
+mod engine;
+mod enumerate;
+mod evidence;
 mod exhaust;
+mod finding;
 mod guess;
 mod inputs;
 mod make;
 mod mutate;
+mod probe;
+mod searched;
 mod shrink;
-mod sift;
+mod source;
 mod stress;
 #[cfg(test)]
 mod tests;
 mod worst;
 
+pub use draws::Draws;
+pub use enumerate::{Listed, affordable_inputs, enumerate};
+pub use evidence::{Conclusion, Unsure};
 pub use exhaust::Exhaust;
-pub use guess::Guess;
-pub use inputs::Draws;
-pub use make::{Maker, fill_answers};
-pub use mutate::{Fate, Mutate, Mutation, Suspect};
+pub use finding::{Counterexample, Doubt, Finding};
+pub use guess::{Guess, UNVALIDATED};
+pub use inputs::Inputs;
+pub use make::{Maker, fill_answers, small_cases};
+pub use mutate::{Fate, Mutant, Mutate, Mutation};
+pub use searched::Searched;
 pub use stress::Stress;
-pub use worst::{Found, Worst};
+pub use worst::{Slowest, Worst};

@@ -170,6 +170,13 @@ impl Spec {
         enumerate::enumerate_at_most(self.plan(), self.guide()?, None, most)
     }
 
+    /// Every legal input, if there are at most so many.
+    pub fn all_inputs(&self, most: usize) -> Option<Enumeration> {
+        enumerate::enumerate_at_most(self.plan(), self.guide().ok()?, Some(u64::MAX), most)
+            .ok()
+            .filter(|all| all.complete)
+    }
+
     /// Legal inputs that are simpler than `input`, boldest first. Following them comes to an end. There are none if
     /// `input` is not legal itself.
     pub fn shrinks(&self, input: &[u8]) -> Vec<Candidate> {

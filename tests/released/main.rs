@@ -111,7 +111,8 @@ fn the_setters_starter_gets_the_report_that_it_got() {
 fn a_spec_accepts_the_inputs_that_it_drew_and_draws_more() {
     let site = released("v2");
     for folder in (1..=12).map(|number| format!("specs/{number}")).chain(["guessed".into()]) {
-        site.judge(&format!("gen -p {folder} --reference words.sh --count 2 --size 5 --seed 7 --out {folder}")).exits(0);
+        site.judge(&format!("gen -p {folder} --reference words.sh --count 2 --size 5 --seed 7 --out {folder}"))
+            .exits(0);
         site.judge(&format!("verify {folder} --reference words.sh")).exits(0).prints("4 cases").lacks("invalid");
     }
 }

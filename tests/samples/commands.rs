@@ -30,13 +30,6 @@ fn exhaust_lists_likely_failures_if_there_are_any() {
 }
 
 #[test]
-fn exhaust_reports_a_doubtful_failure_when_there_is_no_other() {
-    let site = sums("x += i == 1 && x == sum");
-    site.case("2", "6\n9 8 2 4 6 1\n", "30\n");
-    site.judge("exhaust a.c --reference right.c --size 3").exits(1).prints("doubtful: every sample has distinct(a)");
-}
-
-#[test]
 fn gen_marks_its_cases_and_leaves_out_what_troubles_the_reference() {
     let site = sums("");
     site.file("right.c", adder("if (x == 3) abort()"));
@@ -58,17 +51,22 @@ fn mutate_hunts_within_the_guess() {
 }
 
 #[test]
-fn with_no_reference_a_crash_is_a_verdict_and_a_sanitizers_finding_is_not() {
+fn with_no_reference_a_crash_and_a_sanitizers_finding_are_failures() {
     let site = sums("if (x == 8) abort()");
     let stress = "stress a.c --seed 1 --count 600 --shrink-time 5m --no-explain";
     assert_eq!(result(&site.report(stress, 1))["verdict"], "RE");
-    site.file("a.c", adder("int seen[8]; volatile int at = x % 9; seen[at] = 1; x += seen[at] - 1"));
-    let report = site.report(&format!("{stress} --out found"), 0);
-    assert!(result(&report)["verdict"].is_null());
+
+    site.file("a.c", adder("int seen[8]; volatile int at = x == 8 ? 8 : 0; seen[at] = 1; x += seen[at] - 1"));
+    let report = site.report(&format!("{stress} --out found"), 1);
     assert!(search(&report)["sanitizer"]["finding"].as_str().unwrap().contains("out of bounds"));
     assert!(numbers(&search(&report)["sanitizer"]["input"]).contains(&8));
     let again = search(&report)["reproduce"].as_str().unwrap();
     site.judge(again.strip_prefix("judge ").unwrap()).exits(1).prints("RE");
     fs::remove_dir_all(site.path("found")).unwrap();
-    site.judge(stress).exits(0).prints("The sanitizers find a fault").prints("no verdict");
+
+    site.file("a.c", adder("volatile int most = 2147483647; if (x == 0) most++"));
+    site.judge(stress).exits(3).prints("signed integer overflow").prints("no sample has a 0").lacks("RE  ");
+    // A crash on an input that may be illegal does not hide a fault on a likely one.
+    site.file("a.c", adder("volatile int most = 2147483647; if (x == 0) abort(); if (x == 8 && n > 4) most++"));
+    site.judge(stress).exits(1).prints("signed integer overflow");
 }

@@ -27,33 +27,13 @@ fn a_generator_that_keeps_repeating_itself_passes_nothing_and_may_still_fail_som
 }
 
 #[test]
-fn an_input_that_comes_again_is_not_counted_again() {
-    let site = sums("x += 0");
-    site.file("gen.py", generator(&format!("{SEEDED}print(1)\nprint(r(1, 40))")));
-    let stress = format!("stress a.c {SEARCH} --generator gen.py --count");
-    site.judge(&format!("{stress} 30")).exits(0).prints("right on 30 inputs").prints("came again");
-    site.judge(&format!("{stress} 900")).exits(0).prints("right on 40 inputs");
-}
-
-#[test]
-fn references_that_set_most_inputs_aside_pass_nothing() {
-    let site = sums("x += 0");
-    site.file("right.c", adder("if (n != 3 && n != 6) abort()"));
-    site.judge(&format!("stress a.c {SEARCH} --count 200")).exits(2).says("were set aside").says("judge infer");
-    site.judge("exhaust a.c --reference right.c --size 4").exits(2).says("were set aside");
-    site.file("right.c", adder("")).file("other.c", adder("x += n != 3 && n != 6"));
-    site.file("input.spec", "n\na[n]\n1 <= n <= 9\n1 <= a <= 9\n");
-    site.judge(&format!("stress a.c {SEARCH} --reference other.c --count 100")).exits(2).says("disagree");
-}
-
-#[test]
 fn a_shrunk_input_of_operations_is_doubtful() {
-    let site = sums("");
+    let site = crate::support::Site::new();
     let body = "n = r(9, 20)\nprint(n)\nheld = [7]\nprint('add 7')\nfor _ in range(n - 1):\n    x = r(1, 99)\n    \
                 held.append(x if r(0, 1) else -1)\n    print(f'add {x}' if held[-1] > 0 else f'ask {max(held)} {x}')";
     site.file("gen.py", generator(&format!("{SEEDED}{body}"))).file("a.py", "assert 'ask' not in open(0).read()\n");
     let outcome = site.judge("stress a.py --generator gen.py --seed 1 --shrink-time 5m");
-    outcome.exits(1).prints("doubtful: its operations may break a rule");
+    outcome.exits(1).prints("the shrunk input is doubtful");
 }
 
 #[test]

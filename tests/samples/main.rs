@@ -5,7 +5,8 @@ mod support;
 
 mod commands;
 mod evidence;
-mod feedback;
+
 mod kit;
 mod legality;
-mod witnesses;
+mod reference;
+mod unsure;

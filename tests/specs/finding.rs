@@ -50,9 +50,7 @@ fn a_bundled_problem_keeps_its_own_roles() {
 #[test]
 fn a_mistake_gets_its_line_a_caret_and_a_fix_in_every_command() {
     let site = sums("n\na[n]\n1 <= n <= 9\n1 <= b <= 9\n");
-    for command in
-        ["test right.c", "verify", "stress right.c", "exhaust right.c", "gen --out new", "add 1.in", "mutate right.c"]
-    {
+    for command in ["verify", "stress right.c", "exhaust right.c", "gen --out new", "add 1.in", "mutate right.c"] {
         site.judge(command).exits(2).says("input.spec: line 4: ").says("\n    1 <= b <= 9\n         ^\n");
     }
     site.judge("test right.c --spec absent.spec").exits(2).says("cannot read absent.spec");

@@ -34,7 +34,7 @@ fn a_group_is_filled_by_its_name_or_by_its_folder() {
 #[test]
 fn a_seed_gives_the_same_cases_at_any_number_of_jobs() {
     let site = sums(LIST);
-    site.file("valid.c", refuser("x % 2"));
+    site.case("1", "1\n2\n", "2\n").file("valid.c", refuser("x % 2"));
     let made = |jobs: u32| {
         site.judge(&format!("{GEN} --size 3 --validator valid.c -j {jobs} --out ../{jobs}")).exits(0);
         Vec::from_iter((1..=10).map(|number| site.read(&format!("../{jobs}/gen-{number}.in"))))

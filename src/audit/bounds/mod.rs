@@ -11,7 +11,7 @@ use crate::base::blob::Blob;
 use crate::base::error::{Context, Error, Result};
 use crate::base::text::{self, escape_line};
 use crate::base::units::counted;
-use crate::problem::{Case, Described, Trial, group_word};
+use crate::problem::{Case, Described, Narrowing, Trial};
 use crate::spec::{Bound, Reach, Spec};
 
 /// How many inputs are drawn at a bound, for one that the validator passes.
@@ -57,7 +57,7 @@ fn by_spec(scene: Scene, spec: &Described) -> Result<Account> {
     // What the whole problem misses, every group misses too.
     let (mut missed_by_all, mut checked, mut bounds) = (HashSet::new(), 0, HashSet::new());
     for (group, cases) in &scopes {
-        let narrowed = spec.narrowed(&Vec::from_iter(group.map(group_word)))?;
+        let narrowed = spec.narrowed(&Narrowing::to_group(*group))?;
         let Some(reach) = reach_of(scene, &narrowed, cases)? else {
             account.could_not(out_of_time(group.unwrap_or("reading every case")));
             continue;

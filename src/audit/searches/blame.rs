@@ -1,122 +1,108 @@
 //! From an input on which a solution failed, to a finding that says who is wrong and how sure that is.
 
-use super::answers::{adopt, set_references};
-use super::{Answers, Searches, first_line, or_reason};
+use super::answers::Vote;
+use super::{Answers, Giver, Searches, first_line, or_reason};
 use crate::audit::solutions::least_time;
-use crate::audit::{Account, Check};
+use crate::audit::{Account, Check, Exhibit, Finding};
 use crate::base::error::Result;
 use crate::base::text;
-use crate::judging::{Judge, Legality, Search, Severity, SolutionResult};
-use crate::problem::{Trial, Verdict};
-use crate::run::Turn;
+use crate::judging::{Judge, Legality, Severity};
+use crate::problem::{Effort, Trial, Verdict};
+use crate::run::{Ending, Turn};
+use crate::search::{Counterexample, Searched};
 
 const OR_FORBID: &str = "if the statement forbids this input, the spec or validator must too";
 
-/// The places of the accepted solutions that give a wrong output for a trial, and of those that give a right one.
-struct Vote {
-    wrong: Vec<usize>,
-    right: Vec<usize>,
-}
-
-/// How bad a failure on an input is, and what to call the input.
-fn standing(legality: Option<Legality>) -> (Severity, &'static str) {
-    match legality {
-        Some(Legality::Validated) => (Severity::Error, "a legal input"),
-        Some(Legality::Generated) => (Severity::Error, "a generated input"),
-        Some(Legality::Likely) => (Severity::Warning, "a guessed input that is likely to be legal"),
-        Some(Legality::Doubtful) | None => (Severity::Note, "a guessed input that may well be illegal"),
+/// How bad a failure is, and what to call its input.
+fn standing(failure: &Counterexample) -> (Severity, &'static str) {
+    match failure.legality() {
+        Legality::Doubtful => (Severity::Note, "a guessed input that may well be illegal"),
+        Legality::Likely => (Severity::Warning, "a guessed input that is likely to be legal"),
+        _ if !failure.is_sure() => (Severity::Warning, "a legal input"),
+        Legality::Validated | Legality::Stored => (Severity::Error, "a legal input"),
+        Legality::Generated => (Severity::Error, "a generated input"),
     }
 }
 
+/// The failure that a search's finding is reported by.
+pub fn failure_of(searched: &Searched) -> Option<&Counterexample> {
+    searched.finding.as_ref().map(|finding| finding.sure().unwrap_or(finding.smallest()))
+}
+
 /// Adds what a search found to the finding that a wrong solution passes the cases.
-pub fn attach(accounts: &mut [Account], result: &SolutionResult) -> Result<()> {
-    let (severity, input) = standing(result.search.as_ref().and_then(|search| search.legality));
-    let Some(case) =
-        result.cases.first().filter(|case| severity != Severity::Note && case.verdict != Some(Verdict::Je))
+pub fn attach(accounts: &mut [Account], searched: &Searched) -> Result<()> {
+    let Some(failure) = failure_of(searched).filter(|own| own.is_sure() && own.outcome.verdict() != Some(Verdict::Je))
     else {
         return Ok(());
     };
     let findings = accounts.iter_mut().filter(|account| account.check == Check::Solutions);
     let mut findings = findings.flat_map(|account| &mut account.findings);
-    if let Some((finding, trial)) =
-        findings.find(|one| one.solution.as_ref() == Some(&result.solution)).zip(case.trial())
-    {
-        finding.because(format!("it fails on {input}: {}", first_line(&case.message))).exposed_by(trial)?;
+    if let Some(finding) = findings.find(|one| one.solution.as_ref() == Some(&searched.result.solution)) {
+        let (input, message) = (standing(failure).1, failure.outcome.message());
+        finding.because(format!("it fails on {input}: {}", first_line(&message))).exposed_by(&failure.outcome.trial)?;
         finding.fix = "add this input as a case".into();
     }
     Ok(())
 }
 
-/// A failure on an input that is probably illegal counts against nobody, and one of them is enough to show.
-fn doubt(account: &mut Account, result: &SolutionResult, trial: &Trial, doubts: Vec<String>) -> Result<()> {
-    if account.findings.iter().all(|finding| finding.severity != Severity::Note) {
-        let message = format!("{} fails on {}", result.solution, standing(None).1);
-        let finding = account.find(Severity::Note, message, "write input.spec, which settles what is legal");
-        finding.about(&result.solution).because(first_line(&result.cases[0].message)).showing(&trial.input)?;
-        finding.evidence.extend(doubts);
+/// A finding against an accepted solution. Short of a fault it leaves the audit unsure, and its input is no case.
+fn report<'a>(
+    account: &'a mut Account,
+    failure: &Counterexample,
+    trial: &Trial,
+    message: String,
+    fix: String,
+) -> Result<&'a mut Finding> {
+    let severity = standing(failure).0;
+    if severity == Severity::Error {
+        return account.find(severity, message, fix).exposed_by(trial);
     }
-    Ok(())
+    account.unsure.push(message.clone());
+    let finding = account.find(severity, message, fix);
+    finding.evidence = failure.reasons();
+    finding.exhibits.push(Exhibit::Unsure(trial.input.clone()));
+    finding.showing(&trial.input)
 }
 
 impl Searches<'_> {
-    fn vote(&self, trial: &Trial) -> Result<Vote> {
-        let (problem, accepted) = (&*self.problem, &self.lineup.accepted);
-        let voters = (0..accepted.len()).filter(|&place| !accepted[place].is_exposed);
-        let outcomes = self.audit.pool.map(voters, |slot, place| {
-            let judge = Judge::new(problem, accepted[place].built()?, problem.limits);
-            Ok((place, or_reason(judge.once(slot, trial))?.ok()))
-        })?;
-        let (mut wrong, mut right) = (Vec::new(), Vec::new());
-        for (place, outcome) in outcomes {
-            match outcome {
-                Some(outcome) if outcome.verdict() == Some(Verdict::Wa) || outcome.is_partial() => wrong.push(place),
-                Some(outcome) if !outcome.falls_short() => right.push(place),
-                _ => {}
-            }
-        }
-        Ok(Vote { wrong, right })
+    fn vote(&self, answers: &Answers, trial: &Trial) -> Result<Vote> {
+        answers.vote(self.audit.pool, self.lineup, self.lineup.sound().collect(), trial)
     }
 
     /// The trial with the answer of the solution at `place`, if the vote on that is `convincing`. That solution then
-    /// becomes the reference. An oracle that is no accepted solution is never replaced.
+    /// gives the answers. An oracle that is no accepted solution is never replaced.
     fn replace_answer(
         &mut self,
         place: usize,
         trial: &Trial,
         convincing: impl Fn(&Vote) -> bool,
     ) -> Result<Option<(Trial, Vote)>> {
-        if !matches!(self.answers, Answers::Solution(_)) {
+        if !matches!(self.answers.giver, Giver::Solution(_)) {
             return Ok(None);
         }
-        let references = self.problem.roles.references.clone();
-        adopt(self.problem, &self.lineup.accepted[place]);
-        if let Ok(answer) = or_reason(self.audit.pool.with_slot(|slot| self.problem.answer(slot, trial)))? {
-            let trial = Trial { answer, ..trial.clone() };
-            let vote = self.vote(&trial)?;
-            if convincing(&vote) {
-                self.answers = Answers::Solution(place);
-                return Ok(Some((trial, vote)));
-            }
+        let other = Answers::by(self.problem(), self.lineup, place);
+        let asked = or_reason(self.audit.pool.with_slot(|slot| other.problem.ask(slot, trial, Effort::Fresh)))?;
+        let Some(answer) = asked.ok().and_then(|answer| answer.given()) else { return Ok(None) };
+        let trial = trial.with_answer(&answer);
+        let vote = self.vote(&other, &trial)?;
+        if !convincing(&vote) {
+            return Ok(None);
         }
-        set_references(self.problem, references);
-        Ok(None)
+        *self.answers = other;
+        Ok(Some((trial, vote)))
     }
 
     /// A checker fails when an output is better than the answer. Returns whether that is what happened.
-    fn blame_worse_answer(
-        &mut self,
-        place: usize,
-        result: &SolutionResult,
-        found: &Trial,
-        account: &mut Account,
-    ) -> Result<bool> {
+    fn blame_worse_answer(&mut self, place: usize, failure: &Counterexample, account: &mut Account) -> Result<bool> {
         let is_better = |vote: &Vote| vote.right.contains(&place) && !vote.wrong.is_empty();
-        let Some((trial, Vote { wrong, .. })) = self.replace_answer(place, found, is_better)? else { return Ok(false) };
-        let (severity, input) = standing(result.search.as_ref().and_then(|search| search.legality));
+        let Some((trial, Vote { wrong, .. })) = self.replace_answer(place, &failure.outcome.trial, is_better)? else {
+            return Ok(false);
+        };
         let fix = format!("mend it, and add the input as a case; {OR_FORBID}");
-        let finding = account.find(severity, self.wrong_answer_of(&wrong, input), fix);
-        finding.because(format!("the checker prefers the output of {}", result.solution));
-        finding.about(self.lineup.accepted[wrong[0]].name()).exposed_by(&trial)?;
+        let finding = report(account, failure, &trial, self.wrong_answer_of(&wrong, standing(failure).1), fix)?;
+        finding
+            .because(format!("the checker prefers the output of {}", self.names(&[place])))
+            .about(&self.names(&wrong[..1]));
         self.expose(&wrong);
         Ok(true)
     }
@@ -129,47 +115,56 @@ impl Searches<'_> {
         text::some_of(&Vec::from_iter(places.iter().map(|&place| self.lineup.accepted[place].name())), 3)
     }
 
+    /// Hands the answers on, if the solution that gives them is among these.
     fn expose(&mut self, places: &[usize]) {
         places.iter().for_each(|&place| self.lineup.accepted[place].is_exposed = true);
-        self.replace_exposed_reference();
+        if matches!(self.answers.giver, Giver::Solution(place) if places.contains(&place)) {
+            let if_none = "every accepted solution fails on some input, so none can give answers";
+            *self.answers = Answers::by_the_fastest(self.problem(), self.lineup, if_none);
+        }
     }
 
-    /// Reports the first failure of the accepted solution at `place`.
-    pub(super) fn blame(&mut self, place: usize, result: &SolutionResult, account: &mut Account) -> Result<()> {
-        let (case, search) = (&result.cases[0], result.search.clone().unwrap_or_default());
-        let (severity, input) = standing(search.legality);
-        let (name, Some(trial)) = (&result.solution, case.trial()) else { return Ok(()) };
+    /// Reports a failure of the accepted solution at `place`.
+    pub(super) fn blame(&mut self, place: usize, failure: &Counterexample, account: &mut Account) -> Result<()> {
+        let (outcome, name, (severity, input)) = (&failure.outcome, self.names(&[place]), standing(failure));
+        let (trial, said) = (&outcome.trial, text::first_lines(&outcome.message(), 3));
+        // A failure on an input that is probably illegal counts against nobody, and one of them is enough to show.
         if severity == Severity::Note {
-            return doubt(account, result, trial, search.doubts);
+            if account.findings.iter().all(|finding| finding.severity != Severity::Note) {
+                let fix = "write input.spec, which settles what is legal".into();
+                report(account, failure, trial, format!("{name} fails on {input}"), fix)?.about(&name).because(said);
+            }
+            return Ok(());
         }
-        let (severity, message, fix) = match case.verdict {
-            Some(Verdict::Wa | Verdict::Ac) => return self.blame_answer(place, result, trial, account),
-            Some(Verdict::Je) if self.blame_worse_answer(place, result, trial, account)? => return Ok(()),
-            Some(Verdict::Je) => {
-                let message = format!("the output of {name} for {input} cannot be judged");
-                (severity, message, "mend the checker, or the solution that gave the answer".into())
-            }
-            // Only a busy machine made it fail.
-            Some(Verdict::Tle) if !case.killed && self.fits_when_alone(place, trial)? => {
-                let message = format!("{name} is at the time limit on {input}");
-                (severity.max(Severity::Warning), message, "speed it up, or raise the limit".into())
-            }
-            Some(verdict @ (Verdict::Tle | Verdict::Mle | Verdict::Ole)) => {
-                let fix = "add the input as a case, and mend the solution or raise the limit";
-                (severity, format!("{name} is {verdict} on {input}"), format!("{fix}; {OR_FORBID}"))
-            }
-            _ => (
-                severity,
-                format!("{name} crashes on {input}"),
-                format!("mend it, and add the input as a case; {OR_FORBID}"),
+        let (message, fix) = match outcome.verdict() {
+            Some(Verdict::Wa | Verdict::Ac) => return self.blame_answer(place, failure, account),
+            Some(Verdict::Je) if self.blame_worse_answer(place, failure, account)? => return Ok(()),
+            Some(Verdict::Je) => (
+                format!("the output of {name} for {input} cannot be judged"),
+                "mend the checker, or the solution that gave the answer".into(),
             ),
+            // Only a busy machine made it fail.
+            Some(Verdict::Tle)
+                if !matches!(outcome.usage.ending, Ending::Stopped(_)) && self.fits_when_alone(place, trial)? =>
+            {
+                let finding = account
+                    .advise(format!("{name} is at the time limit on {input}"), "speed it up, or raise the limit");
+                return finding.about(&name).because(said).exposed_by(trial).map(drop);
+            }
+            Some(verdict @ (Verdict::Tle | Verdict::Mle | Verdict::Ole)) => (
+                format!("{name} is {verdict} on {input}"),
+                format!("add the input as a case, and mend the solution or raise the limit; {OR_FORBID}"),
+            ),
+            _ if outcome.sanitizer_finding().is_some() => (
+                format!("the sanitizers object to {name} on {input}"),
+                "mend it: its answer may be right by luck".into(),
+            ),
+            _ => (format!("{name} crashes on {input}"), format!("mend it, and add the input as a case; {OR_FORBID}")),
         };
-        let finding = account.find(severity, message, fix).about(name);
-        finding.because(text::first_lines(&case.message, 3));
-        finding.evidence.extend(result.worst.as_ref().map(|_| format!("the input has {}", trial.name)));
-        finding.exposed_by(trial)?;
+        let finding = report(account, failure, trial, message, fix)?.about(&name).because(said);
+        finding.evidence.extend((finding.check == Check::Worst).then(|| format!("the input has {}", trial.name)));
         // A solution that is too slow still gives right answers.
-        if case.verdict == Some(Verdict::Tle) && self.lineup.accepted.len() == 1 {
+        if outcome.verdict() == Some(Verdict::Tle) && self.lineup.accepted.len() == 1 {
             self.lineup.accepted[place].is_exposed = true;
         } else {
             self.expose(&[place]);
@@ -178,93 +173,68 @@ impl Searches<'_> {
     }
 
     fn fits_when_alone(&self, place: usize, trial: &Trial) -> Result<bool> {
-        Ok(least_time(self.audit.pool, self.problem, &self.lineup.accepted[place], trial)? <= self.problem.limits.time)
+        Ok(least_time(self.audit.pool, self.problem(), &self.lineup.accepted[place], trial)?
+            <= self.problem().limits.time)
     }
 
-    fn blame_answer(
-        &mut self,
-        place: usize,
-        result: &SolutionResult,
-        found: &Trial,
-        account: &mut Account,
-    ) -> Result<()> {
-        let search = result.search.clone().unwrap_or_default();
-        let (severity, input) = standing(search.legality);
-        let first_reference = self.reference_name();
-        let first = self.vote(found)?;
+    fn blame_answer(&mut self, place: usize, failure: &Counterexample, account: &mut Account) -> Result<()> {
+        let (outcome, input) = (&failure.outcome, standing(failure).1);
+        let first_reference =
+            self.problem().references().next().map_or("the oracle".into(), |tool| tool.source.name.clone());
+        let first = self.vote(self.answers, &outcome.trial)?;
         let outvotes = |other: &Vote| other.right.len() > first.right.len();
-        let replaced =
-            if first.wrong.len() > first.right.len() { self.replace_answer(place, found, outvotes)? } else { None };
-        let (trial, Vote { mut wrong, right }) = replaced.unwrap_or((found.clone(), first));
-        // A failure that does not come again is still a failure.
-        if wrong.is_empty() {
-            wrong.push(place);
-        }
-        let right = Vec::from_iter(right.into_iter().filter(|place| !wrong.contains(place)));
-        let (blamed, is_tie) = (self.names(&wrong), self.answers != Answers::Oracle && wrong.len() >= right.len());
-        let (message, mend) = if is_tie && !right.is_empty() {
-            let sides = match right.len() + wrong.len() {
-                2 => format!("{} and {blamed} disagree", self.names(&right)),
-                _ => format!("{blamed} disagree with {}", self.names(&right)),
-            };
-            (format!("{sides} on {input}"), "find out which is wrong")
+        let replaced = if first.wrong.len() > first.right.len() {
+            self.replace_answer(place, &outcome.trial, outvotes)?
         } else {
-            (self.wrong_answer_of(&wrong, input), "mend it")
+            None
         };
-        let finding = account.find(severity, message, format!("{mend}, and add the input as a case; {OR_FORBID}"));
-        let said = text::first_lines(&result.cases[0].message, 3);
-        finding.because(format!("{} against the answer of {first_reference}: {said}", result.solution));
+        let (trial, Vote { mut wrong, mut right }) = replaced.unwrap_or((outcome.trial.clone(), first));
+        // A failure that does not come again is still a failure.
+        let varies = wrong.is_empty();
+        if varies {
+            wrong.push(place);
+            right.retain(|other| *other != place);
+        }
+
+        let (blamed, is_tie) = (self.names(&wrong), self.answers.giver != Giver::Oracle && wrong.len() >= right.len());
+        let (message, mend) = match right.len() + wrong.len() {
+            _ if !is_tie || right.is_empty() => (self.wrong_answer_of(&wrong, input), "mend it"),
+            2 => (format!("{} and {blamed} disagree on {input}", self.names(&right)), "find out which is wrong"),
+            _ => (format!("{blamed} disagree with {} on {input}", self.names(&right)), "find out which is wrong"),
+        };
+        let finding =
+            report(account, failure, &trial, message, format!("{mend}, and add the input as a case; {OR_FORBID}"))?;
+        let said = text::first_lines(&outcome.message(), 3);
+        finding.because(format!("{} against the answer of {first_reference}: {said}", self.names(&[place])));
         if !is_tie && !right.is_empty() {
             finding.because(format!("right on it: {}", self.names(&right)));
         }
-        if result.cases[0].spread.is_some() {
-            finding.because("its verdict varies from run to run");
-        }
-        finding.about(self.lineup.accepted[wrong[0]].name());
-        finding.exposed_by(&trial)?.evidence.extend(search.checker_hint);
+        finding.evidence.extend(varies.then(|| "its verdict varies from run to run".into()));
+        finding.about(&self.names(&wrong[..1])).evidence.extend(outcome.likeness.map(|likeness| likeness.advice()));
         self.expose(&wrong);
         Ok(())
     }
 
-    fn reference_name(&self) -> String {
-        self.problem.references().next().map_or("the oracle".into(), |tool| tool.source.name.clone())
-    }
-
     /// Reports it if the solution that gives the answers has crashed on a legal input. Returns whether it has.
-    pub(super) fn blame_reference(&mut self, account: &mut Account) -> Result<bool> {
-        let crash = self.problem.roles.references.first().and_then(|reference| reference.take_crash());
-        let (&Answers::Solution(place), Some(trial)) = (&self.answers, crash) else { return Ok(false) };
-        let (problem, is_validated) = (&*self.problem, self.is_validated()?);
-        if self.is_guessing() && !is_validated {
+    pub(super) fn blame_reference(&mut self, searched: &Searched, account: &mut Account) -> Result<bool> {
+        let (&Giver::Solution(place), Some(trial)) = (&self.answers.giver, &searched.reference_crash) else {
             return Ok(false);
-        }
-        let judge = Judge::new(problem, self.lineup.accepted[place].built()?, problem.limits).ignoring_output();
-        let outcome = self.audit.pool.with_slot(|slot| match problem.validate_new(slot, &trial.input)? {
+        };
+        let source = match self.is_validated()? {
+            true => Legality::Validated,
+            false if self.is_guessing() => return Ok(false),
+            false => Legality::Generated,
+        };
+        let judge =
+            Judge::new(self.problem(), self.lineup.accepted[place].built()?, self.problem().limits).ignoring_output();
+        let outcome = self.audit.pool.with_slot(|slot| match self.problem().validate_new(slot, &trial.input)? {
             Some(_) => Ok(None),
-            None => judge.case(slot, &Trial { answer: None, ..trial }, Turn::Extra).map(Some),
+            None => judge.case(slot, trial, Turn::Extra).map(Some),
         });
         let Some(outcome) = or_reason(outcome)?.ok().flatten().filter(|outcome| outcome.falls_short()) else {
             return Ok(false);
         };
-        let legality = Some(if is_validated { Legality::Validated } else { Legality::Generated });
-        let result = SolutionResult {
-            cases: vec![outcome.record(0)?],
-            search: Some(Search { legality, ..Search::default() }),
-            ..SolutionResult::new(&problem.name, self.lineup.accepted[place].name(), problem.limits)
-        };
-        self.blame(place, &result, account).map(|()| true)
-    }
-
-    pub(super) fn report_sanitizer(&self, place: usize, search: &Search, account: &mut Account) -> Result<()> {
-        let Some((report, trial)) = search.sanitizer.as_ref().and_then(|report| Some((report, report.trial.as_ref()?)))
-        else {
-            return Ok(());
-        };
-        let (name, (severity, input)) = (self.lineup.accepted[place].name(), standing(search.legality));
-        let message = format!("the sanitizers object to {name} on {input}");
-        let finding =
-            account.find(severity.max(Severity::Warning), message, "mend it: its answer may be right by luck");
-        finding.about(name).because(&report.finding).exposed_by(trial)?;
-        Ok(())
+        let failure = Counterexample { outcome, source, doubts: Vec::new(), ring: Default::default() };
+        self.blame(place, &failure, account).map(|()| true)
     }
 }

@@ -5,51 +5,51 @@
 
 mod answers;
 mod blame;
-mod course;
+mod compare;
 mod mutants;
-mod rivals;
-mod shared;
 mod speed;
+mod totals;
 
-use std::sync::Arc;
-
-pub use self::answers::{Answers, find_answers};
-use super::budget::Deadline;
+pub use self::answers::{Answers, Giver};
+use super::budget::{Deadline, out_of_time};
 use super::solutions::Lineup;
 use super::{Account, Audit, Check};
 use crate::base::error::{Error, Result};
 use crate::base::notice::Progress;
 use crate::base::text;
-use crate::problem::{Generator, Problem};
-use crate::search::Guess;
+use crate::problem::{Narrowing, Problem};
+use crate::search::{Draws, Inputs, Listed, enumerate};
 
 /// The part of the time that is left which `exhaust` and `stress` get together, and then `worst`.
-const RIVALS_PART: f64 = 0.45;
+const COMPARING_PART: f64 = 0.45;
 const SPEED_PART: f64 = 0.55;
 /// Turns overrun on a slow machine. Past this part none starts, so that `worst` is not left out.
-const RIVALS_MOST: f64 = 0.7;
+const COMPARING_MOST: f64 = 0.7;
+/// A spec enumerates so many inputs for each second of the budget, within these limits. More would not be reached.
+const INPUTS_A_SECOND: f64 = 300.0;
+const FEWEST_INPUTS: usize = 2_000;
+const MOST_INPUTS: usize = 200_000;
+/// Small inputs within a guess are the least likely to be legal, so it gets this part of that.
+const GUESS_PART: usize = 5;
+
+/// A thing, or why the problem's own programs or files do not give it.
+type OrReason<T> = std::result::Result<T, String>;
 
 pub struct Searches<'a> {
     audit: &'a Audit<'a>,
-    problem: &'a mut Problem,
     lineup: &'a mut Lineup,
-    answers: Answers,
-    /// Why there is no generator, if there is none.
-    no_inputs: Option<String>,
-    /// Why there is no enumerator, if there is none.
-    no_enumeration: String,
+    answers: &'a mut Answers,
+    /// The problem's generator, and its spec if that is another. There is at least one.
+    drawn: OrReason<Vec<(Inputs, Draws)>>,
+    listed: OrReason<Listed>,
     /// The places of the accepted solutions that have passed every legal input.
     proven: Vec<usize>,
 }
 
-/// The result, or why the problem's own programs or files did not let the search be made.
-fn or_reason<T>(result: Result<T>) -> Result<std::result::Result<T, String>> {
+fn or_reason<T>(result: Result<T>) -> Result<OrReason<T>> {
     match result {
         Ok(value) => Ok(Ok(value)),
-        Err(Error::BadInput(cause) | Error::Role(cause) | Error::SlowRole(cause) | Error::SetAside(cause)) => {
-            Ok(Err(cause))
-        }
-        Err(Error::NotInstalled(cause)) => Ok(Err(cause)),
+        Err(Error::BadInput(cause) | Error::Role(cause) | Error::NotInstalled(cause)) => Ok(Err(cause)),
         Err(other) => Err(other),
     }
 }
@@ -58,98 +58,112 @@ fn first_line(text: &str) -> &str {
     text.lines().next().unwrap_or("")
 }
 
-impl<'a> Searches<'a> {
-    pub fn new(audit: &'a Audit, problem: &'a mut Problem, lineup: &'a mut Lineup, answers: Answers) -> Self {
-        Self {
-            audit,
-            problem,
-            lineup,
-            answers,
-            no_inputs: None,
-            no_enumeration: "there is no spec or enumerator".into(),
-            proven: Vec::new(),
-        }
+impl Audit<'_> {
+    /// What the problem's inputs are drawn from, unless its files contradict each other.
+    fn inputs_to_draw(&self, problem: &Problem, lineup: &Lineup) -> Result<Inputs> {
+        let _progress = Progress::new("reading the cases", None);
+        Inputs::require_sound(self.pool, problem)?;
+        let sources = Vec::from_iter(lineup.accepted.iter().map(|solution| solution.contender.source.clone()));
+        Inputs::to_draw(self.pool, problem, &[], &sources)
+    }
+
+    fn draws(&self, problem: &Problem, first: &Inputs) -> Result<Vec<(Inputs, Draws)>> {
+        let spec = problem.roles.spec.as_ref().filter(|spec| first.spec().is_none() && !spec.has_guesses());
+        let second = spec.map(|spec| Inputs::of_spec(spec, Narrowing::default())).transpose()?;
+        let with_draws =
+            |inputs: Inputs| Draws::new(self.pool, problem, &inputs, self.seed, self.size).map(|draws| (inputs, draws));
+        std::iter::once(first.clone()).chain(second).map(with_draws).collect()
+    }
+
+    /// Every solution meets the same inputs, so they are listed once.
+    fn list(&self, problem: &Problem, drawn: &Inputs) -> Result<OrReason<Listed>> {
+        let inputs = match (&problem.roles.enumerator, &problem.roles.spec, drawn) {
+            (None, None, Inputs::Program { .. }) => return Ok(Err("there is no spec or enumerator".into())),
+            (None, None, guessed) => guessed.clone(),
+            _ => Inputs::to_enumerate(self.pool, problem, &[], &[])?,
+        };
+        let _progress = Progress::new("enumerating", None);
+        let part = if inputs.guess().is_some() { GUESS_PART } else { 1 };
+        let most = ((self.duration.as_secs_f64() * INPUTS_A_SECOND) as usize / part).clamp(FEWEST_INPUTS, MOST_INPUTS);
+        let all = enumerate(self.pool, problem, &inputs, None, Some(most));
+        or_reason(all.and_then(|all| Listed::new(inputs, all, MOST_INPUTS)))
     }
 
     /// Adds an account for each search that is wanted, and evidence to those of the solutions.
-    pub fn run(mut self, end: Deadline, accounts: &mut Vec<Account>) -> Result<()> {
-        let wanted = [Check::Exhaust, Check::Stress, Check::Worst, Check::Mutate].map(|check| self.audit.wants(check));
+    pub(super) fn search(
+        &self,
+        lineup: &mut Lineup,
+        answers: &mut Answers,
+        end: Deadline,
+        accounts: &mut Vec<Account>,
+    ) -> Result<()> {
+        let wanted = [Check::Exhaust, Check::Stress, Check::Worst, Check::Mutate].map(|check| self.wants(check));
         let [exhausts, stresses, times, mutates] = wanted;
         if !wanted.contains(&true) {
             return Ok(());
         }
-        self.guess_inputs()?;
-        if exhausts || mutates {
-            self.share_enumeration()?;
-        }
-        let validators = self.share_validations();
+        let first = match lineup.accepted.is_empty() && lineup.uncaught.is_empty() {
+            true => Err("there is no accepted solution".into()),
+            false => or_reason(self.inputs_to_draw(&answers.problem, lineup))?,
+        };
+        let (drawn, listed) = match first {
+            Err(cause) => (Err(first_line(&cause).to_owned()), Err(first_line(&cause).to_owned())),
+            Ok(first) if exhausts || mutates => {
+                (or_reason(self.draws(&answers.problem, &first))?, self.list(&answers.problem, &first)?)
+            }
+            Ok(first) => (or_reason(self.draws(&answers.problem, &first))?, Err("--only leaves it out".into())),
+        };
+        let mut searches = Searches { audit: self, lineup, answers, drawn, listed, proven: Vec::new() };
+
         if exhausts || stresses {
-            let deadline = if times || mutates { end.part(RIVALS_PART) } else { end };
-            let last_start = if times { end.part(RIVALS_MOST) } else { end };
-            self.hunt_uncaught(deadline, accounts)?;
-            accounts.extend(self.compare(deadline, last_start)?);
+            let deadline = if times || mutates { end.part(COMPARING_PART) } else { end };
+            let last_start = if times { end.part(COMPARING_MOST) } else { end };
+            searches.expose_uncaught(deadline, accounts)?;
+            accounts.extend(searches.compare(deadline, last_start)?);
         }
         if times {
             let deadline = if mutates { end.part(SPEED_PART) } else { end };
-            self.time_uncaught(deadline, accounts)?;
-            accounts.push(self.time(deadline, end)?);
+            searches.time_uncaught(deadline, accounts)?;
+            accounts.push(searches.time(deadline, end)?);
         }
         if mutates {
-            accounts.push(self.mutate(end)?);
-        }
-        self.problem.roles.validators = validators;
-        self.confirm_legality(accounts)
-    }
-
-    fn guess_inputs(&mut self) -> Result<()> {
-        if self.problem.roles.generator.is_some() || self.lineup.accepted.is_empty() {
-            return Ok(());
-        }
-        let _progress = Progress::new("guessing a spec", None);
-        let sources = Vec::from_iter(self.lineup.accepted.iter().map(|solution| solution.contender.source.clone()));
-        match or_reason(Guess::of(self.audit.pool, self.problem, &sources))? {
-            Ok(guess) => guess.adopt(self.problem),
-            Err(cause) => (self.no_inputs, self.no_enumeration) = (Some(cause.clone()), cause),
+            accounts.push(searches.mutate(end)?);
         }
         Ok(())
     }
+}
+
+impl Searches<'_> {
+    fn problem(&self) -> &Problem {
+        &self.answers.problem
+    }
+
+    fn drawn(&self) -> &[(Inputs, Draws)] {
+        self.drawn.as_deref().unwrap_or_default()
+    }
 
     fn is_guessing(&self) -> bool {
-        let roles = &self.problem.roles;
-        roles.generator.as_ref().is_some_and(|generator| generator.is_a_spec())
-            && roles.spec.as_ref().is_some_and(|spec| spec.has_guesses() || !spec.is_from_a_file())
+        self.drawn().iter().any(|(inputs, _)| inputs.guess().is_some())
     }
 
     fn is_validated(&self) -> Result<bool> {
-        self.audit.pool.with_slot(|slot| self.problem.is_validated(slot))
-    }
-
-    /// What makes inputs: the problem's generator, and its spec if that is another.
-    fn generators(&self) -> Vec<Arc<dyn Generator>> {
-        let roles = &self.problem.roles;
-        let mut generators = Vec::from_iter(roles.generator.clone());
-        if let Some(spec) = roles.spec.as_ref().filter(|spec| !spec.has_guesses() && spec.is_from_a_file())
-            && !generators.iter().any(|generator| generator.is_a_spec())
-        {
-            generators.push(spec.clone());
-        }
-        generators
-    }
-
-    /// Does some work with `generator` as the problem's.
-    fn generating_by<T>(&mut self, generator: Arc<dyn Generator>, work: impl FnOnce(&mut Self) -> T) -> T {
-        let usual = self.problem.roles.generator.replace(generator);
-        let result = work(self);
-        self.problem.roles.generator = usual;
-        result
+        self.audit.pool.with_slot(|slot| self.problem().is_validated(slot))
     }
 
     /// A new account, which says which accepted solutions no search can use.
     fn open(&self, check: Check) -> Account {
-        let mut account = Account::new(check);
-        if !self.lineup.left_out.is_empty() {
-            account.could_not(format!("not seen to pass the cases: {}", text::some_of(&self.lineup.left_out, 3)));
-        } else if self.lineup.accepted.is_empty() {
+        let (mut account, Lineup { failing, not_run, late, accepted, .. }) = (Account::new(check), &*self.lineup);
+        let names = |names: &[String]| text::some_of(names, 3);
+        if !failing.is_empty() {
+            account.could_not(format!("these fail the cases: {}", names(failing)));
+        }
+        if !not_run.is_empty() {
+            account.could_not(format!("these could not be run: {}", names(not_run)));
+        }
+        if !late.is_empty() {
+            account.could_not(out_of_time(&names(late)));
+        }
+        if accepted.is_empty() && account.gaps.is_empty() {
             account.could_not("there is no accepted solution");
         }
         account

@@ -1,31 +1,28 @@
 //! The cases against faults that are planted in the accepted solutions, by `mutate`.
 
 use super::answers::speed_class;
-use super::{Answers, Searches, first_line, or_reason};
+use super::{Giver, Searches, first_line, or_reason};
 use crate::audit::budget::{Deadline, out_of_time};
 use crate::audit::{Account, Check, Exhibit};
 use crate::base::error::Result;
 use crate::base::text;
 use crate::base::units::counted;
 use crate::judging::Severity;
-use crate::search::{Draws, Fate, Mutate, Mutation};
+use crate::search::{Fate, Mutate, Mutation};
 
 /// How many generated inputs are tried on a variant that the cases let through.
-const HUNTED_INPUTS: u64 = 500;
+const DRAWN_INPUTS: u64 = 500;
 const MOST_LISTED: usize = 3;
 
 impl Searches<'_> {
-    pub(super) fn mutate(&mut self, end: Deadline) -> Result<Account> {
+    pub(super) fn mutate(&self, end: Deadline) -> Result<Account> {
         let mut account = Account::new(Check::Mutate);
-        let roles = &self.problem.roles;
-        let no_inputs = self.no_inputs.as_ref().filter(|_| roles.enumerator.is_none());
-        if let Some(cause) = if let Answers::Missing(cause) = &self.answers { Some(cause) } else { no_inputs } {
+        let no_inputs = self.drawn.as_ref().err().filter(|_| self.listed.is_err());
+        if let Some(cause) = if let Giver::Missing(cause) = &self.answers.giver { Some(cause) } else { no_inputs } {
             account.could_not(cause);
             return Ok(account);
         }
-        // `mutate` would run the wrong solutions again, and they have been dealt with.
-        self.problem.solutions.clear();
-        let problem = &*self.problem;
+        let problem = self.problem();
         let sound = self.lineup.accepted.iter().filter(|solution| !solution.is_exposed);
         let mut subjects = Vec::from_iter(sound.filter(|solution| Mutate::knows(problem, &solution.contender.source)));
         subjects.sort_by_key(|solution| speed_class(solution));
@@ -38,16 +35,17 @@ impl Searches<'_> {
             if end.has_passed() || !account.findings.is_empty() {
                 break;
             }
-            let (pool, duration) = (self.audit.pool, Some(end.left()));
-            let found =
-                problem.roles.generator.as_ref().map(|_| Draws::new(problem, self.audit.seed, self.audit.size, &[]));
-            let found = found.transpose().and_then(|draws| {
-                let draws = draws.map(|draws| draws.spread_over(HUNTED_INPUTS));
-                let draws = draws.as_ref();
-                Mutate { pool, problem, draws, count: HUNTED_INPUTS, size: None, max_variants: None, duration }
-                    .run(&solution.contender.source, None)
-            });
-            match or_reason(found)? {
+            let mutate = Mutate {
+                pool: self.audit.pool,
+                problem,
+                drawn: self.drawn().first().map(|(inputs, draws)| (inputs, draws)),
+                listed: self.listed.as_ref().ok(),
+                count: DRAWN_INPUTS,
+                max_variants: None,
+                duration: Some(end.left()),
+                tries_wrong_solutions: false,
+            };
+            match or_reason(mutate.run(&solution.contender.source, None))? {
                 Ok(found) => {
                     self.report_variants(&found, &mut account)?;
                     fewest_untried = fewest_untried.into_iter().chain([found.count(Fate::Untried)]).min();

@@ -1,39 +1,37 @@
 //! The accepted solutions against the limits, by `worst`.
 
 use super::answers::speed_class;
-use super::blame::attach;
-use super::rivals::{LEAST_TURN, UNCAUGHT_PART};
-use super::{Answers, Searches, first_line, or_reason};
+use super::blame::{attach, failure_of};
+use super::compare::{LEAST_TURN, UNCAUGHT_PART};
+use super::{Giver, OrReason, Searches, first_line, or_reason};
 use crate::audit::budget::{Deadline, out_of_time};
 use crate::audit::record::Timing;
-use crate::audit::solutions::least_time;
+use crate::audit::solutions::{Solution, least_time};
 use crate::audit::{Account, Check, time_limit};
-use crate::base::error::{Result, error};
+use crate::base::error::Result;
 use crate::base::text;
 use crate::base::units::{counted, millis, show_millis};
-use crate::judging::Contender;
-use crate::search::{Found, Worst};
+use crate::search::{Slowest, Worst};
 
 /// The cases are said to miss a solution's worst input if that is this many times as slow, and near the limit.
 const MUCH_SLOWER: f64 = 2.0;
 
 impl Searches<'_> {
     /// A spec knows shapes that a generator's seeds do not, so it is asked first.
-    fn worst(&mut self, solution: impl Fn(&Self) -> &Contender, turn: Deadline) -> Result<Found> {
-        let mut found = Err(error!("{}", self.no_inputs.as_deref().unwrap_or("there is no spec or generator")));
-        for generator in self.generators().into_iter().rev() {
-            found = self.generating_by(generator.clone(), |own| {
-                // A guess cannot tell how large an input may be. It goes as far as the cases do, if a validator agrees.
-                let guessed = if own.is_guessing() { generator.full_size(&[])? } else { None };
-                let (pool, seed, size) = (own.audit.pool, own.audit.seed, own.audit.size.or(guessed));
-                let duration = Some(turn.left().max(LEAST_TURN));
-                Worst { pool, problem: own.problem, seed, size, words: &[], count: None, duration }.run(solution(own))
-            });
+    fn worst(&self, solution: &Solution, turn: Deadline) -> Result<OrReason<Slowest>> {
+        let mut found = Err(self.drawn.as_ref().err().cloned().unwrap_or_default());
+        for (inputs, draws) in self.drawn().iter().rev() {
+            // A guess cannot tell how large an input may be. It goes as far as the cases do, if a validator agrees.
+            let size = self.audit.size.or(inputs.guess().map(|_| draws.largest));
+            let (pool, seed, duration) = (self.audit.pool, self.audit.seed, Some(turn.left().max(LEAST_TURN)));
+            let worst =
+                Worst { pool, problem: self.problem(), inputs, seed, size, count: None, duration, skips_cases: true };
+            found = or_reason(worst.run(&solution.contender))?;
             if found.is_ok() {
                 break;
             }
         }
-        found
+        Ok(found)
     }
 
     /// Why a time-out on a large new input would show nothing, if it would not.
@@ -46,22 +44,22 @@ impl Searches<'_> {
         }
         // An answer that holds more than an output is usually the proof of a promise, which no validator can check.
         let has_sound_solution = self.lineup.accepted.iter().any(|solution| !solution.is_exposed);
-        let may_promise = has_sound_solution && matches!(self.answers, Answers::Missing(_));
+        let may_promise = has_sound_solution && matches!(self.answers.giver, Giver::Missing(_));
         Ok(may_promise
             .then_some("a guessed input that has no answer may break a promise of the statement; set `generator`"))
     }
 
     /// Gives each too slow solution that passes the cases an input that it fails, where one is found.
-    pub(super) fn time_uncaught(&mut self, deadline: Deadline, accounts: &mut [Account]) -> Result<()> {
+    pub(super) fn time_uncaught(&self, deadline: Deadline, accounts: &mut [Account]) -> Result<()> {
         let is_slow = |place: &usize| self.lineup.uncaught[*place].is_meant_to_break_a_limit();
         let slow = Vec::from_iter((0..self.lineup.uncaught.len()).filter(is_slow));
         let deadline = deadline.part(UNCAUGHT_PART);
         for (done, &place) in slow.iter().enumerate() {
             let turn = deadline.first_of(slow.len() - done);
             if self.objection()?.is_none()
-                && let Ok(found) = or_reason(self.worst(|own| &own.lineup.uncaught[place].contender, turn))?
+                && let Ok(found) = self.worst(&self.lineup.uncaught[place], turn)?
             {
-                attach(accounts, &found.result)?;
+                attach(accounts, &found.searched)?;
             }
         }
         Ok(())
@@ -94,10 +92,10 @@ impl Searches<'_> {
                 continue;
             }
             let turn = deadline.first_of(places.len() - done);
-            match or_reason(self.worst(|own| &own.lineup.accepted[place].contender, turn))? {
+            match self.worst(&self.lineup.accepted[place], turn)? {
                 Ok(found) => {
                     searched += 1;
-                    inputs += found.result.worst.as_ref().map_or(0, |worst| worst.at_full_size);
+                    inputs += found.searched.result.worst.as_ref().map_or(0, |worst| worst.at_full_size);
                     self.take_in_worst(place, &found, &mut account)?;
                 }
                 Err(cause) => {
@@ -111,25 +109,27 @@ impl Searches<'_> {
             account.did(format!("{}, on {} {source} in all", counted(searched, "solution"), counted(inputs, "input")));
         }
         if !late.is_empty() {
-            account.could_not(out_of_time(&text::some_of(&late, 2)));
+            let why = out_of_time(&text::some_of(&late, 2));
+            account.unsure.push(why.clone());
+            account.could_not(why);
         }
         Ok(account)
     }
 
-    fn take_in_worst(&mut self, place: usize, found: &Found, account: &mut Account) -> Result<()> {
-        if !found.result.cases.is_empty() {
-            return self.blame(place, &found.result, account);
+    fn take_in_worst(&mut self, place: usize, found: &Slowest, account: &mut Account) -> Result<()> {
+        if let Some(failure) = failure_of(&found.searched) {
+            return self.blame(place, failure, account);
         }
-        let (Some(worst), Some(trial)) = (&found.result.worst, &found.worst) else { return Ok(()) };
+        let (Some(worst), Some(trial)) = (&found.searched.result.worst, &found.input) else { return Ok(()) };
         if self.is_guessing() {
             account.could_not("the bounds are guessed from the cases, and legal inputs may be larger");
         } else {
             worst.shortfalls.iter().for_each(|shortfall| account.could_not(shortfall));
         }
-        let (solution, limit) = (&self.lineup.accepted[place], self.problem.limits.time);
+        let (solution, limit) = (&self.lineup.accepted[place], self.problem().limits.time);
         let mut cpu_ms = worst.slowest.cpu_ms;
         if time_limit::is_near(limit, cpu_ms) {
-            cpu_ms = cpu_ms.min(millis(least_time(self.audit.pool, self.problem, solution, trial)?));
+            cpu_ms = cpu_ms.min(millis(least_time(self.audit.pool, self.problem(), solution, trial)?));
         }
         let name = solution.name().to_owned();
         if time_limit::is_near(limit, cpu_ms) && cpu_ms > MUCH_SLOWER * solution.slowest_ms {

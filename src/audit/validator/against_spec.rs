@@ -15,7 +15,7 @@ use crate::base::error::{Context, Result};
 use crate::base::random::Random;
 use crate::base::text;
 use crate::base::units::counted;
-use crate::problem::{CaseSettings, Described, Reaction, group_word};
+use crate::problem::{CaseSettings, Described, Narrowing, Reaction};
 use crate::spec::{Bound, Spec};
 
 /// So many small legal inputs are drawn, up to this size, and each is nudged so many times.
@@ -65,7 +65,7 @@ fn nudged<'a>(scene: Scene<'a>, spec: &Spec, legal: &[Vec<u8>]) -> Result<Vec<Br
 
 /// A group's own bounds are tried only where the validator is told which group it is given.
 fn breaches<'a>(scene: Scene<'a>, described: &Described, legal: &[Vec<u8>]) -> Result<Vec<Breach<'a>>> {
-    let spec = described.narrowed(&[])?;
+    let spec = described.whole();
     let mut all = nudged(scene, &spec, legal)?;
     all.extend(past_bounds(scene, &spec, &spec.bounds(), &scene.problem.usual_settings)?);
     let general: HashSet<String> = spec.bounds().iter().map(Bound::label).collect();
@@ -73,7 +73,7 @@ fn breaches<'a>(scene: Scene<'a>, described: &Described, legal: &[Vec<u8>]) -> R
         if let Some(case) =
             cases_in(scene.problem, described, group).into_iter().find(|case| has_validator_arguments(case))
         {
-            let narrowed = described.narrowed(&[group_word(group)])?;
+            let narrowed = described.narrowed(&Narrowing::to_group(Some(group)))?;
             let own = Vec::from_iter(narrowed.bounds().into_iter().filter(|bound| !general.contains(&bound.label())));
             all.extend(past_bounds(scene, &narrowed, &own, &case.settings)?);
         }
@@ -84,7 +84,7 @@ fn breaches<'a>(scene: Scene<'a>, described: &Described, legal: &[Vec<u8>]) -> R
 
 /// Returns whether the validator is a mere filter.
 pub fn check(scene: Scene, described: &Described, panel: &Panel, account: &mut Account) -> Result<bool> {
-    let (Scene { pool, problem, seed, deadline, .. }, spec) = (scene, described.narrowed(&[])?);
+    let (Scene { pool, problem, seed, deadline, .. }, spec) = (scene, described.whole());
     let draw = |step: u64| spec.draw(seed.wrapping_add(step), Some(1 + step % DRAWN_SIZE));
     let legal = match (0..DRAWS).map(draw).collect::<std::result::Result<Vec<_>, _>>() {
         Ok(legal) => legal,
@@ -142,7 +142,7 @@ fn check_ends(
     account: &mut Account,
     passes_most: bool,
 ) -> Result<bool> {
-    let (Scene { pool, problem, seed, .. }, spec) = (scene, described.narrowed(&[])?);
+    let (Scene { pool, problem, seed, .. }, spec) = (scene, described.whole());
     if !passes_most {
         return Ok(false);
     }

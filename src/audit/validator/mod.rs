@@ -47,7 +47,7 @@ struct Attempt<'a> {
 
 pub fn check(scene: Scene) -> Result<Account> {
     let Scene { pool, problem, .. } = scene;
-    let programs = problem.roles.validators.iter().skip(usize::from(problem.roles.spec.is_some()));
+    let programs = problem.roles.filters().iter();
     let vigilance = pool.map(programs.clone(), |slot, validator| validator.vigilance(slot, &problem.usual_settings))?;
     if vigilance.is_empty() {
         return Ok(match scene.spec {
@@ -81,7 +81,7 @@ fn damaged_cases<'a>(slot: &mut Slot, scene: Scene<'a>, panel: &Panel) -> Result
     for case in problem.cases.iter().filter(|_| scene.spec.is_none()) {
         has_long_numbers |= damage::has_long_numbers(&problem.input_of(slot, case)?.slice(0, SCANNED)?);
     }
-    let spec = scene.spec.map(|spec| spec.narrowed(&[])).transpose()?;
+    let spec = scene.spec.map(|spec| spec.whole().clone());
     for case in cases::small_ones(problem, BASES) {
         let input = problem.input_to_validate(slot, case)?;
         if input.len() > damage::LONGEST_TEXT || panel.react(slot, &input, &case.settings)? != Reaction::Passes {

@@ -119,7 +119,14 @@ impl Enumerator for Flip {
             bail!("every board of poj1753 is 4 by 4; leave out --size");
         }
         let inputs = Box::new(Board::all().into_iter().map(|board| Ok(board.to_string().into())));
-        Ok(Enumeration { count: 1 << 16, noun: "board", complete: true, covered: None, inputs })
+        Ok(Enumeration {
+            has_larger_sizes: false,
+            count: 1 << 16,
+            noun: "board",
+            complete: true,
+            covered: None,
+            inputs,
+        })
     }
 }
 

@@ -159,6 +159,7 @@ impl Enumerator for OneStroke {
         }
         let inputs = Box::new(enumerate::figures(points as usize).map(|figure| Ok(figure.to_string().into())));
         Ok(Enumeration {
+            has_larger_sizes: false,
             count: count.unwrap_or_default() as u64,
             noun: "figure",
             complete: false,

@@ -56,6 +56,7 @@ impl<'a> Keeper<'a> {
             for exhibit in &finding.exhibits {
                 let saved = match exhibit {
                     Exhibit::Case(trial) => self.keep_case(problem, finding.check, trial).inspect(|_| has_cases = true),
+                    Exhibit::Unsure(input) => save::unsure_input(&self.ungrouped, input),
                     Exhibit::InvalidInput(input) => self.keep_self_test(Demand::InvalidInput, &[("in", input)]),
                     Exhibit::InvalidOutput { trial, output } => {
                         let answer = trial.answer.clone().unwrap_or_default();
@@ -83,9 +84,10 @@ impl<'a> Keeper<'a> {
             Some(group) => self.folder.join(group.get(self.prefix.len()..).unwrap_or("")),
             None => self.ungrouped.clone(),
         };
-        let trial = if trial.answer.is_some() { trial.clone() } else { save::answered(self.pool, problem, trial)? };
-        if trial.answer.is_none() && problem.roles.oracle.is_none() && problem.jury.interactor.is_none() {
-            notice::warn("some inputs have no answer: no reference or sound accepted solution can give one");
+        if trial.answer.is_none() && problem.jury.interactor.is_none() {
+            notice::warn(
+                "some inputs are saved with no answer: accepted solutions disagree on it, or none can give one",
+            );
         }
         let store = match self.stores.entry(folder.components().collect()) {
             Entry::Occupied(known) => known.into_mut(),
@@ -93,7 +95,7 @@ impl<'a> Keeper<'a> {
                 new.insert(save::open_store(&folder, "audit", problem, self.args, self.command.clone())?)
             }
         };
-        let name = store.add(&format!("{check}-"), &trial, &trial.name)?;
+        let name = store.add(&format!("{check}-"), trial, &trial.name)?;
         Ok(store.folder().join(format!("{name}.in")))
     }
 

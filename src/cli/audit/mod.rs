@@ -63,9 +63,7 @@ pub fn run(args: &Args) -> Result<Status> {
         let out = args.out.as_ref().map(|out| if paths.len() > 1 { out.join(name_of(path)) } else { out.clone() });
         let audited = match audit(args, &session, path, out.as_deref(), seed) {
             // One problem that cannot be loaded or built does not keep the others from being audited.
-            Err(Error::BadInput(cause) | Error::Role(cause) | Error::SlowRole(cause) | Error::NotInstalled(cause))
-                if paths.len() > 1 =>
-            {
+            Err(Error::BadInput(cause) | Error::Role(cause) | Error::NotInstalled(cause)) if paths.len() > 1 => {
                 notice::error(&format!("{}: {cause}", shown(path)));
                 Audited { problem: name_of(path), error: Some(cause), ..Audited::default() }
             }
@@ -88,7 +86,7 @@ pub fn run(args: &Args) -> Result<Status> {
 }
 
 fn audit(args: &Args, session: &Session, path: &Path, out: Option<&Path>, seed: u64) -> Result<Audited> {
-    let mut problem = session.problem_at(Place::Named(path), &args.problem, &[])?;
+    let problem = session.problem_at(Place::Named(path), &args.problem, &[])?;
     if problem.cases.is_empty() && path == "." {
         bail!("{}\nThe bundled problems are audited by name: {}.", load::no_cases(&problem), bundled::names());
     }
@@ -96,7 +94,7 @@ fn audit(args: &Args, session: &Session, path: &Path, out: Option<&Path>, seed: 
     let command = save::command_line(args.seed.is_none().then_some(seed));
     let keeper = out.map(|out| Keeper::new(&session.pool, out, &problem, &named, command)).transpose()?;
     let (pool, duration, size, only) = (&session.pool, args.duration, args.size, &args.only[..]);
-    let mut audited = Audit { pool, seed, duration, size, only }.run(&mut problem)?;
+    let mut audited = Audit { pool, seed, duration, size, only, saves: out.is_some() }.run(&problem)?;
     if let Some(keeper) = keeper {
         keeper.keep(&problem, &mut audited.findings)?;
     }

@@ -33,10 +33,6 @@ impl GeneratorProgram {
         let (built, arguments, nothing) = (self.tool.built(slot)?, self.arguments(request), Blob::default());
         let job = Job { arguments: &arguments, ..Job::new(&built.program, &nothing, self.tool.bounds()) };
         let run = run(&self.tool, slot, &job)?;
-        // Unlike a slow reference, a slow generator sets no limit on a search: it is simply at fault.
-        if !run.succeeded() {
-            bail!(Role, "`{}`: {}", self.describe(request), self.tool.failure(&built, &run));
-        }
         let in_call = || format!("`{}`", self.describe(request));
         let output = self.tool.require_success(&built, run).map_err(|fault| fault.within(in_call()))?.output;
         if output.is_empty() {
@@ -70,7 +66,7 @@ impl Generator for GeneratorProgram {
         self.tool.words.iter().chain(words).any(|word| word.contains("{size}"))
     }
 
-    fn is_a_program(&self) -> bool {
+    fn may_ignore_seed(&self) -> bool {
         true
     }
 }
@@ -95,7 +91,7 @@ impl Enumerator for EnumeratorProgram {
             bail!(Role, "{} printed no input; it must print inputs with a line `---` between them", self.tool.title());
         }
         let (covered, inputs) = (size.map(|size| format!("size {size}")), Box::new(split_inputs(printed.reader())));
-        Ok(Enumeration { count, noun: "input", complete: false, covered, inputs })
+        Ok(Enumeration { has_larger_sizes: false, count, noun: "input", complete: false, covered, inputs })
     }
 }
 

@@ -1,18 +1,18 @@
 //! A solution that is taken to be right, once it has been seen to read an input and to print an answer.
 
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use super::Tool;
 use crate::base::blob::Blob;
 use crate::base::cache::Key;
-use crate::base::error::{Context, Error, Result, bail};
-use crate::base::{lock, text};
+use crate::base::error::{Context, Result};
+use crate::base::text;
 use crate::build::Built;
 use crate::check::is_blank;
-use crate::problem::{Doubt, Handout, JuryProgram, NamedFiles, Oracle, Role, Ruling, Trial};
-use crate::run::{Job, Slot, Traces};
+use crate::problem::{Answer, Doubt, Effort, Handout, JuryProgram, NamedFiles, Oracle, Role, Ruling, Trial};
+use crate::run::{Ending, Job, Run, Slot, Stop, Traces};
 
 pub struct Reference {
     tool: Tool,
@@ -23,18 +23,14 @@ pub struct Reference {
     has_printed: AtomicBool,
     /// A file that it wrote in a run that printed nothing.
     made: OnceLock<String>,
-    /// The shortest input on which it has crashed.
-    crashed_on: Mutex<Option<Trial>>,
 }
 
-/// How an answer is got.
-#[derive(Clone, Copy)]
-enum Haste {
-    Fresh,
-    /// By a fork where that can be done, and in at most this time.
-    Quick(Option<Duration>),
-    /// Likewise, and not again if it fails.
-    Glance(Duration),
+/// Whether a program's last words are those of an assertion that its author wrote, and not of one in a library.
+fn is_own_assertion(stderr: &[u8]) -> bool {
+    let said = text::prose(stderr).to_lowercase();
+    let is_of_a_library = |line: &str| ["/c++/", "malloc", "glibc"].iter().any(|library| line.contains(library));
+    let signs = ["assertionerror", "assertion `", "assertion failed"];
+    said.lines().any(|line| signs.iter().any(|sign| line.contains(sign)) && !is_of_a_library(line))
 }
 
 impl Reference {
@@ -48,7 +44,6 @@ impl Reference {
             has_read: AtomicBool::new(is_proven),
             has_printed: AtomicBool::new(is_proven),
             made: OnceLock::new(),
-            crashed_on: Mutex::default(),
         }
     }
 
@@ -67,58 +62,31 @@ impl Reference {
         Ok(run.traces.as_ref().filter(|_| run.succeeded()).map(|traces| (answer, traces.input_taken)))
     }
 
-    /// The shortest input on which it has failed since this was last asked, other than by running out of time.
-    pub fn take_crash(&self) -> Option<Trial> {
-        lock(&self.crashed_on).take()
+    /// What a run that did not succeed says about the input.
+    fn unanswered(&self, built: &Built, run: &Run) -> Answer {
+        let mut cause = self.tool.failure(built, run);
+        if matches!(run.ending, Ending::Stopped(Stop::Cpu | Stop::Wall)) {
+            return Answer::TooSlow(cause);
+        }
+        if let Some(name) = self.stray_file(built).map(text::quote) {
+            cause += &format!("\nit opens {name}: if the problem uses files, pass --input-file and --output-file");
+        } else if is_own_assertion(&run.stderr) {
+            return Answer::Refused(cause);
+        }
+        Answer::Crashed(cause)
     }
 
-    fn run(&self, slot: &mut Slot, trial: &Trial, haste: Haste) -> Result<Blob> {
-        let answer = self.attempt(slot, trial, haste);
-        if let Err(Error::Role(_)) = answer {
-            let mut known = lock(&self.crashed_on);
-            if known.as_ref().is_none_or(|known| trial.input.len() < known.input.len()) {
-                *known = Some(trial.clone());
-            }
-        }
-        answer
-    }
-
-    fn attempt(&self, slot: &mut Slot, trial: &Trial, haste: Haste) -> Result<Blob> {
-        let built = self.tool.built(slot)?;
-        let handout = Handout::new(&self.named_files, trial, &built, self.interactor.is_some())?;
-        let arguments = [&self.tool.words[..], &trial.settings.arguments].concat();
-        let bounds = match haste {
-            Haste::Quick(Some(time)) | Haste::Glance(time) => self.tool.bounds_within(time),
-            _ => self.tool.bounds(),
-        };
-        // A reference may use the standard streams even where solutions must use files.
-        let job = Job { arguments: &arguments, input: &trial.input, ..handout.job(&built.program, bounds) };
-        if let Some(interactor) = &self.interactor {
-            return self.converse(slot, &built, interactor, &job, trial);
-        }
-        let job = Job { is_traced: self.doubt(trial).is_some(), ..job };
-        let run = match haste {
-            Haste::Quick(_) if !job.is_traced => self.tool.run_quickly(slot, &job)?,
-            Haste::Glance(_) if !job.is_traced => self.tool.glance(slot, &job)?,
-            _ => self.tool.run(slot, &job)?,
-        };
-        let run = self.tool.require_success(&built, run).map_err(|fault| self.with_file_hint(fault, &built))?;
-        let answer = handout.output_file(&run).unwrap_or(&run.output).clone();
-        if let Some(traces) = &run.traces {
-            self.take_note(traces, trial, &answer)?;
-        }
-        Ok(answer)
-    }
-
-    fn converse(&self, slot: &mut Slot, built: &Built, with: &JuryProgram, job: &Job, trial: &Trial) -> Result<Blob> {
+    fn converse(&self, slot: &mut Slot, built: &Built, with: &JuryProgram, job: &Job, trial: &Trial) -> Result<Answer> {
         let give = self.tool.files_with(job.give)?;
         let unanswered = Trial { answer: None, ..trial.clone() };
         let exchange = with.converse(slot, &Job { give: &give, ..*job }, &unanswered)?;
         if let Ruling::Rejected(reason) | Ruling::Broken(reason) = exchange.ruling {
-            bail!(Role, "{} does not satisfy the interactor: {reason}", self.tool.title());
+            return Ok(Answer::Crashed(format!("{} does not satisfy the interactor: {reason}", self.tool.title())));
         }
-        self.tool.require_success(built, exchange.dialogue.solution)?;
-        Ok(exchange.written)
+        if !self.tool.has_succeeded(built, &exchange.dialogue.solution) {
+            return Ok(self.unanswered(built, &exchange.dialogue.solution));
+        }
+        Ok(Answer::Given(exchange.written))
     }
 
     fn take_note(&self, traces: &Traces, trial: &Trial, answer: &Blob) -> Result<()> {
@@ -136,16 +104,6 @@ impl Reference {
         let is_named =
             |name: &str| self.named_files.input.iter().chain(&self.named_files.output).any(|own| own == name);
         built.opened_file().filter(|name| !is_named(name))
-    }
-
-    fn with_file_hint(&self, fault: Error, built: &Built) -> Error {
-        match (&fault, self.stray_file(built)) {
-            (Error::Role(_), Some(name)) => fault.reworded(|message| {
-                let name = text::quote(name);
-                format!("{message}\nit opens {name}: if the problem uses files, pass --input-file and --output-file")
-            }),
-            _ => fault,
-        }
     }
 }
 
@@ -167,15 +125,36 @@ impl Role for Reference {
 
 impl Oracle for Reference {
     fn answer(&self, slot: &mut Slot, trial: &Trial) -> Result<Blob> {
-        self.run(slot, trial, Haste::Fresh)
+        self.ask(slot, trial, Effort::Fresh)?.required().map(Option::unwrap_or_default)
     }
 
-    fn quick_answer(&self, slot: &mut Slot, trial: &Trial, time: Option<Duration>) -> Result<Blob> {
-        self.run(slot, trial, Haste::Quick(time))
-    }
-
-    fn glanced_answer(&self, slot: &mut Slot, trial: &Trial, time: Duration) -> Result<Blob> {
-        self.run(slot, trial, Haste::Glance(time))
+    fn ask(&self, slot: &mut Slot, trial: &Trial, effort: Effort) -> Result<Answer> {
+        let built = self.tool.built(slot)?;
+        let handout = Handout::new(&self.named_files, trial, &built, self.interactor.is_some())?;
+        let arguments = [&self.tool.words[..], &trial.settings.arguments].concat();
+        let bounds = match effort {
+            Effort::Within(time) | Effort::Unconfirmed(time) => self.tool.bounds_within(time),
+            Effort::Fresh | Effort::Quick => self.tool.bounds(),
+        };
+        // A reference may use the standard streams even where solutions must use files.
+        let job = Job { arguments: &arguments, input: &trial.input, ..handout.job(&built.program, bounds) };
+        if let Some(interactor) = &self.interactor {
+            return self.converse(slot, &built, interactor, &job, trial);
+        }
+        let job = Job { is_traced: self.doubt(trial).is_some(), ..job };
+        let run = match effort {
+            Effort::Quick | Effort::Within(_) if !job.is_traced => self.tool.run_quickly(slot, &job)?,
+            Effort::Unconfirmed(_) if !job.is_traced => self.tool.run_unconfirmed(slot, &job)?,
+            _ => self.tool.run(slot, &job)?,
+        };
+        if !self.tool.has_succeeded(&built, &run) {
+            return Ok(self.unanswered(&built, &run));
+        }
+        let answer = handout.output_file(&run).unwrap_or(&run.output).clone();
+        if let Some(traces) = &run.traces {
+            self.take_note(traces, trial, &answer)?;
+        }
+        Ok(Answer::Given(answer))
     }
 
     fn correction(&self, slot: &mut Slot, trial: &Trial) -> Result<Option<Blob>> {
@@ -215,5 +194,25 @@ impl Oracle for Reference {
     fn excuse(&self) {
         self.has_read.store(true, Ordering::Relaxed);
         self.has_printed.store(true, Ordering::Relaxed);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_an_assertion_of_the_author_refuses_an_input() {
+        for (said, is_own) in [
+            ("program: b.cpp:4: int main(): Assertion `n % 2 == 0' failed.", true),
+            ("Assertion failed: (n > 1), function main, file b.c, line 4.", true),
+            ("    assert n > 1\nAssertionError", true),
+            ("thread 'main' panicked at b.rs:3:5:\nassertion `left == right` failed", true),
+            ("/usr/include/c++/12/bits/stl_vector.h:1123: Assertion '__n < this->size()' failed.", false),
+            ("program: malloc.c:2617: sysmalloc: Assertion `old_top == initial_top (av)' failed.", false),
+            ("    assert a[n] > 1\nIndexError: list index out of range", false),
+        ] {
+            assert_eq!(is_own_assertion(said.as_bytes()), is_own, "{said}");
+        }
     }
 }

@@ -10,7 +10,7 @@ use crate::base::error::{Error, Result, error};
 use crate::base::{lock, text};
 use crate::build::{Builder, Built, Flavour, Policy, Source};
 use crate::problem::Limits;
-use crate::run::{Attempt, Bounds, Ending, Hidden, Job, Owner, Run, Runner, Slot, Standing, Start, Stop, Turn};
+use crate::run::{Attempt, Bounds, Ending, Hidden, Job, Owner, Run, Runner, Slot, Standing, Start, Turn};
 
 /// What a checker or validator is tried on before it is trusted. It is no problem's input or answer.
 pub const JUNK: &str = "banana -31415926535 ?!\n2.71828 split\n";
@@ -140,8 +140,8 @@ impl Tool {
     }
 
     /// As [`Tool::run_quickly`], but a fork that fails is believed.
-    pub fn glance(&self, slot: &mut Slot, job: &Job) -> Result<Run> {
-        self.runner.glance(slot, |slot, start| self.start(slot, start, job))
+    pub fn run_unconfirmed(&self, slot: &mut Slot, job: &Job) -> Result<Run> {
+        self.runner.unconfirmed(slot, |slot, start| self.start(slot, start, job))
     }
 
     fn pass_entry(&self, built: &Built, test: &Key) -> String {
@@ -172,17 +172,13 @@ impl Tool {
         format!("{} {ending}{}", self.title(), last.collect::<String>())
     }
 
-    /// The error for a run that should have succeeded.
-    pub fn fault(&self, built: &Built, run: &Run) -> Error {
-        match run.ending {
-            Ending::Stopped(Stop::Cpu | Stop::Wall) => Error::SlowRole(self.failure(built, run)),
-            _ => Error::Role(self.failure(built, run)),
-        }
+    /// Whether a run ended well, with all of its output.
+    pub fn has_succeeded(&self, built: &Built, run: &Run) -> bool {
+        run.succeeded() && run.output.len() <= self.limits.output.0 && !built.lost_a_thread(&run.stderr)
     }
 
     /// The run, if it succeeded.
     pub fn require_success(&self, built: &Built, run: Run) -> Result<Run> {
-        let is_whole = run.output.len() <= self.limits.output.0 && !built.lost_a_thread(&run.stderr);
-        if run.succeeded() && is_whole { Ok(run) } else { Err(self.fault(built, &run)) }
+        if self.has_succeeded(built, &run) { Ok(run) } else { Err(Error::Role(self.failure(built, &run))) }
     }
 }

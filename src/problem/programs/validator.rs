@@ -169,8 +169,9 @@ impl Validator for ValidatorProgram {
 
     fn validate_quickly(&self, slot: &mut Slot, input: &Blob, settings: &CaseSettings) -> Result<Option<String>> {
         let Some(built) = self.built(slot)?.filter(|_| self.is_for(settings)) else { return Ok(None) };
-        let run =
-            self.tool.glance(slot, &self.call(&built, input, settings)?.job(&built, input, self.tool.bounds()))?;
+        let run = self
+            .tool
+            .run_unconfirmed(slot, &self.call(&built, input, settings)?.job(&built, input, self.tool.bounds()))?;
         match run.ending {
             Ending::Exited(code) if code == self.valid && !built.lost_a_thread(&run.stderr) => Ok(None),
             Ending::Exited(code) if ![self.valid, 42].contains(&code) && !is_accident(&built, &run) => {

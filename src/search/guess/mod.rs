@@ -1,27 +1,25 @@
 //! Searching with nothing but the samples to say what an input is.
 //!
 //! The spec is guessed from them, with the clues in the `sources`. Finding a difference on its inputs is easy; the
-//! work is to tell whether such an input is legal. The `witnesses` watch what the reference makes of it, and a
-//! [`Vetter`] weighs that together with the habits of the samples that it breaks.
+//! work is to tell whether such an input is legal. The habits of the samples say something of that, and so do the
+//! `reference_checks`.
 
 mod reads;
+mod reference_checks;
 mod sources;
-mod vetter;
-mod witnesses;
 
-use std::sync::Arc;
-
-pub use self::sources::clues_in;
-pub use self::vetter::{Find, Misgivings, Vetted, Vetter};
-use self::witnesses::Witnesses;
+pub use self::reference_checks::{ReferenceChecks, preview_time};
+use self::sources::clues_in;
 use crate::base::error::{Result, bail};
-use crate::base::notice;
 use crate::base::units::{Size, counted};
+use crate::base::{files, notice};
 use crate::build::Source;
-use crate::problem::{Described, Problem};
+use crate::problem::{Case, Problem};
 use crate::run::Pool;
 use crate::spec::{Rings, Spec};
 
+/// What the names of cases start with whose inputs come from a guess. They never feed another.
+pub const UNVALIDATED: &str = "unvalidated-";
 /// The most bytes of inputs that a guess is made from.
 const MOST_READ: Size = Size::mib(64);
 /// A layout is tried on the reference with an input of each of these sizes.
@@ -30,15 +28,20 @@ const TRIAL_SIZES: [u64; 6] = [2, 3, 4, 5, 7, 9];
 /// The problem's inputs, in order, leaving out each that would take them past the limit.
 fn examples(pool: &Pool, problem: &Problem) -> Result<Vec<Vec<u8>>> {
     let (mut examples, mut room) = (Vec::new(), MOST_READ.0);
-    for case in &problem.cases {
+    let is_guessed = |case: &&Case| files::name_of(case.name.as_ref()).starts_with(UNVALIDATED);
+    let cases = Vec::from_iter(problem.cases.iter().filter(|case| !is_guessed(case)));
+    if cases.is_empty() {
+        bail!("every case of {} comes from a guess; add a sample of the statement, or write input.spec", problem.name);
+    }
+    for case in &cases {
         let input = pool.with_slot(|slot| problem.input_of(slot, case))?;
         if input.len() <= room {
             room -= input.len();
             examples.push(input.slice(0, input.len())?);
         }
     }
-    if examples.len() < problem.cases.len() {
-        let left_out = counted(problem.cases.len() - examples.len(), "case");
+    if examples.len() < cases.len() {
+        let left_out = counted(cases.len() - examples.len(), "case");
         notice::warn(format!("left out {left_out}: a guess is made from at most {MOST_READ} of inputs"));
     }
     Ok(examples)
@@ -46,8 +49,8 @@ fn examples(pool: &Pool, problem: &Problem) -> Result<Vec<Vec<u8>>> {
 
 pub struct Guess {
     pub rings: Rings,
-    /// How many cases it is made from.
-    pub cases: usize,
+    /// How many cases it is made from. Nothing for one that the user has saved.
+    pub cases: Option<usize>,
 }
 
 impl Guess {
@@ -55,11 +58,11 @@ impl Guess {
     /// of layouts, it takes one that the reference reads exactly to the end.
     pub fn of(pool: &Pool, problem: &Problem, solutions: &[Source]) -> Result<Self> {
         let examples = examples(pool, problem)?;
-        let witnesses = pool.with_slot(|slot| Witnesses::new(slot, problem))?;
+        let checks = pool.with_slot(|slot| ReferenceChecks::new(slot, problem))?;
         let mut fault = None;
         let suits = |spec: &Spec| {
             let inputs = TRIAL_SIZES.iter().filter_map(|&size| spec.draw(size, Some(size)).ok());
-            let misread = pool.map(inputs, |slot, input| witnesses.is_misread(slot, &input.into()));
+            let misread = pool.map(inputs, |slot, input| checks.is_misread(slot, &input.into()));
             let misread = misread.map_err(|cause| fault = Some(cause)).unwrap_or_default();
             misread.iter().filter(|&&is_misread| is_misread).count() < 2
         };
@@ -72,14 +75,6 @@ impl Guess {
                 problem.name
             );
         };
-        Ok(Self { rings, cases: examples.len() })
-    }
-
-    /// Has it draw and enumerate the problem's inputs, where nothing else does. It validates nothing.
-    pub fn adopt(self, problem: &mut Problem) {
-        let (spec, roles) = (Arc::new(Described::guessed(self.rings)), &mut problem.roles);
-        roles.generator.get_or_insert(spec.clone());
-        roles.enumerator.get_or_insert(spec.clone());
-        roles.spec = Some(spec);
+        Ok(Self { rings, cases: Some(examples.len()) })
     }
 }

@@ -2,20 +2,21 @@
 
 use std::collections::HashSet;
 
-use super::hunt::Hunter;
+use super::expose::Exposer;
 use super::{Deadline, Mutate, Survivor, require_sound};
 use crate::base::error::Result;
 use crate::base::notice::Progress;
 use crate::judging::Judge;
 use crate::problem::{Limits, Trial, Verdict};
 use crate::run::Slot;
+use crate::search::small_cases;
 
 /// Real mistakes are only like the variants, and the fewest cases that catch those let some through. So a cover
 /// catches each variant this many times, until it has [`ENOUGH`] cases.
 const DEPTH: usize = 4;
 const ENOUGH: usize = 16;
 
-/// A cover may choose among this many generated inputs, besides those that the hunts found.
+/// A cover may choose among this many generated inputs, besides those that the searches found.
 const SPARE_INPUTS: u64 = 24;
 
 struct Candidate {
@@ -27,10 +28,10 @@ struct Candidate {
 
 impl Mutate<'_> {
     /// Returns each chosen input with the places in `missed` of the programs that it is the first to catch.
-    /// Once the deadline has passed, a program is known to fail only on the input that its hunt found.
+    /// Once the deadline has passed, a program is known to fail only on the input that its search found.
     pub(super) fn cover(
         &self,
-        hunter: &Hunter,
+        exposer: &Exposer,
         missed: &[Survivor],
         exposing: &[Trial],
         deadline: Deadline,
@@ -39,7 +40,7 @@ impl Mutate<'_> {
             return Ok(Vec::new());
         }
         let progress = Progress::new("choosing cases", Some(missed.len() as u64));
-        let candidates = self.candidates(hunter, exposing, deadline)?;
+        let candidates = self.candidates(exposer, exposing, deadline)?;
         let fails = self.pool.map(missed.iter(), |slot, program| {
             self.failures_of(slot, program, &candidates, deadline).inspect(|_| progress.advance())
         })?;
@@ -48,24 +49,21 @@ impl Mutate<'_> {
         Ok(chosen.into_iter().map(|(input, caught)| (candidates[input].trial.clone(), caught)).collect())
     }
 
-    fn candidates(&self, hunter: &Hunter, exposing: &[Trial], deadline: Deadline) -> Result<Vec<Candidate>> {
-        let Self { pool, problem, .. } = *self;
+    fn candidates(&self, exposer: &Exposer, exposing: &[Trial], deadline: Deadline) -> Result<Vec<Candidate>> {
         let mut trials = exposing.to_vec();
-        if let Some(draws) = self.draws {
-            let indices = (0..SPARE_INPUTS.min(self.count)).take_while(|_| !deadline.has_passed());
-            let spare = pool.map(indices, |slot, index| {
-                let input = draws.draw(slot, problem, &draws.request(index))?;
-                hunter.admitted(slot, &input)
-            })?;
-            trials.extend(spare.into_iter().flatten());
+        if let Some(drawn) = self.drawn.filter(|_| !deadline.has_passed()) {
+            trials.extend(small_cases(self.pool, self.problem, drawn, SPARE_INPUTS.min(self.count), deadline.left())?);
         }
-        let mut candidates = pool.map(trials.into_iter(), |slot, trial| {
-            let limits = self.limits_scaled_from(hunter.try_original(slot, &trial)?.usage.cpu);
-            Ok(Candidate { hash: trial.input.hash()?, trial, limits })
+        let candidates = self.pool.map(trials.into_iter(), |slot, trial| {
+            let Some(original) = exposer.run_original(slot, &trial)? else { return Ok(None) };
+            Ok(Some(Candidate {
+                hash: trial.input.hash()?,
+                trial,
+                limits: self.limits_scaled_from(original.usage.cpu),
+            }))
         })?;
         let mut seen = HashSet::new();
-        candidates.retain(|candidate| seen.insert(candidate.hash));
-        Ok(candidates)
+        Ok(candidates.into_iter().flatten().filter(|candidate| seen.insert(candidate.hash)).collect())
     }
 
     /// Which candidates a program fails on. A time-out under a scaled limit need not be one under the real limit,

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use crate::judging::Status;
 use crate::problem::{Trial, Verdict};
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize)]
@@ -16,13 +17,13 @@ pub enum Fate {
     /// It is right on an enumeration of every legal input.
     Equivalent,
     NoDifferenceFound,
-    /// The budget ran out before it was built, or before its hunt ended.
+    /// The budget ran out before it was built, or before its search ended.
     Untried,
 }
 
 /// A variant, or a solution that the problem declares wrong.
 #[derive(Clone, Serialize)]
-pub struct Suspect {
+pub struct Mutant {
     /// `a.cpp:12`, or the solution's name.
     pub name: String,
     pub kind: &'static str,
@@ -37,7 +38,7 @@ pub struct Suspect {
     pub message: String,
 }
 
-impl Suspect {
+impl Mutant {
     pub(super) fn untried(name: String, kind: &'static str) -> Self {
         let (before, after, message) = Default::default();
         Self { name, kind, before, after, fate: Fate::Untried, verdict: None, case: None, input: None, message }
@@ -49,16 +50,19 @@ pub struct Mutation {
     pub format: u32,
     /// Whether the cases miss nothing.
     pub ok: bool,
+    /// Why that cannot be told, if it cannot.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub unsure: Vec<String>,
     pub problem: String,
     pub solution: String,
     pub cases: usize,
     /// None without a generator.
     pub seed: Option<u64>,
-    /// What the hunts tried, in words.
+    /// What the searches tried, in words.
     pub searched: String,
-    pub variants: Vec<Suspect>,
+    pub variants: Vec<Mutant>,
     /// The solutions in wrong-verdict folders that pass every case.
-    pub solutions: Vec<Suspect>,
+    pub solutions: Vec<Mutant>,
     /// How many new cases catch everything that was missed.
     pub cover: usize,
     /// Their files, if they were saved.
@@ -69,6 +73,10 @@ pub struct Mutation {
 }
 
 impl Mutation {
+    pub fn status(&self) -> Status {
+        Status::of(false, !self.ok && self.unsure.is_empty(), !self.unsure.is_empty())
+    }
+
     pub fn count(&self, fate: Fate) -> usize {
         self.variants.iter().filter(|variant| variant.fate == fate).count()
     }

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::variants::Variant;
-use super::{Deadline, Fate, Mutate, Survivor, Suspect, require_sound};
+use super::{Deadline, Fate, Mutant, Mutate, Survivor, require_sound};
 use crate::base::error::{Context, Result, bail};
 use crate::base::notice::Progress;
 use crate::base::{files, text};
@@ -77,7 +77,7 @@ impl Mutate<'_> {
         text: &[u8],
         variants: &[(usize, &Variant)],
         cases: &[(&Case, Limits)],
-        suspects: &mut [Suspect],
+        mutants: &mut [Mutant],
         deadline: Deadline,
     ) -> Result<Vec<Survivor>> {
         let Self { pool, problem, .. } = *self;
@@ -102,12 +102,12 @@ impl Mutate<'_> {
             Ok((place, Some((built, code, failure))))
         };
         pool.ordered(variants.iter().take_while(|_| !deadline.has_passed()), work, |(place, tried)| {
-            let suspect = &mut suspects[place];
+            let mutant = &mut mutants[place];
             match tried {
-                None => suspect.fate = Fate::DoesNotBuild,
-                Some((_, Some(code), _)) if !programs.insert(code) => suspect.fate = Fate::SameProgram,
+                None => mutant.fate = Fate::DoesNotBuild,
+                Some((_, Some(code), _)) if !programs.insert(code) => mutant.fate = Fate::SameProgram,
                 Some((_, _, Some(failure))) => {
-                    (suspect.fate, suspect.verdict, suspect.case, suspect.message) =
+                    (mutant.fate, mutant.verdict, mutant.case, mutant.message) =
                         (Fate::Caught, failure.verdict, Some(failure.name), failure.message);
                 }
                 Some((built, ..)) => survivors.push(Survivor { place, built, is_variant: true, exposed_by: None }),
@@ -118,7 +118,7 @@ impl Mutate<'_> {
         Ok(survivors)
     }
 
-    pub(super) fn wrong_solutions_that_pass(&self, suspects: &mut Vec<Suspect>) -> Result<Vec<Survivor>> {
+    pub(super) fn wrong_solutions_that_pass(&self, mutants: &mut Vec<Mutant>) -> Result<Vec<Survivor>> {
         let Self { pool, problem, .. } = *self;
         let must_fail =
             |rule: &crate::problem::Rule| !rule.required.is_empty() && !rule.required.contains(&Verdict::Ac);
@@ -137,8 +137,8 @@ impl Mutate<'_> {
                 }
             };
             if let (true, Ok(built)) = (suite.run(&contender, None, &mut |_| Ok(()))?.ok, contender.built) {
-                survivors.push(Survivor { place: suspects.len(), built, is_variant: false, exposed_by: None });
-                suspects.push(Suspect::untried(contender.source.name, "declared wrong"));
+                survivors.push(Survivor { place: mutants.len(), built, is_variant: false, exposed_by: None });
+                mutants.push(Mutant::untried(contender.source.name, "declared wrong"));
             }
         }
         Ok(survivors)

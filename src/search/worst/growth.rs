@@ -2,10 +2,10 @@
 
 use std::time::{Duration, Instant};
 
+use super::drawer::Recipe;
 use super::fit::{Resource, can_fit, fit};
-use super::hunt::Hunt;
-use super::inputs::Recipe;
-use super::ledger::{Find, Ledger, is_breach};
+use super::optimiser::Optimiser;
+use super::results::{Results, Timed, is_breach};
 use crate::base::error::Result;
 use crate::base::units::millis;
 use crate::judging::{Growth, Outcome, Point};
@@ -15,7 +15,7 @@ use crate::run::{Ending, Slot, Turn};
 /// Up to this size the steps are small, since the time of a search may double with each item.
 const FINE_UP_TO: u64 = 64;
 /// There are at most so many larger sizes.
-const MOST_RUNGS: u32 = 20;
+const MOST_SIZES: u32 = 20;
 /// A run that is shorter than this is repeated, and its least figures are taken.
 const SHORT: Duration = Duration::from_millis(60);
 const REPEATS: usize = 2;
@@ -29,7 +29,7 @@ const NOTABLE_GROWTH: u64 = 4;
 const MOST_HALVINGS: usize = 5;
 const MOST_BREACHES: usize = 2;
 
-struct Rung {
+struct Measurement {
     size: u64,
     counts: Vec<Count>,
     cpu: Duration,
@@ -38,7 +38,7 @@ struct Rung {
     is_breach: bool,
 }
 
-impl Rung {
+impl Measurement {
     fn new(size: u64, counts: &[Count], outcome: &Outcome) -> Self {
         let usage = &outcome.usage;
         let (killed, is_breach) = (matches!(usage.ending, Ending::Stopped(_)), is_breach(outcome));
@@ -56,11 +56,11 @@ impl Rung {
 }
 
 /// By rising size. The last is the input that is reported.
-pub struct Ladder(Vec<Rung>);
+pub struct Series(Vec<Measurement>);
 
 /// Rising, and below `top`.
 fn sizes_below(top: u64) -> Vec<u64> {
-    let shift = top.ilog2().div_ceil(MOST_RUNGS).max(1);
+    let shift = top.ilog2().div_ceil(MOST_SIZES).max(1);
     let lower = |&size: &u64| {
         Some(if size > 2 * FINE_UP_TO { (size >> shift).max(FINE_UP_TO) } else { size - size.div_ceil(6) })
     };
@@ -71,14 +71,17 @@ fn sizes_below(top: u64) -> Vec<u64> {
     sizes
 }
 
-impl Ladder {
-    /// With `top` as one more rung, if it is given.
-    fn can_fit(&self, resource: Resource, top: Option<&Rung>) -> bool {
-        can_fit(&Vec::from_iter(self.0.iter().chain(top).map(|rung| rung.point(rung.size, resource))), resource)
+impl Series {
+    /// With `top` as one more measurement, if it is given.
+    fn can_fit(&self, resource: Resource, top: Option<&Measurement>) -> bool {
+        can_fit(
+            &Vec::from_iter(self.0.iter().chain(top).map(|measurement| measurement.point(measurement.size, resource))),
+            resource,
+        )
     }
 
-    /// Whether `top` is far above the rungs in something that they are too few to fit.
-    fn has_gap_below(&self, top: &Rung) -> bool {
+    /// Whether `top` is far above the measurements in something that they are too few to fit.
+    fn has_gap_below(&self, top: &Measurement) -> bool {
         let takes_memory = self.0.first().is_some_and(|first| top.memory_kib > NOTABLE_GROWTH * first.memory_kib);
         (top.is_breach && !self.can_fit(Resource::Time, Some(top)))
             || (takes_memory && !self.can_fit(Resource::Memory, Some(top)))
@@ -94,18 +97,21 @@ impl Ladder {
     /// Against the largest count that changes. None if none does.
     pub fn growth(&self, resource: Resource, limits: Limits) -> Option<Growth> {
         let (top, lower) = self.0.split_last()?;
-        let changes =
-            |count: &&Count| lower.iter().any(|rung| rung.count(&count.name).is_some_and(|low| low < count.value));
+        let changes = |count: &&Count| {
+            lower.iter().any(|measurement| measurement.count(&count.name).is_some_and(|low| low < count.value))
+        };
         let variable = &top.counts.iter().rev().filter(changes).max_by_key(|count| count.value)?.name;
         let mut points: Vec<Point> = Vec::new();
-        for rung in self.0.iter().rev() {
-            let at = rung.count(variable).filter(|&at| at > 0 && points.last().is_none_or(|above| at < above.at));
-            points.extend(at.map(|at| rung.point(at, resource)));
+        for measurement in self.0.iter().rev() {
+            let at =
+                measurement.count(variable).filter(|&at| at > 0 && points.last().is_none_or(|above| at < above.at));
+            points.extend(at.map(|at| measurement.point(at, resource)));
         }
         points.reverse();
         let near_top = &lower[lower.len().saturating_sub(2)..];
-        let still_grows =
-            |count: &&Count| near_top.iter().any(|rung| rung.count(&count.name).is_some_and(|low| low < count.value));
+        let still_grows = |count: &&Count| {
+            near_top.iter().any(|measurement| measurement.count(&count.name).is_some_and(|low| low < count.value))
+        };
         let along_with = top.counts.iter().filter(still_grows).map(|count| count.name.clone());
         let limit = if resource == Resource::Time { millis(limits.time) } else { limits.memory.in_kib() as f64 };
         Some(Growth {
@@ -117,59 +123,61 @@ impl Ladder {
     }
 }
 
-impl Hunt<'_> {
+impl Optimiser<'_> {
     /// None if there is no such input, or the solution crashes on it.
-    fn rung(&self, slot: &mut Slot, ledger: &mut Ledger, recipe: &Recipe) -> Result<Option<Rung>> {
-        let Some(input) = self.inputs.draw(slot, recipe)? else { return Ok(None) };
-        let trial = self.inputs.trial(slot, &input)?;
+    fn measurement(&self, slot: &mut Slot, results: &mut Results, recipe: &Recipe) -> Result<Option<Measurement>> {
+        let Some(input) = self.drawer.draw(slot, recipe)? else { return Ok(None) };
+        let trial = self.drawer.trial(slot, &input)?;
         let outcome = self.judge.case(slot, &trial, Turn::Extra)?;
-        let mut rung = Rung::new(recipe.size, &input.facts.counts, &outcome);
-        let has_crashed = !rung.is_breach && outcome.verdict().is_some_and(|verdict| verdict != Verdict::Ac);
-        ledger.note_failure(Find { input, outcome })?;
+        let mut measurement = Measurement::new(recipe.size, &input.facts.counts, &outcome);
+        let has_crashed = !measurement.is_breach && outcome.verdict().is_some_and(|verdict| verdict != Verdict::Ac);
+        results.note_failure(Timed { input, outcome })?;
         if has_crashed {
             return Ok(None);
         }
-        for _ in 0..if rung.cpu < SHORT && !rung.is_breach { REPEATS } else { 0 } {
+        for _ in 0..if measurement.cpu < SHORT && !measurement.is_breach { REPEATS } else { 0 } {
             let again = self.judge.once(slot, &trial)?.usage;
-            (rung.cpu, rung.memory_kib) = (rung.cpu.min(again.cpu), rung.memory_kib.min(again.memory.in_kib()));
+            (measurement.cpu, measurement.memory_kib) =
+                (measurement.cpu.min(again.cpu), measurement.memory_kib.min(again.memory.in_kib()));
         }
-        Ok(Some(rung))
+        Ok(Some(measurement))
     }
 
-    /// Runs the smaller inputs of a find's shape, one at a time. A failure among them goes in the ledger.
-    pub fn climb(&self, slot: &mut Slot, ledger: &mut Ledger, top: &Find) -> Result<Ladder> {
+    /// Runs the smaller inputs of a find's shape, one at a time. A failure among them goes in the results.
+    pub fn measure_growth(&self, slot: &mut Slot, results: &mut Results, top: &Timed) -> Result<Series> {
         let Recipe { shape, size: top_size } = &top.input.recipe;
-        let top = Rung::new(*top_size, &top.input.facts.counts, &top.outcome);
-        let mut run = |size| self.rung(slot, ledger, &Recipe { shape: shape.clone(), size });
-        let (mut ladder, mut breaches) = (Ladder(Vec::new()), Vec::new());
+        let top = Measurement::new(*top_size, &top.input.facts.counts, &top.outcome);
+        let mut run = |size| self.measurement(slot, results, &Recipe { shape: shape.clone(), size });
+        let (mut series, mut breaches) = (Series(Vec::new()), Vec::new());
         let started = Instant::now();
         for size in sizes_below(top.size).into_iter().take_while(|_| started.elapsed() < MOST_TIME) {
-            let Some(rung) = run(size)? else { continue };
-            if rung.is_breach {
-                breaches.push(rung);
+            let Some(measurement) = run(size)? else { continue };
+            if measurement.is_breach {
+                breaches.push(measurement);
                 break;
             }
-            ladder.0.push(rung);
-            if top.is_breach && ladder.is_about_to_pass(self.search.problem.limits.time.min(LONGEST)) {
+            series.0.push(measurement);
+            if top.is_breach && series.is_about_to_pass(self.search.problem.limits.time.min(LONGEST)) {
                 break;
             }
         }
         for _ in 0..MOST_HALVINGS {
-            let (low, high) = (ladder.0.last().map_or(0, |rung| rung.size), breaches.last().unwrap_or(&top).size);
-            if !ladder.has_gap_below(&top) || breaches.len() == MOST_BREACHES || low + 1 >= high {
+            let (low, high) =
+                (series.0.last().map_or(0, |measurement| measurement.size), breaches.last().unwrap_or(&top).size);
+            if !series.has_gap_below(&top) || breaches.len() == MOST_BREACHES || low + 1 >= high {
                 break;
             }
             if started.elapsed() >= MOST_TIME {
                 break;
             }
             match run(low + (high - low).div_ceil(3))? {
-                Some(rung) if rung.is_breach => breaches.push(rung),
-                Some(rung) => ladder.0.push(rung),
+                Some(measurement) if measurement.is_breach => breaches.push(measurement),
+                Some(measurement) => series.0.push(measurement),
                 None => break,
             }
         }
-        ladder.0.extend(breaches.into_iter().rev().chain([top]));
-        Ok(ladder)
+        series.0.extend(breaches.into_iter().rev().chain([top]));
+        Ok(series)
     }
 }
 

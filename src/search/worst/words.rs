@@ -1,12 +1,12 @@
 //! An input in words.
 
-use super::gauge::Gauge;
-use super::inputs::Input;
+use super::drawer::Input;
+use super::estimate::Estimator;
 use crate::base::error::Result;
 use crate::problem::{Dial, Effect, Shape};
 use crate::run::Slot;
 
-/// A shape must cost this many times what the plain one does, for the gauge to say which of its settings matter.
+/// A shape must cost this many times what the plain one does, for the estimator to say which of its settings matter.
 const TELLING: f64 = 3.0;
 /// A setting matters if less than this part of the cost is left without it.
 const PART_KEPT: f64 = 0.6;
@@ -17,11 +17,11 @@ pub fn traits(input: &Input) -> Vec<usize> {
     (0..settings.len()).filter(|&dial| settings[dial] != 0 && input.facts.effects[dial] != Effect::Idle).collect()
 }
 
-/// The traits that the input's cost depends on. They are all kept if the gauge cannot tell.
-pub fn telling_traits(slot: &mut Slot, gauge: &Gauge, input: &Input) -> Result<Vec<usize>> {
+/// The traits that the input's cost depends on. They are all kept if the estimator cannot tell.
+pub fn telling_traits(slot: &mut Slot, estimator: &Estimator, input: &Input) -> Result<Vec<usize>> {
     let (all, mut shape) = (traits(input), input.recipe.shape.clone());
-    let scale = gauge.calibrate(slot, &shape, 1)?;
-    let mut forecast = |shape: &Shape| Ok(gauge.read(slot, shape, scale)?.map_or(0.0, |reading| reading.forecast));
+    let scale = estimator.calibrate(slot, &shape, 1)?;
+    let mut forecast = |shape: &Shape| Ok(estimator.read(slot, shape, scale)?.map_or(0.0, |reading| reading.forecast));
     let cost: f64 = forecast(&shape)?;
     if cost <= TELLING * forecast(&Shape { settings: vec![0; shape.settings.len()], ..shape })? {
         return Ok(all);
@@ -60,7 +60,7 @@ pub fn describe(input: &Input, dials: &[Dial], shown: &[usize]) -> String {
 
 #[cfg(test)]
 mod tests {
-    use super::super::inputs::Recipe;
+    use super::super::drawer::Recipe;
     use super::*;
     use crate::problem::Facts;
 

@@ -1,0 +1,164 @@
+//! The one question that would settle an unsure search, with the command for each answer.
+
+use std::path::Path;
+
+use super::args::ProblemArgs;
+use super::inputs::keeping_command;
+use super::save;
+use crate::base::cache::Section;
+use crate::base::error::Result;
+use crate::base::files::typed;
+use crate::base::text::shell_line;
+use crate::base::units::{counted, thousands};
+use crate::judging::{Question, Reply};
+use crate::problem::{Problem, Trial};
+use crate::search::{Conclusion, Counterexample, Doubt, Inputs, Searched, Unsure};
+use crate::spec::Violation;
+
+/// A longer input is given to a command as a file.
+const LONGEST_TYPED: u64 = 60;
+
+pub struct Asker<'a> {
+    pub problem: &'a Problem,
+    pub inputs: &'a Inputs,
+    pub args: &'a ProblemArgs,
+    pub solution: Option<&'a Path>,
+    /// The seed that the command chose, if it chose one.
+    pub fresh_seed: Option<u64>,
+    /// The folder of `--out`.
+    pub out: Option<&'a Path>,
+}
+
+pub fn question<const N: usize>(text: impl Into<String>, replies: [(&str, String); N]) -> Question {
+    let replies = replies.into_iter().map(|(answer, command)| Reply { answer: answer.into(), command }).collect();
+    Question { text: text.into(), replies }
+}
+
+/// "may k be 1?"
+fn wording(Violation { found, constraint, .. }: &Violation) -> Option<String> {
+    Some(match found.split_once(" is ").filter(|(_, value)| !value.contains(" is ")) {
+        Some((name, value)) if !constraint.as_ref()?.contains('(') => format!("may {name} be {value}?"),
+        _ => format!("may an input break `{}`?", constraint.as_ref()?),
+    })
+}
+
+impl Asker<'_> {
+    /// Puts the question in the result, and saves a doubtful input if there is a folder for it.
+    pub fn ask(&self, searched: &mut Searched) -> Result<()> {
+        let Conclusion::Unsure(unsure) = &searched.conclusion else { return Ok(()) };
+        let doubtful = searched.finding.as_ref().map(|finding| finding.smallest());
+        let saved =
+            self.out.zip(doubtful).map(|(out, own)| save::unsure_input(out, &own.outcome.trial.input)).transpose()?;
+        if let Some((search, path)) = searched.result.search.as_mut().zip(saved) {
+            search.saved.push(crate::base::files::shown(&path));
+        }
+        let again = |dropped: &[&str], added: &[&str]| save::command_with(self.fresh_seed, dropped, added);
+        searched.result.question = match (unsure, doubtful, &searched.disputed) {
+            (Unsure::Doubtful(_), Some(doubtful), _) => Some(self.about(doubtful)?),
+            (Unsure::Disputed { .. }, _, Some(trial)) => Some(self.about_references(trial)?),
+            (Unsure::TooSlow { judged } | Unsure::TooFew { judged, .. }, ..) if searched.result.total.is_some() => {
+                let larger = again(&["--size"], &["--size", "N"]);
+                Some(question(format!("is {} enough?", counted(judged, "input")), [("no", larger)]))
+            }
+            (Unsure::TooSlow { judged }, ..) => Some(question(
+                format!("is {} enough?", counted(judged, "input")),
+                [
+                    ("yes", again(&["--count", "--duration"], &["--count", &judged.max(&1).to_string()])),
+                    ("no", again(&["--count", "--duration"], &["--count", "200"])),
+                ],
+            )),
+            (Unsure::TooFew { judged, .. }, ..) => Some(question(
+                format!("does the problem have only {}?", counted(judged, "legal input")),
+                [
+                    ("yes", again(&["--count"], &["--count", &judged.max(&1).to_string()])),
+                    ("no", again(&[], &["--generator", "gen.py"])),
+                ],
+            )),
+            (Unsure::TooSmall { size }, ..) => Some(question(
+                format!("is it enough to try sizes below {size}?"),
+                [
+                    ("yes", again(&["--size"], &["--size", &(size - 1).to_string()])),
+                    ("no, with smaller values", again(&[], &["--with", "NAME<=100"])),
+                ],
+            )),
+            (Unsure::SizeNotReached { size }, ..) => Some(question(
+                format!("must size {} be reached?", thousands(size)),
+                [("yes", again(&["--count", "--duration"], &["--count", "100"])), ("no", again(&["--size"], &[]))],
+            )),
+            (Unsure::Doubtful(_) | Unsure::Disputed { .. }, ..) => None,
+        };
+        Ok(())
+    }
+
+    fn about(&self, doubtful: &Counterexample) -> Result<Question> {
+        let (trial, again) =
+            (&doubtful.outcome.trial, |added: &[&str]| save::command_with(self.fresh_seed, &[], added));
+        match doubtful.doubts.iter().find(|doubt| doubt.is_about_the_input()).or(doubtful.doubts.first()) {
+            Some(Doubt::OtherAnswer(likeness)) => {
+                let option = likeness.option();
+                let replies =
+                    [("yes", again(&Vec::from_iter(option.split(' ')))), ("no", again(&["--compare", "tokens"]))];
+                return Ok(question("is this output right too?", replies));
+            }
+            Some(Doubt::Wraps) => {
+                let replies = [
+                    ("yes", format!("use wrapping arithmetic on that line, then {}", again(&[]))),
+                    ("no", again(&["--sanitize"])),
+                ];
+                return Ok(question("is that line meant to wrap round?", replies));
+            }
+            _ => {}
+        }
+        let keep = self.piped(trial, &["add"])?;
+        let likely = self.inputs.guess().and_then(|guess| guess.rings.spec(&guess.rings.likely()));
+        let violation = likely.and_then(|spec| spec.validate(trial.input.reader()).ok()?);
+        if let Some((text, rule)) = violation.as_ref().and_then(|own| wording(own).zip(own.constraint.as_ref())) {
+            return Ok(question(text, [("yes", keep), ("no", again(&["--with", rule]))]));
+        }
+        let forbid = match &self.problem.roles.spec {
+            Some(spec) => format!("forbid it in {}, then {}", spec.name, again(&[])),
+            None => keeping_command(self.problem, self.args, self.solution),
+        };
+        Ok(question("does the statement allow this input?", [("yes", keep), ("no", forbid)]))
+    }
+
+    fn about_references(&self, trial: &Trial) -> Result<Question> {
+        let names = Vec::from_iter(self.problem.references().map(|tool| tool.source.name.as_str()));
+        let reply = |name: &&str| Reply {
+            answer: name.to_string(),
+            command: save::command_with(self.fresh_seed, &["--reference"], &["--reference", name]),
+        };
+        let text = format!("which reference is right on {}?", self.typed_or_filed(trial)?.unwrap_or_else(|file| file));
+        Ok(Question { text, replies: names.iter().map(reply).collect() })
+    }
+
+    /// The input as `printf` takes it, or else the name of a file that holds it.
+    fn typed_or_filed(&self, trial: &Trial) -> Result<std::result::Result<String, String>> {
+        let (input, cache) = (&trial.input, self.problem.builder.cache());
+        let start = input.slice(0, LONGEST_TYPED + 1)?;
+        let is_plain = |byte: &u8| (byte.is_ascii_graphic() && !b"%\\'".contains(byte)) || b" \n".contains(byte);
+        if input.len() <= LONGEST_TYPED && start.iter().all(is_plain) && !start.starts_with(b"-") {
+            return Ok(Ok(format!("'{}'", String::from_utf8_lossy(&start).replace('\n', "\\n"))));
+        }
+        let path = match self.out {
+            Some(out) => save::unsure_input(out, input)?,
+            None => {
+                let name = format!("{}.unsure", &input.hash()?.to_hex()[..8]);
+                cache.write(Section::Data, &name, input)?;
+                cache.path(Section::Data, &name)
+            }
+        };
+        Ok(Err(shell_line([typed(&path)])))
+    }
+
+    /// A command of `judge` for this problem, with the input on its standard input.
+    fn piped(&self, trial: &Trial, command: &[&str]) -> Result<String> {
+        let mut words = Vec::from_iter(["judge"].iter().chain(command).map(|word| word.to_string()));
+        words.extend(self.args.problem.iter().flat_map(|name| ["-p".into(), typed(name)]));
+        words.extend(self.args.options.words());
+        Ok(match self.typed_or_filed(trial)? {
+            Ok(text) => format!("printf {text} | {}", shell_line(words)),
+            Err(file) => format!("{} < {file}", shell_line(words)),
+        })
+    }
+}

@@ -1,0 +1,556 @@
+//! What a search has come to, and what that is enough to say.
+
+use std::collections::HashSet;
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+use super::Finding;
+use super::admit::{Limit, Rejection, with_input};
+use super::engine::Candidate;
+use crate::base::blob::Blob;
+use crate::base::error::{Error, Result, error};
+use crate::base::lock;
+use crate::base::notice::{self, Progress};
+use crate::base::units::{counted, thousands};
+use crate::judging::{Outcome, Tally};
+use crate::problem::Trial;
+
+/// A search that ends with fewer different inputs than this, and was not asked for fewer, has shown too little.
+pub const ENOUGH_INPUTS: u64 = 20;
+/// So has one whose reference cannot answer even this size.
+const TINY_SIZE: u64 = 4;
+/// How many more inputs are drawn in search of a sure failure, once there is a doubtful one.
+const FURTHER: u64 = 6000;
+/// No size above that of an input this long is tried unasked. Few real inputs are longer, and the next takes seconds.
+const LONG_INPUT: u64 = 16 << 20;
+
+/// When a search that finds nothing stops.
+#[derive(Clone, Copy, Default)]
+pub struct Budget {
+    pub count: Option<u64>,
+    pub duration: Option<Duration>,
+}
+
+/// What an enumeration covers, if all of it is gone through.
+pub struct Coverage {
+    pub count: u64,
+    /// How many of them are this search's to try.
+    pub share: u64,
+    pub noun: &'static str,
+    /// Whether they are all the legal inputs, and if not how far they go.
+    pub complete: bool,
+    pub covered: Option<String>,
+    pub has_larger_sizes: bool,
+    pub is_size_asked: bool,
+    pub is_shard: bool,
+}
+
+/// The inputs that have been tried.
+#[derive(Clone, Default)]
+pub struct Seen(Arc<Mutex<HashSet<[u8; 16]>>>);
+
+impl Seen {
+    fn key(hash: blake3::Hash) -> [u8; 16] {
+        hash.as_bytes().as_chunks().0[0]
+    }
+
+    pub fn has(&self, input: &Blob) -> Result<bool> {
+        let key = Self::key(input.hash()?);
+        Ok(lock(&self.0).contains(&key))
+    }
+
+    /// Returns whether it is new.
+    pub fn insert(&self, hash: blake3::Hash) -> bool {
+        lock(&self.0).insert(Self::key(hash))
+    }
+}
+
+pub struct Clock {
+    pub started: Instant,
+    /// When the search ended.
+    pub seconds: f64,
+}
+
+impl Default for Clock {
+    fn default() -> Self {
+        Self { started: Instant::now(), seconds: 0.0 }
+    }
+}
+
+/// What came of one input.
+#[derive(Default)]
+pub struct Tried {
+    pub position: u64,
+    pub size: Option<u64>,
+    pub is_meant_to_be_legal: bool,
+    pub input: Option<Trial>,
+    pub probes_passed: usize,
+    /// If it failed its first look, the least doubt that it could have had.
+    pub least_doubt: u32,
+    /// Whether the solution had to be stopped on it.
+    pub stalls: bool,
+    pub step: Step,
+}
+
+#[derive(Default)]
+pub enum Step {
+    Rejected(Rejection),
+    Passed(Option<Box<Outcome>>),
+    Failed(Box<Finding>),
+    /// It is slow and doubtful, and is judged in full only if nothing better turns up.
+    Postponed(Box<Candidate>),
+    /// It could not have less doubt than the finding that is held.
+    #[default]
+    Superseded,
+}
+
+/// How many inputs met one fate, and the first of them with the reason.
+#[derive(Default)]
+pub struct LeftOut {
+    pub count: u64,
+    pub first: Option<(Option<Trial>, String)>,
+}
+
+impl LeftOut {
+    fn add(&mut self, input: Option<Trial>, reason: String) {
+        self.count += 1;
+        self.first.get_or_insert((input, reason));
+    }
+
+    pub fn reason(&self) -> Option<&str> {
+        self.first.as_ref().map(|(_, reason)| reason.as_str())
+    }
+}
+
+pub enum Conclusion {
+    /// It is `complete` if it was on every legal input.
+    Passed {
+        complete: bool,
+    },
+    Failed,
+    Unsure(Unsure),
+    NotJudged(Error),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Unsure {
+    /// Only a doubtful finding, with these reasons.
+    Doubtful(Vec<String>),
+    Disputed {
+        count: u64,
+        reason: String,
+    },
+    /// The clock ended it.
+    TooSlow {
+        judged: u64,
+    },
+    /// There were no more inputs to be had.
+    TooFew {
+        judged: u64,
+        refused: u64,
+    },
+    /// The reference cannot answer this size.
+    TooSmall {
+        size: u64,
+    },
+    /// The size that was asked for was not reached.
+    SizeNotReached {
+        size: u64,
+    },
+}
+
+#[derive(Default)]
+pub struct Evidence {
+    pub budget: Budget,
+    /// The passes and the sure failures.
+    pub tally: Tally,
+    pub clock: Clock,
+    pub progress: Option<Progress>,
+    /// With none, an input is judged each time that it comes.
+    seen: Option<Seen>,
+    /// A size that a pass must have reached.
+    pub size_asked: Option<u64>,
+    /// Whether a program makes the inputs, and is at fault if it mostly repeats itself.
+    pub is_of_a_program: bool,
+
+    /// How many inputs came, whatever became of them, and with how many bytes.
+    pub drawn: u64,
+    pub bytes: u64,
+    pub judged: u64,
+    pub since_last_judged: u64,
+    /// How many passed more than the first probe.
+    pub probed_further: u64,
+    pub largest_size: Option<u64>,
+    pub slowest_pass: Duration,
+    pub stalls: u64,
+    pub repeats: u64,
+    /// A size whose input had come at a smaller size has been reached too.
+    largest_repeat: Option<u64>,
+    pub refused: LeftOut,
+    pub asserted: LeftOut,
+    pub disputed: LeftOut,
+    /// Guessed inputs that were meant to be legal, and the others.
+    pub set_aside: LeftOut,
+    pub set_aside_doubtful: LeftOut,
+    judged_of_those_meant_legal: u64,
+    /// The positions of the refused inputs of a shard.
+    pub refused_at: Vec<u64>,
+    /// The least size that proved too large.
+    pub too_large: Option<(u64, Limit)>,
+    long_input_at: Option<u64>,
+    /// The input that ended the search by having no answer, or else the first that was too large to have one.
+    pub reference_crash: Option<Trial>,
+    fault: Option<Error>,
+
+    pub coverage: Option<Coverage>,
+    drawn_before_enumeration: u64,
+    /// The first sure one, or else the one with least doubt, and how many inputs had come before any was held.
+    finding: Option<Finding>,
+    first_held_at: u64,
+    postponed: Option<(Tried, Candidate)>,
+    has_enough_failures: bool,
+}
+
+impl Evidence {
+    pub fn new(tally: Tally, budget: Budget, seen: Option<Seen>) -> Self {
+        Self { tally, budget, seen, ..Self::default() }
+    }
+
+    pub fn seen(&self) -> Option<Seen> {
+        self.seen.clone()
+    }
+
+    pub fn elapsed(&self) -> Duration {
+        self.clock.started.elapsed()
+    }
+
+    pub fn has_time(&self) -> bool {
+        self.budget.duration.is_none_or(|duration| self.elapsed() < duration)
+    }
+
+    pub fn stop_the_clock(&mut self) {
+        self.clock.seconds = self.elapsed().as_secs_f64();
+    }
+
+    /// How many more inputs are to be judged.
+    pub fn left(&self) -> u64 {
+        self.budget.count.map_or(u64::MAX, |count| count.saturating_sub(self.judged))
+    }
+
+    /// The largest size that is still worth trying. One just below a size that stopped the reference would most likely
+    /// stop it too, after a long wait.
+    pub fn ceiling(&self) -> u64 {
+        let below_the_limit = self.too_large.as_ref().map_or(u64::MAX, |(size, _)| (size - size.div_ceil(3)).max(1));
+        below_the_limit.min(self.long_input_at.unwrap_or(u64::MAX))
+    }
+
+    pub fn finding(&self) -> Option<&Finding> {
+        self.finding.as_ref()
+    }
+
+    pub fn finding_mut(&mut self) -> Option<&mut Finding> {
+        self.finding.as_mut()
+    }
+
+    pub fn take_finding(&mut self) -> Option<Finding> {
+        self.finding.take()
+    }
+
+    /// A failure is of interest only with less doubt than this. A sure one always is.
+    pub fn doubt_to_beat(&self) -> u32 {
+        self.finding.as_ref().map_or(u32::MAX, |finding| finding.found.doubt().max(1))
+    }
+
+    pub fn is_over(&self) -> bool {
+        let has_looked_on = self.finding.as_ref().filter(|finding| !finding.found.is_sure()).is_some_and(|finding| {
+            let has_drawn_further = self.coverage.is_none() && self.drawn >= self.first_held_at + FURTHER;
+            has_drawn_further || finding.found.suggests_several_answers()
+        });
+        self.fault.is_some() || self.has_enough_failures || has_looked_on || self.left() == 0
+    }
+
+    pub fn begin_enumeration(&mut self, coverage: Coverage) {
+        self.drawn_before_enumeration = self.drawn;
+        self.coverage = Some(coverage);
+    }
+
+    /// Takes the next input in order. Returns it if it passed.
+    pub fn add(&mut self, mut tried: Tried) -> Result<Option<Trial>> {
+        if matches!(tried.step, Step::Rejected(Rejection::OutOfTime)) {
+            return Ok(None);
+        }
+        self.drawn += 1;
+        self.since_last_judged += 1;
+        self.progress.iter().filter(|_| self.coverage.is_some()).for_each(Progress::advance);
+        if let Some(trial) = &tried.input {
+            self.bytes += trial.input.len();
+            // The first of two equal inputs may still have been running when the second was admitted.
+            if self.seen.as_ref().map(|seen| trial.input.hash().map(|hash| seen.insert(hash))).transpose()?
+                == Some(false)
+            {
+                tried = Tried { step: Step::Rejected(Rejection::Repeat), size: tried.size, ..Tried::default() };
+            } else if trial.input.len() > LONG_INPUT && self.size_asked.is_none() {
+                self.long_input_at = self.long_input_at.or(tried.size);
+            }
+        }
+        self.stalls += u64::from(tried.stalls);
+        self.count(tried)
+    }
+
+    /// As [`Evidence::add`], for an input that has come before or that no source gave.
+    pub fn count(&mut self, mut tried: Tried) -> Result<Option<Trial>> {
+        // Its job may have judged it in full before it heard of a better finding.
+        if tried.least_doubt >= self.doubt_to_beat() {
+            return Ok(None);
+        }
+        match std::mem::take(&mut tried.step) {
+            Step::Superseded => {}
+            Step::Rejected(rejection) => self.reject(tried, rejection),
+            Step::Postponed(candidate) => {
+                if self.postponed.as_ref().is_none_or(|(held, _)| tried.least_doubt < held.least_doubt) {
+                    self.postponed = Some((tried, *candidate));
+                }
+                self.set_aside_doubtful.add(None, "the solution is slow on an input that may be illegal".into());
+            }
+            Step::Failed(finding) => self.hold(*finding, &tried)?,
+            Step::Passed(outcome) => {
+                self.count_judged(&tried);
+                self.probed_further += u64::from(tried.probes_passed > 1);
+                if let Some(outcome) = outcome {
+                    self.slowest_pass = self.slowest_pass.max(outcome.usage.cpu);
+                    let _ = self.tally.add(outcome.record(tried.position)?);
+                }
+                return Ok(tried.input);
+            }
+        }
+        Ok(None)
+    }
+
+    fn count_judged(&mut self, tried: &Tried) {
+        self.judged += 1;
+        self.judged_of_those_meant_legal += u64::from(tried.is_meant_to_be_legal);
+        self.since_last_judged = 0;
+        self.largest_size = self.largest_size.max(tried.size);
+        self.progress.iter().filter(|_| self.coverage.is_none()).for_each(Progress::advance);
+    }
+
+    fn hold(&mut self, finding: Finding, tried: &Tried) -> Result<()> {
+        if finding.found.is_sure() {
+            self.count_judged(tried);
+            self.has_enough_failures = self.tally.add(finding.found.outcome.record(finding.position)?).is_break();
+        }
+        if self.finding.is_none() {
+            self.first_held_at = self.drawn;
+        }
+        if self.finding.as_ref().is_none_or(|held| finding.found.doubt() < held.found.doubt()) {
+            self.finding = Some(finding);
+        }
+        Ok(())
+    }
+
+    /// Takes a finding that was made apart, unless there is one with no more doubt.
+    pub fn fall_back_on(&mut self, finding: Finding) -> Result<()> {
+        if self.finding.as_ref().is_none_or(|held| finding.found.doubt() < held.found.doubt()) {
+            self.hold(finding, &Tried::default())?;
+        }
+        Ok(())
+    }
+
+    /// The postponed input, if it could still be the best finding.
+    pub fn take_postponed(&mut self) -> Option<(Tried, Candidate)> {
+        let postponed = self.postponed.take().filter(|(tried, _)| tried.least_doubt < self.doubt_to_beat())?;
+        self.set_aside_doubtful.count -= 1;
+        Some(postponed)
+    }
+
+    fn reject(&mut self, tried: Tried, rejection: Rejection) {
+        let Tried { input, position, .. } = tried;
+        if matches!(rejection, Rejection::Refused(_) | Rejection::Asserted(_))
+            && self.coverage.as_ref().is_some_and(|coverage| coverage.is_shard)
+        {
+            self.refused_at.push(position);
+        }
+        match rejection {
+            Rejection::OutOfTime => {}
+            Rejection::Repeat => {
+                self.repeats += 1;
+                self.largest_repeat = self.largest_repeat.max(tried.size);
+            }
+            Rejection::Refused(reason) => {
+                note_refusal(&reason);
+                self.refused.add(input, reason);
+            }
+            Rejection::Asserted(words) => {
+                notice::note_once("assertions", || {
+                    format!(
+                        "inputs on which the reference fails an assertion count as illegal, and are left out: {words}"
+                    )
+                });
+                self.asserted.add(input, words);
+            }
+            Rejection::Disputed(reason) if tried.is_meant_to_be_legal => self.disputed.add(input, reason),
+            Rejection::Disputed(reason) => self.set_aside_doubtful.add(input, reason),
+            Rejection::SetAside { reason, stalls } => {
+                self.stalls += u64::from(stalls);
+                let left_out =
+                    if tried.is_meant_to_be_legal { &mut self.set_aside } else { &mut self.set_aside_doubtful };
+                left_out.add(input, reason);
+            }
+            Rejection::TooLarge(limit) if self.judged > 0 && tried.size > Some(1) => {
+                if matches!(limit, Limit::ReferenceFails(_)) {
+                    self.reference_crash = self.reference_crash.take().or(input);
+                }
+                self.too_large = tried.size.map(|size| (size, limit));
+            }
+            // Nothing is smaller than the first input.
+            Rejection::TooLarge(limit) | Rejection::Unanswered(limit) => self.end_unanswered(input, limit),
+        }
+    }
+
+    fn end_unanswered(&mut self, input: Option<Trial>, limit: Limit) {
+        let fix = match limit {
+            _ if self.is_of_a_program => "",
+            Limit::ReferenceIsSlow(_) => {
+                "\nkeep to inputs that it can answer, with a constraint such as --with 'a<=100'"
+            }
+            Limit::ReferenceFails(_) => {
+                "\nif the statement forbids this input, say so in the spec, or with an `assert` in the reference"
+            }
+            Limit::CannotBeDrawn(_) => "",
+        };
+        self.reference_crash = input.clone().filter(|_| matches!(limit, Limit::ReferenceFails(_)));
+        let (Limit::ReferenceIsSlow(cause) | Limit::ReferenceFails(cause) | Limit::CannotBeDrawn(cause)) = limit;
+        let mut fault = Error::Role(cause);
+        if let Some(trial) = input {
+            fault = with_input(fault.within(&trial.name), &trial.input);
+        }
+        self.fault = Some(fault.reworded(|message| message + fix));
+    }
+
+    /// Fails if an input had no answer.
+    pub fn require_answers(&self) -> Result<()> {
+        self.fault.clone().map_or(Ok(()), Err)
+    }
+
+    /// Fails if every input was refused.
+    pub fn require_legal_inputs(&self) -> Result<()> {
+        let (who, fate) =
+            if self.refused.count > 0 { ("validator", &self.refused) } else { ("reference", &self.asserted) };
+        match fate.reason().filter(|_| self.judged == 0) {
+            None => Ok(()),
+            Some(reason) => Err(error!(
+                Role,
+                "the {who} refuses each of the spec's {}; state more of its rules in the spec, give a larger --size, or pass --generator\nof one it said: {reason}",
+                counted(fate.count, "input")
+            )),
+        }
+    }
+
+    /// Whether the enumeration was gone through to its end.
+    fn has_enumerated_all(&self) -> bool {
+        self.coverage.as_ref().is_some_and(|coverage| self.drawn - self.drawn_before_enumeration == coverage.share)
+    }
+
+    /// Whether every input that came was judged, or is known to be illegal.
+    pub fn has_left_nothing_out(&self) -> bool {
+        [&self.asserted, &self.disputed, &self.set_aside, &self.set_aside_doubtful].iter().all(|fate| fate.count == 0)
+    }
+
+    /// The rule: a pass needs evidence, and so does an accusation.
+    pub fn conclusion(&self) -> Conclusion {
+        match (&self.finding, &self.fault) {
+            (Some(finding), _) if finding.found.is_sure() => return Conclusion::Failed,
+            (_, Some(fault)) => return Conclusion::NotJudged(fault.clone()),
+            (Some(finding), None) => return Conclusion::Unsure(Unsure::Doubtful(finding.smallest().reasons())),
+            (None, None) => {}
+        }
+        if let Some(fault) = self.fault_of_the_inputs() {
+            return Conclusion::NotJudged(fault);
+        }
+        if let Some(unsure) = self.shortfall() {
+            return Conclusion::Unsure(unsure);
+        }
+        let is_of_all = self.coverage.as_ref().is_some_and(|coverage| coverage.complete && !coverage.is_shard);
+        Conclusion::Passed { complete: is_of_all && self.has_enumerated_all() && self.has_left_nothing_out() }
+    }
+
+    /// How the problem's own programs kept the search from judging, if they did.
+    fn fault_of_the_inputs(&self) -> Option<Error> {
+        let (unanswered, judged) = (self.disputed.count + self.set_aside.count, self.judged_of_those_meant_legal);
+        if unanswered > judged {
+            let (reason, fix) = match self.set_aside.reason() {
+                Some(reason) => {
+                    (reason, "the guess is probably wrong: save it with `judge infer --out input.spec`, and correct it")
+                }
+                None => (self.disputed.reason()?, "mend the references, or keep to the inputs that they are meant for"),
+            };
+            let (count, all) = (thousands(unanswered), counted(unanswered + judged, "input"));
+            return Some(error!(
+                Role,
+                "{count} of {all} were set aside, so passing the rest shows little; on one, {reason}\n{fix}"
+            ));
+        }
+        let is_shard = self.coverage.as_ref().is_some_and(|coverage| coverage.is_shard);
+        if let Some(fault) = self.require_legal_inputs().err().filter(|_| self.has_time() && !is_shard) {
+            return Some(fault);
+        }
+        let repeats_itself = self.is_of_a_program && self.judged < ENOUGH_INPUTS && self.repeats > self.judged;
+        (repeats_itself && self.left() > 0 && !self.has_enumerated_all()).then(|| {
+            error!(
+                Role,
+                "the generator keeps repeating itself: {} gave only {}, so passing them shows little\n\
+                 seed its random numbers with its argument, not with the clock; if there are so few inputs, use `judge exhaust`",
+                counted(self.drawn, "call"),
+                counted(self.judged, "different input")
+            )
+        })
+    }
+
+    /// Why finding nothing is not enough for a pass, if it is not.
+    fn shortfall(&self) -> Option<Unsure> {
+        if let Some(reason) = self.disputed.reason() {
+            return Some(Unsure::Disputed { count: self.disputed.count, reason: reason.into() });
+        }
+        let is_whole = |coverage: &Coverage| !coverage.has_larger_sizes || coverage.is_size_asked || coverage.is_shard;
+        let has_all_there_are = self.has_enumerated_all() && self.coverage.as_ref().is_some_and(is_whole);
+        let judged = self.judged;
+        if judged < ENOUGH_INPUTS && self.left() > 0 && !has_all_there_are {
+            let refused = self.refused.count + self.asserted.count;
+            let is_for_lack_of_time = !self.has_time() && refused + self.repeats <= judged;
+            return Some(if is_for_lack_of_time {
+                Unsure::TooSlow { judged }
+            } else {
+                Unsure::TooFew { judged, refused }
+            });
+        }
+        if let Some(&(size @ ..=TINY_SIZE, _)) = self.too_large.as_ref() {
+            return Some(Unsure::TooSmall { size });
+        }
+        self.size_asked
+            .filter(|&size| self.largest_size.max(self.largest_repeat) < Some(size))
+            .map(|size| Unsure::SizeNotReached { size })
+    }
+}
+
+/// Says, once, that a validator is filtering a spec's inputs.
+pub fn note_refusal(reason: &str) {
+    notice::note_once("refusals", || {
+        format!("inputs that the validator refuses are left out; of one it said: {reason}")
+    });
+}
+
+impl Unsure {
+    pub fn reasons(&self) -> Vec<String> {
+        vec![match self {
+            Self::Doubtful(reasons) => return reasons.clone(),
+            Self::Disputed { count, reason } => format!("{} could not be judged: {reason}", counted(count, "input")),
+            Self::TooSlow { judged } => format!("there was time for only {}", counted(judged, "input")),
+            Self::TooFew { judged, refused: 0 } => format!("only {} could be made", counted(judged, "different input")),
+            Self::TooFew { judged, refused } => {
+                format!("only {} could be judged, and {} refused", counted(judged, "input"), thousands(refused))
+            }
+            Self::TooSmall { size } => format!("the reference cannot answer an input of size {size}"),
+            Self::SizeNotReached { size } => format!("no input of size {} was judged", thousands(size)),
+        }]
+    }
+}
