@@ -108,7 +108,7 @@ fn without_an_enumerator_the_generator_hunts() {
         .file("a.py", IN_PYTHON);
     let report = site.report(&format!("mutate a.py {MUTATE} --count 100"), 1);
     assert_eq!(variant(&report, "a >= b")["fate"], "missed");
-    assert_eq!(report["searched"], "100 generated inputs");
+    assert_eq!(report["searched"], "up to 100 generated inputs");
 }
 
 #[test]

@@ -12,7 +12,7 @@ fn shrinks_to(least: &[&str], generate: &str, program: &str) {
         .file("wrong.c", format!("#define BUG 1\n{}", c(program)));
     for seed in [1, 5000] {
         let line = "stress wrong.c --generator gen.py --reference right.c --count 3000 --shrink-time 5m --no-explain";
-        let report = site.report(&format!("{line} --seed {seed}"), 1);
+        let report = site.report(&format!("{line} --compare tokens --seed {seed}"), 1);
         assert_eq!(result(&report)["verdict"], "WA");
         assert!(least.contains(&inputs(&report)[0]), "seed {seed}: {:?}", inputs(&report));
     }

@@ -12,7 +12,7 @@ fn without_a_validator_it_keeps_to_what_was_generated_and_keeps_the_original() {
     assert_eq!(names(&site, "found", ".in"), ["failure-1.in", "original-1.in"]);
     let saved = contents(&site, "found", ".in");
     assert!(["2\n10 91\n", "2\n91 10\n"].contains(&saved[0].as_str()), "{saved:?}");
-    let unshrunk = site.report(&format!("{STRESS} {SUMS} --no-shrink"), 1);
+    let unshrunk = sums().report(&format!("{STRESS} {SUMS} --no-shrink"), 1);
     assert_eq!(inputs(&unshrunk), [&saved[1]]);
 }
 
