@@ -11,12 +11,13 @@ fn a_solution_that_is_wrong_on_one_board_is_caught_and_the_board_is_named() {
     let right = include_str!("../../solutions/poj1753/accepted/subsets.c");
     site.file("one.c", right.replace("int fewest = 17;", "int fewest = board == 0x8200 ? 3 : 17;"));
     site.judge("test one.c -p poj1753").exits(0);
-    let report = site.report("exhaust one.c -p poj1753 --no-explain", 1);
+    let report = site.report("exhaust one.c -p poj1753 --max-failures 1 --no-explain", 1);
     let result = &report["results"][0];
-    assert_eq!(result["counts"], json!({"AC": 65_535, "WA": 1}));
+    assert_eq!((&result["total"], &result["counts"]["WA"]), (&json!(65_536), &json!(1)));
     assert_eq!(result["cases"][0]["input"], "bwww\nwwbw\nwwww\nwwww\n");
 }
 
+/// The one sweep of all boards, which takes a while.
 #[test]
 fn knowing_only_the_white_goal_is_wrong_on_761_boards() {
     let solution = in_repository("solutions/poj1753/wrong_answer/white_only.cpp");

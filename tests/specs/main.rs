@@ -3,7 +3,6 @@
 #[path = "../support/mod.rs"]
 mod support;
 
-mod bundled;
 mod checking;
 mod finding;
 mod inferring;

@@ -2,16 +2,33 @@
 
 #![allow(dead_code, reason = "each test program uses its own part of this")]
 
+use std::ffi::OsString;
 use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
 use tempfile::TempDir;
 
 pub const JUDGE: &str = env!("CARGO_BIN_EXE_judge");
+
+/// The system's Python goes before a version manager's, whose shim takes longer than the rest of most commands.
+static PATH: LazyLock<OsString> = LazyLock::new(|| {
+    let folders = Vec::from_iter(std::env::split_paths(&std::env::var_os("PATH").unwrap()));
+    let (system, own) = (Path::new("/usr/bin/python3"), Path::new(env!("CARGO_TARGET_TMPDIR")).join("system-python"));
+    let usual = folders.iter().find(|folder| folder.join("python3").is_file());
+    let is_preferred =
+        cfg!(target_os = "linux") && system.is_file() && usual.is_some_and(|folder| folder.ends_with("shims"));
+    if is_preferred {
+        fs::create_dir_all(&own).unwrap();
+        let linked = std::os::unix::fs::symlink(system, own.join("python3"));
+        assert!(linked.is_ok() || own.join("python3").is_file(), "{linked:?}");
+    }
+    std::env::join_paths(is_preferred.then_some(own).into_iter().chain(folders)).unwrap()
+});
 
 /// A temporary folder. Tests share one build cache unless they ask for their own.
 pub struct Site {
@@ -67,6 +84,7 @@ impl Site {
     pub fn program(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
         let mut command = Command::new(program);
         command.current_dir(self.path("")).env("JUDGE_CACHE_DIR", &self.cache).env("JUDGE_CONFIG", self.config());
+        command.env("PATH", &*PATH);
         for name in ["NO_COLOR", "CLICOLOR_FORCE", "COLUMNS", "JUDGE_ENGINE", "JUDGE_CACHE_SIZE", "RUST_BACKTRACE"] {
             command.env_remove(name);
         }

@@ -143,3 +143,25 @@ impl Illustrator for Flip {
         board(input).ok().map(picture::svg)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::*;
+    use crate::rig::Rig;
+
+    #[test]
+    fn a_spec_of_three_lines_gives_the_same_boards() {
+        let spec = include_str!("../../../cases/poj1753/input.spec");
+        let rig = Rig::new();
+        let described = rig.file("input.spec", spec).problem().roles.enumerator.unwrap();
+        let [given, built_in] = [&*described, &Flip].map(|enumerator: &dyn Enumerator| {
+            let all = rig.pool.with_slot(|slot| enumerator.enumerate(slot, None)).unwrap();
+            assert_eq!((all.count, all.complete), (65_536, true));
+            BTreeSet::from_iter(all.inputs.map(|input| input.unwrap().bytes().unwrap()))
+        });
+        assert_eq!((spec.lines().count(), given.len()), (3, 65_536));
+        assert!(given == built_in);
+    }
+}
