@@ -91,7 +91,12 @@ pub fn check(scene: Scene, solution: Option<&Solution>) -> Result<Account> {
         return Ok(Account::not_needed(Check::Checker, "there is none: outputs are compared with the answers"));
     };
     let bases = pool.with_slot(|slot| bases(slot, problem, solution))?;
-    if bases.is_empty() {
+    let mut account = Account::new(Check::Checker);
+    pool.with_slot(|slot| bases.iter().try_for_each(|base| problem.jury.require_sound(slot, &base.trial)))?;
+    if let Some((flaw, fix)) = problem.jury.flaw().and_then(|flaw| flaw.split_once('\n')) {
+        account.fault(flaw.to_owned(), fix);
+    }
+    if bases.is_empty() && problem.jury.flaw().is_none() {
         return Ok(Account::not_run(Check::Checker, "no answer or accepted solution gives a short output to damage"));
     }
     let mut all = Vec::new();
@@ -104,7 +109,6 @@ pub fn check(scene: Scene, solution: Option<&Solution>) -> Result<Account> {
         Ok(Attempt { base, damaged, ruling })
     })?;
 
-    let mut account = Account::new(Check::Checker);
     account.did(format!("{} of {}", counted(attempts.len(), "damaged output"), counted(bases.len(), "case")));
     if attempts.len() < total {
         account.could_not(out_of_time(&counted(total - attempts.len(), "damaged output")));

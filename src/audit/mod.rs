@@ -68,6 +68,7 @@ impl Audit<'_> {
     /// It may give the problem a reference and a guessed spec.
     pub fn run(&self, problem: &mut Problem) -> Result<Audited> {
         load::require_cases(problem)?;
+        problem.jury.is_audited = self.wants(Check::Checker);
         let mut lineup = Lineup::build(self.pool, problem)?;
         let cases = Vec::from_iter(&problem.cases);
         let digests = digests(self.pool, problem, &cases)?;

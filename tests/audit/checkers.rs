@@ -72,8 +72,11 @@ fn a_pass_is_shown_and_is_no_fault() {
 fn a_checker_that_accepts_anything_lets_silence_score() {
     let site = site_with("int main(void) {}");
     let report = audit(&site, "--only checker,easy", 1);
-    assert_eq!(findings(&report)[0], "error easy: printing nothing passes every case");
-    assert_eq!(report["findings"][0]["fix"], "mend the checker, which accepts anything");
+    assert!(findings(&report)[0].starts_with("error checker: the checker p/check.c accepts junk and an empty output"));
+    assert_eq!(findings(&report)[1], "error easy: printing nothing passes every case");
+    assert_eq!(report["findings"][1]["fix"], "mend the checker, which accepts anything");
+    // Nothing that the audit let pass is kept for a later command.
+    site.judge("verify p").exits(2).says("--trust-checker");
 }
 
 #[test]

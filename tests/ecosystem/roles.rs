@@ -24,7 +24,7 @@ fn each_protocol_has_its_order_of_arguments() {
 #[test]
 fn a_testlib_exit_code_gives_the_verdict() {
     let site = problem();
-    site.file("check.sh", "exit $(cat $2)");
+    site.file("check.sh", "code=$(cat $2); exit ${code:-1}");
     for (code, verdict) in [(0, "AC"), (1, "WA"), (2, "WA"), (3, "JE"), (7, "JE"), (55, "JE")] {
         first_case(&site, &format!("echo {code}"), "--checker check.sh", verdict);
     }

@@ -54,6 +54,7 @@ fn no_input_a_constant_answer_and_a_mostly_empty_one_stay_possible() {
     site.judge("test hello.sh -p empty --reference hello.sh").exits(0);
     site.case("constant/1", "5\n", "hello\n");
     site.judge(&format!("stress hello.sh -p constant {STRESS} --reference hello.sh")).exits(0);
+    let site = doubling();
     site.file("rare.sh", "read n; ((n != 6)) || echo six").file("silent.sh", "true");
     site.judge(&format!("stress silent.sh {STRESS} --reference rare.sh")).exits(1).prints("expected \"six\"");
 }

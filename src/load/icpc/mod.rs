@@ -76,7 +76,8 @@ pub fn read(root: &Path, builder: &Builder) -> Result<Description> {
         for (key, value) in map.entries().iter().filter(|(key, _)| !known.split_whitespace().any(|known| known == key))
         {
             let nearest = text::nearest(key, known.split_whitespace()).unwrap_or_default();
-            if JUDGING_KEYS.contains(&nearest) && strsim::damerau_levenshtein(key, nearest) <= 2 {
+            let is_lacking = JUDGING_KEYS.contains(&nearest) && map.entries().iter().all(|(key, _)| key != nearest);
+            if is_lacking && strsim::damerau_levenshtein(key, nearest) <= 2 {
                 return Err(value.fault(format!("this key is unknown; write `{nearest}`, or remove it")));
             }
             let fault = value.fault(format!("this key is unknown and ignored; the nearest known one is `{nearest}`"));

@@ -6,14 +6,14 @@
 use std::ops::Range;
 use std::time::{Duration, Instant};
 
-use super::protocol::JuryProgram;
+use super::protocol::{JuryProgram, Protocol};
 use super::{Jury, Written};
 use crate::base::blob::Blob;
 use crate::base::error::{Context, Result};
 use crate::base::text::{escape_line, quote};
 use crate::base::units::Size;
 use crate::check::{self, Compared, is_blank, is_space};
-use crate::problem::{Award, Checker, JUNK, Ruling, Trial};
+use crate::problem::{Award, Checker, JUNK, Origin, Ruling, Trial};
 use crate::run::Slot;
 
 /// How long a program may take over a wrong output. One that waits for ever for a number has not accepted it.
@@ -50,15 +50,19 @@ impl Flaw {
             ),
             Self::PrintsVerdict(said) => (
                 format!("printed {} for a wrong output, and still accepted it", quote(said)),
-                format!("it must {rejection}"),
+                match program.protocol {
+                    Protocol::Testlib => format!("it must {rejection}, unless it is CMS's and you pass --protocol cms"),
+                    Protocol::Icpc | Protocol::Cms => format!("it must {rejection}"),
+                },
             ),
             Self::Swapped(token) => (
                 format!("takes the output for the answer: it accepts {token} in the output, and not in the answer"),
                 format!("it is called as `{call}`"),
             ),
         };
+        let case = if trial.origin == Origin::New { "" } else { "case " };
         format!(
-            "{} {deed} (tried on {})\n{fix}; if it is right as it is, pass --trust-checker",
+            "{} {deed} (tried on {case}{})\n{fix}; if it is right as it is, pass --trust-checker",
             program.title(),
             escape_line(&trial.name)
         )
@@ -134,6 +138,8 @@ impl<'a> Probe<'a> {
     pub fn is_full_pass(&mut self, slot: &mut Slot, ruling: &Ruling) -> Result<bool> {
         let Ruling::Accepted { award, .. } = ruling else { return Ok(false) };
         match (award, &self.trial.answer) {
+            // That would be a judging error.
+            (None, _) if self.trial.settings.worth.is_some_and(|worth| worth.score(None).is_err()) => Ok(false),
             (Some(award), _) if award.is_zero() => Ok(false),
             (Some(_), Some(answer)) if self.jury.has_checker() => {
                 Ok(self.ask_checkers(slot, self.trial, answer)?.award() == *award)

@@ -72,6 +72,8 @@ pub struct Jury {
     pub passes: u32,
     /// Whether the user vouches for its programs, whatever flaws they seem to have.
     pub is_trusted: bool,
+    /// Whether it judges on after a flaw has shown, for a caller that reports [`Jury::flaw`] itself.
+    pub is_audited: bool,
     trust: Trust,
 }
 
@@ -87,8 +89,8 @@ impl Jury {
         if passes > 1 && checkers.is_empty() && interactor.is_none() {
             bail!("{name} has several passes, so it needs a checker or an interactor that writes nextpass.in");
         }
-        let (interactor_judges_alone, is_trusted, trust) = (false, false, Trust::default());
-        Ok(Self { comparison, checkers, interactor, interactor_judges_alone, passes, is_trusted, trust })
+        let (interactor_judges_alone, is_trusted, is_audited, trust) = (false, false, false, Trust::default());
+        Ok(Self { comparison, checkers, interactor, interactor_judges_alone, passes, is_trusted, is_audited, trust })
     }
 
     pub fn has_checker(&self) -> bool {

@@ -11,7 +11,7 @@ use super::flaws::{Flaw, Probe};
 use super::{Jury, JuryProgram};
 use crate::base::blob::Blob;
 use crate::base::cache::Key;
-use crate::base::error::{Context, Error, Result, bail};
+use crate::base::error::{Context, Result, bail};
 use crate::base::units::Size;
 use crate::base::{lock, notice, text};
 use crate::check::is_blank;
@@ -30,6 +30,8 @@ const SMALL: Size = Size::kib(64);
 #[derive(Default)]
 pub struct Trust {
     tried: Mutex<Tried>,
+    /// The first flaw that was found, in words. A trusted jury has none.
+    flaw: OnceLock<String>,
     is_lenient: AtomicBool,
     passed_inexact_integer: AtomicBool,
     accepted_without_answer: AtomicU64,
@@ -45,7 +47,6 @@ struct Tried {
     inputs: Vec<String>,
     has_met_empty_answer: bool,
     is_over: bool,
-    refusal: Option<Error>,
 }
 
 impl Trust {
@@ -74,7 +75,7 @@ impl Jury {
 
     /// Whether its passes come with a caveat. A cached result would not bring that back.
     pub fn has_warned(&self) -> bool {
-        self.is_lenient() || self.trust.passed_inexact_integer.load(Ordering::Relaxed)
+        self.is_lenient() || self.flaw().is_some() || self.trust.passed_inexact_integer.load(Ordering::Relaxed)
     }
 
     /// Whether the user trusts a checker that accepts both junk and an empty output, so that no answer matters.
@@ -93,12 +94,26 @@ impl Jury {
         self.interactor.as_deref().into_iter().chain(self.checkers.iter().filter_map(|checker| checker.program()))
     }
 
-    fn refusal(&self, flaw: &Flaw, trial: &Trial) -> Option<Error> {
+    /// Why it cannot tell right from wrong, if that has shown so far.
+    pub fn flaw(&self) -> Option<&str> {
+        self.trust.flaw.get().map(String::as_str)
+    }
+
+    fn note_flaw(&self, flaw: &Flaw, trial: &Trial) {
         let program = match flaw {
             Flaw::Swapped(_) | Flaw::PrintsVerdict(_) => self.programs().last(),
             Flaw::AcceptsAnything | Flaw::AcceptsJunk | Flaw::AcceptsSilence => self.programs().next(),
         };
-        program.filter(|_| !self.is_trusted).map(|program| Error::Role(flaw.explained(program, trial)))
+        if let Some(program) = program.filter(|_| !self.is_trusted) {
+            self.trust.flaw.get_or_init(|| flaw.explained(program, trial));
+        }
+    }
+
+    fn require_no_flaw(&self) -> Result<()> {
+        match self.flaw() {
+            Some(flaw) if !self.is_audited => bail!(Role, "{flaw}"),
+            _ => Ok(()),
+        }
     }
 
     /// Fails if it cannot tell right from wrong, on this trial or an earlier one. Only the first few cost anything.
@@ -108,12 +123,13 @@ impl Jury {
         }
         // Other threads wait, so that none of them passes an output meanwhile.
         let mut tried = lock(&self.trust.tried);
-        if !tried.is_over {
-            let flaw = self.try_on(slot, trial, &mut tried)?;
-            tried.is_over |= flaw.is_some();
-            tried.refusal = flaw.and_then(|flaw| self.refusal(&flaw, trial));
+        if !tried.is_over
+            && let Some(flaw) = self.try_on(slot, trial, &mut tried)?
+        {
+            tried.is_over = true;
+            self.note_flaw(&flaw, trial);
         }
-        tried.refusal.clone().map_or(Ok(()), Err)
+        self.require_no_flaw()
     }
 
     fn try_on(&self, slot: &mut Slot, trial: &Trial, tried: &mut Tried) -> Result<Option<Flaw>> {
@@ -181,31 +197,24 @@ impl Jury {
             Some(_) => self.ruling(slot, trial, output)?,
             None => self.ruling_without_answer(slot, trial, output)?,
         };
-        if let Some(refusal) = self.refusal_of_silence(slot, trial, output, &ruling)? {
-            return Err(refusal);
+        if self.overlooks_silence(slot, trial, output, &ruling)? {
+            self.note_flaw(&Flaw::AcceptsSilence, trial);
         }
-        Ok(ruling)
+        self.require_no_flaw().map(|()| ruling)
     }
 
     /// A checker may overlook an empty output on some inputs only, as one that reads it as 0 does.
-    fn refusal_of_silence(
-        &self,
-        slot: &mut Slot,
-        trial: &Trial,
-        output: &Blob,
-        ruling: &Ruling,
-    ) -> Result<Option<Error>> {
+    fn overlooks_silence(&self, slot: &mut Slot, trial: &Trial, output: &Blob, ruling: &Ruling) -> Result<bool> {
         let is_accepted = self.interactor.is_none() && matches!(ruling, Ruling::Accepted { .. });
         if !is_accepted || !is_blank(output).cannot("read an output")? {
-            return Ok(None);
+            return Ok(false);
         }
         let is_output_due = match &trial.answer {
             Some(answer) => !is_blank(answer).cannot("read an answer")?,
             // Nothing says what is due, so it must have been seen to refuse silence somewhere.
             None => self.trust.accepts_silence_alone.get() == Some(&true) && lock(&self.trust.tried).inputs.is_empty(),
         };
-        let is_overlooked = is_output_due && Probe::new(self, trial).is_full_pass(slot, ruling)?;
-        Ok(self.refusal(&Flaw::AcceptsSilence, trial).filter(|_| is_overlooked))
+        Ok(is_output_due && Probe::new(self, trial).is_full_pass(slot, ruling)?)
     }
 
     fn ruling_without_answer(&self, slot: &mut Slot, trial: &Trial, output: &Blob) -> Result<Ruling> {

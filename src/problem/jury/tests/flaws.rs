@@ -33,7 +33,7 @@ fn a_checker_with_a_flaw_is_refused_unless_it_is_trusted() {
         numbers(call, 1).zip(numbers(call, 2)).map_or(exiting(3, ""), |(output, answer)| rule(&output, &answer))
     }
     let rows: [(Behaviour, &str); 9] = [
-        (|_| verdict(true), "accepts junk and an empty output (tried on t)"),
+        (|_| verdict(true), "accepts junk and an empty output (tried on case t)"),
         (|_| exiting(7, "points 1"), "accepts junk and an empty output"),
         (|call| verdict(!call.file(1).is_empty()), "accepts junk (tried"),
         (|call| verdict(call.file(2).starts_with(&call.file(1))), "prints nothing"),
