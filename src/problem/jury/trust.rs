@@ -200,7 +200,21 @@ impl Jury {
         if self.overlooks_silence(slot, trial, output, &ruling)? {
             self.note_flaw(&Flaw::AcceptsSilence, trial);
         }
+        if let Some(said) = self.printed_denial(slot, trial, &ruling)? {
+            self.note_flaw(&Flaw::PrintsVerdict(said), trial);
+        }
         self.require_no_flaw().map(|()| ruling)
+    }
+
+    /// The `False` that a checker printed with an acceptance, unless it prints that for the answer too. One that
+    /// crashes on every changed answer shows itself only so.
+    fn printed_denial(&self, slot: &mut Slot, trial: &Trial, ruling: &Ruling) -> Result<Option<String>> {
+        let Ruling::Accepted { message, award: None } = ruling else { return Ok(None) };
+        let is_denial = |said: &str| ["false", "no", "bad"].iter().any(|word| said.eq_ignore_ascii_case(word));
+        let Some(answer) = trial.answer.as_ref().filter(|_| is_denial(message)) else { return Ok(None) };
+        let is_chatter =
+            matches!(self.ruling(slot, trial, answer)?, Ruling::Accepted { message, .. } if is_denial(&message));
+        Ok((!is_chatter).then(|| message.clone()))
     }
 
     /// A checker may overlook an empty output on some inputs only, as one that reads it as 0 does.

@@ -202,3 +202,17 @@ fn a_failed_assert_rejects_only_where_the_answer_passes() {
         assert!(!on_none.contains("exited with code 1"), "{on_none}");
     }
 }
+
+#[test]
+fn a_printed_denial_is_no_acceptance_unless_the_answer_gets_it_too() {
+    fn if_small(call: &Call, said: bool) -> Run {
+        if call.file(1).len() == 1 { printing(said) } else { exiting(3, "") }
+    }
+    let rows: [(Behaviour, &str); 2] =
+        [(|call| if_small(call, call.file(1) == "4"), "error printed \"false\""), (|call| if_small(call, false), "AC")];
+    for (checker, expected) in rows {
+        let (rig, problem) = with_checker(CHECKED, checker);
+        assert_eq!(examine(&rig, &problem, &trial("4"), "4"), "AC");
+        assert_is(&examine(&rig, &problem, &trial("4"), "5"), expected);
+    }
+}
