@@ -150,10 +150,9 @@ impl Likeness {
             Self::PassesWith(Stock::YesNo) => "if yes and no may be in any case, pass --checker yes-no".into(),
             Self::PassesIgnoringCase => "if any case is right, pass --ignore-case".into(),
             Self::PassesWithin(error) => format!("if the statement allows that error, pass --tolerance {error:e}"),
-            Self::PassesWith(Stock::UnorderedLines) => "if any order is right, pass --checker unordered-lines".into(),
-            Self::PassesWith(Stock::UnorderedTokens) => {
-                "if any order is right, pass --checker unordered-tokens; if only some are, a checker may be needed"
-                    .into()
+            Self::PassesWith(stock) => {
+                let name = if stock == Stock::UnorderedLines { "unordered-lines" } else { "unordered-tokens" };
+                format!("a checker may be needed: if any order is right, pass --checker {name}")
             }
             Self::OtherExample | Self::OtherGrouping => {
                 "if several answers are right, a checker may be needed: pass --checker".into()
