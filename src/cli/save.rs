@@ -39,7 +39,7 @@ pub fn open_store(
 /// Gives a folder of new cases the problem's limits and checker, unless it has settings or is part of the problem.
 pub fn describe_folder(store: &Store, problem: &Problem, args: &ProblemArgs) -> Result<()> {
     let folder = store.folder();
-    if !folder.is_dir() || load::is_problem(folder) || !store.placement.needs_settings {
+    if !folder.is_dir() || load::is_problem(folder) || store.placement.is_in_problem {
         return Ok(());
     }
     let real = folder.canonicalize().at("read", folder)?;

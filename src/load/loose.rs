@@ -106,7 +106,7 @@ impl Exceptions {
     fn of(plain: &Plain, approach: Approach, rivals: &[String]) -> Self {
         let mut exceptions = Self { takes_saved: plain.is_workplace, ..Self::default() };
         let stem = approach.source.map(files::stem_of);
-        for folder in plain.folders().filter(|folder| !subfolders::has_usual_name(folder)) {
+        for folder in plain.folders.iter().filter(|folder| !subfolders::has_usual_name(folder)) {
             let is_called = |stem: &String| name_of(folder).eq_ignore_ascii_case(stem);
             match plain.content_of(folder) {
                 _ if stem.as_ref().is_some_and(is_called) => {}
@@ -145,7 +145,7 @@ fn own_cases(root: &Path, approach: Approach, languages: &Languages) -> Result<V
         return find_some_cases(root, &Exceptions::of(&plain, approach, &[]));
     };
     // A contest in one folder: `a.cpp` with `a_1.in`, and `b.cpp` with `b_1.in`.
-    let sources = plain.entries.iter().filter(|path| subfolders::is_solution(path, languages));
+    let sources = plain.files.iter().filter(|path| subfolders::is_solution(path, languages));
     let rivals = Vec::from_iter(sources.map(|path| files::stem_of(path)).filter(|other| *other != stem));
     let cases = find_some_cases(root, &Exceptions::of(&plain, approach, &rivals))?;
     let is_foreign = |case: &Case| {

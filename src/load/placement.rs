@@ -17,9 +17,11 @@ pub struct Placement {
     real: PathBuf,
     /// The folder from which its cases will be looked for: the problem's, or else itself.
     home: PathBuf,
+    /// Whether its cases will be among the problem's.
+    pub is_read_with_problem: bool,
+    /// Whether it is no more than a part of the problem. If not, it also stands alone: it gets this command's settings,
+    /// and what a seed writes there does not depend on the problem's other cases.
     pub is_in_problem: bool,
-    /// Whether it is to record this command's limits and checker, which nothing above it does.
-    pub needs_settings: bool,
     /// For a package, the folders in which it looks.
     case_folders: Option<Vec<PathBuf>>,
 }
@@ -37,7 +39,7 @@ impl Placement {
         let (real, root) = (real_path(folder), &problem.root);
         let is_plain = !super::is_problem(root);
         let within = Vec::from_iter(real.ancestors().take_while(|above| above != root));
-        let is_in_problem = match (&problem.case_folders, within.last()) {
+        let is_read_with_problem = match (&problem.case_folders, within.last()) {
             (_, None) => true,
             _ if !real.starts_with(root) => false,
             (Some(_), _) => real.starts_with(root.join("data")),
@@ -47,10 +49,10 @@ impl Placement {
             }
             (None, _) => !within.iter().any(|folder| super::is_problem(folder)),
         };
-        let needs_settings = !is_in_problem || is_plain && !is_named && !within.is_empty();
-        let home = if is_in_problem { root.clone() } else { real.clone() };
-        let case_folders = problem.case_folders.clone().filter(|_| is_in_problem);
-        Self { folder: folder.into(), real, home, is_in_problem, needs_settings, case_folders }
+        let is_in_problem = is_read_with_problem && (!is_plain || is_named || within.is_empty());
+        let home = if is_read_with_problem { root.clone() } else { real.clone() };
+        let case_folders = problem.case_folders.clone().filter(|_| is_read_with_problem);
+        Self { folder: folder.into(), real, home, is_read_with_problem, is_in_problem, case_folders }
     }
 
     /// What the case `name` in this folder is called, seen from where it will be looked for.
@@ -60,7 +62,7 @@ impl Placement {
     }
 
     pub fn home(&self) -> &Path {
-        if self.is_in_problem { &self.home } else { &self.folder }
+        if self.is_read_with_problem { &self.home } else { &self.folder }
     }
 
     pub fn is_in_package(&self) -> bool {
@@ -83,7 +85,7 @@ impl Placement {
         }
         for folder in folder_of(&path).ancestors().take_while(|folder| *folder != self.home) {
             let name = name_of(folder);
-            let is_foreign = super::is_problem(folder) && !(self.is_in_problem && self.real.starts_with(folder));
+            let is_foreign = super::is_problem(folder) && !(self.is_read_with_problem && self.real.starts_with(folder));
             if NOT_DATA.contains(&name.as_str()) || name.starts_with('.') || is_foreign {
                 bail!(
                     "a case in {place} would never be run: no cases are looked for in `{name}`; choose another folder"
@@ -105,7 +107,7 @@ impl Placement {
     /// Whether the folder is one of a pair such as `input/` and `output/`.
     fn is_half_of_a_layout(&self) -> bool {
         let is_input = |folder: &Path| layout::folder_side(&name_of(folder)).map(|side| side == Side::Input);
-        let Some(own) = is_input(&self.real).filter(|_| !self.is_in_problem) else { return false };
+        let Some(own) = is_input(&self.real).filter(|_| !self.is_read_with_problem) else { return false };
         let neighbours = files::entries(folder_of(&self.real)).unwrap_or_default();
         neighbours.iter().any(|other| other.is_dir() && is_input(other) == Some(!own))
     }

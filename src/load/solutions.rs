@@ -32,7 +32,7 @@ pub fn folder_of_entry(name: &str) -> &str {
 }
 
 /// Nothing is expected of the solutions in a folder of an unknown name, so a slip in one must not go unnoticed.
-fn misspelling(home: &Path, folder: &str) -> Option<String> {
+pub fn misspelling(home: &Path, folder: &str) -> Option<String> {
     const USUAL: [&str; 5] =
         ["accepted", "wrong_answer", "time_limit_exceeded", "memory_limit_exceeded", "run_time_error"];
     let is_near = |usual: &&str| strsim::damerau_levenshtein(usual, &folder.to_lowercase()) <= 2;

@@ -46,11 +46,11 @@ impl Store {
             let inner = entry.path().strip_prefix(folder).unwrap_or(entry.path()).to_string_lossy();
             taken.extend(layout::read(&inner).map(|file| placement.full_name(&file.name).to_lowercase()));
         }
-        if placement.is_in_problem {
+        if placement.is_read_with_problem {
             taken.extend(problem.cases.iter().map(|case| case.name.to_lowercase()));
         }
         let needs_answers = placement.is_in_package() && problem.jury.interactor.is_none();
-        let spec = problem.roles.spec.clone().filter(|_| placement.is_in_problem);
+        let spec = problem.roles.spec.clone().filter(|_| placement.is_read_with_problem);
         Ok(Self { placement, command, needs_answers, spec, inputs, taken, next: HashMap::new() })
     }
 

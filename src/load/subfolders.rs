@@ -12,6 +12,7 @@ use super::loose::is_searched;
 use super::store::ORIGINS;
 use super::{SETTINGS, is_problem};
 use crate::base::files::{self, name_of, stem_of};
+use crate::base::text;
 use crate::build::Languages;
 
 /// What contestants call the programs that they keep beside a solution.
@@ -34,9 +35,13 @@ pub enum Content {
 
 /// Whether a file is a source, and not by its name a generator or the like.
 pub fn is_solution(path: &Path, languages: &Languages) -> bool {
+    // Looking at the start of a pipe would wait for ever.
+    if layout::read(&name_of(path)).is_some() || !path.is_file() {
+        return false;
+    }
     let stem = stem_of(path).to_lowercase();
     let is_helper = |word: &str| HELPERS.split_whitespace().chain(MAKERS.split(' ')).any(|helper| helper == word);
-    !stem.split(|letter: char| !letter.is_alphabetic()).any(is_helper) && path.is_file() && languages.of(path).is_some()
+    languages.of(path).is_some() && !stem.split(|letter: char| !letter.is_alphabetic()).any(is_helper)
 }
 
 fn is_spec(path: &Path) -> bool {
@@ -73,20 +78,32 @@ pub fn is_saved(folder: &Path) -> bool {
 /// A folder with no settings, and what lies in it.
 pub struct Plain<'a> {
     languages: &'a Languages,
-    pub entries: Vec<PathBuf>,
+    /// In no order, since there may be very many.
+    pub files: Vec<PathBuf>,
+    /// Those that are searched, in natural order.
+    pub folders: Vec<PathBuf>,
     /// Whether someone works on a problem here, so that what `--out` saved within it is part of that.
     pub is_workplace: bool,
 }
 
 impl<'a> Plain<'a> {
     pub fn new(root: &Path, languages: &'a Languages) -> Self {
-        let entries = files::entries(root).unwrap_or_default();
-        let is_work = |entry: &PathBuf| is_spec(entry) || is_input(entry) || is_solution(entry, languages);
-        Self { languages, is_workplace: has_solutions(root) || entries.iter().any(is_work), entries }
+        let (mut files, mut folders) = (Vec::new(), Vec::new());
+        for entry in std::fs::read_dir(root).into_iter().flatten().flatten() {
+            let path = entry.path();
+            if entry.file_type().is_ok_and(|kind| kind.is_dir() || kind.is_symlink() && path.is_dir()) {
+                folders.extend(is_searched(&path).then_some(path));
+            } else if !entry.file_name().as_encoded_bytes().starts_with(b".") {
+                files.push(path);
+            }
+        }
+        folders.sort_by(|left, right| text::natural_order(&name_of(left), &name_of(right)));
+        let is_work = |file: &PathBuf| is_spec(file) || is_input(file) || is_solution(file, languages);
+        Self { languages, is_workplace: has_solutions(root) || files.iter().any(is_work), files, folders }
     }
 
-    pub fn folders(&self) -> impl Iterator<Item = &PathBuf> {
-        self.entries.iter().filter(|entry| entry.is_dir() && is_searched(entry))
+    fn has_inputs(&self) -> bool {
+        self.files.iter().any(|file| is_input(file))
     }
 
     pub fn has_settings(&self, folder: &Path) -> bool {
@@ -99,8 +116,8 @@ impl<'a> Plain<'a> {
     }
 
     pub fn has_cases_besides(&self, folder: &Path) -> bool {
-        self.entries.iter().any(|entry| is_input(entry))
-            || self.folders().any(|other| other != folder && self.content_of(other) == Content::Cases)
+        self.has_inputs()
+            || self.folders.iter().any(|other| other != folder && self.content_of(other) == Content::Cases)
     }
 
     pub fn content_of(&self, folder: &Path) -> Content {
@@ -130,7 +147,7 @@ impl<'a> Plain<'a> {
             if entry.file_type().is_dir() {
                 has_own_work = has_own_work || has_solutions(path) || self.has_settings(path);
             } else if let Some(file) = layout::read(&path.strip_prefix(folder).unwrap_or(path).to_string_lossy()) {
-                has_input |= file.side == Side::Input;
+                has_input |= file.side == Side::Input && entry.file_type().is_file();
                 // A file whose name is a bare number is a case only beside an answer.
                 has_named_file |= !name_of(path).bytes().all(|byte| byte.is_ascii_digit());
             } else {
@@ -153,24 +170,23 @@ pub fn problems_in(path: &Path, languages: &Languages) -> Vec<PathBuf> {
         return vec![path.into()];
     }
     let top = Plain::new(path, languages);
-    let has_inputs = |plain: &Plain| plain.entries.iter().any(|entry| is_input(entry));
     let shelf = Plain::new(&path.join("cases"), languages);
     let is_shelved = |folder: &PathBuf| {
         shelf.content_of(folder) == Content::Problems || path.join("solutions").join(name_of(folder)).is_dir()
     };
-    let (holder, is_one_itself) = if shelf.folders().any(is_shelved) {
-        (&shelf, has_inputs(&top) || has_inputs(&shelf))
-    } else if top.folders().any(|folder| top.content_of(folder) == Content::Problems) {
-        let has_own_folder = top.folders().any(|folder| {
+    let (holder, is_one_itself) = if shelf.folders.iter().any(is_shelved) {
+        (&shelf, top.has_inputs() || shelf.has_inputs())
+    } else if top.folders.iter().any(|folder| top.content_of(folder) == Content::Problems) {
+        let has_own_folder = top.folders.iter().any(|folder| {
             (has_usual_name(folder) || has_solutions(path) || is_saved(folder))
                 && top.content_of(folder) == Content::Cases
         });
-        (&top, has_inputs(&top) || has_own_folder)
+        (&top, top.has_inputs() || has_own_folder)
     } else {
         return vec![path.into()];
     };
     let mut problems = Vec::from_iter(is_one_itself.then(|| path.to_owned()));
-    for folder in holder.folders() {
+    for folder in &holder.folders {
         match holder.content_of(folder) {
             Content::NoCases => {}
             Content::Cases if is_one_itself => {}

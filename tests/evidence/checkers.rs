@@ -225,6 +225,12 @@ fn verify_says_when_no_validator_really_checked_the_inputs() {
 }
 
 #[test]
+fn a_packages_misspelt_folder_of_submissions_is_refused() {
+    let site = package();
+    site.file("k/submissions/acepted/b.sh", "echo 0").judge("verify k").exits(2).says("was `accepted` meant?");
+}
+
+#[test]
 fn a_packages_validator_sees_the_stored_bytes() {
     let site = package();
     site.file("k/input_validators/v.sh", "cmp -s - <(echo 1) && exit 42; exit 43").judge("verify k").exits(0);

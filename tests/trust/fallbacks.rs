@@ -37,6 +37,10 @@ pub fn assert_verdicts(site: &Site, start: &dyn Fn() -> Command, leaving: &str) 
     assert_cases(&outcome.exits(1).json(), &rows.map(|(_, verdict)| (verdict, "")));
     assert_cases(&judge("-p slow -t 50ms").exits(1).json(), &[("TLE", "CPU time")]);
     crate::support::eventually("no process is left", || named(&name).is_empty());
+    // They would be cases of whatever is judged here next.
+    for folder in ["acts", "slow"] {
+        std::fs::remove_dir_all(site.path(folder)).unwrap();
+    }
     outcome.stderr
 }
 

@@ -7,7 +7,7 @@ use crate::base::error::Result;
 use crate::base::{files, notice, text};
 use crate::build::{Languages, Source};
 use crate::load::description::Description;
-use crate::load::solutions::{folder_of_entry, programs_in};
+use crate::load::solutions::{folder_of_entry, misspelling, programs_in};
 use crate::load::yaml::Yaml;
 use crate::problem::{Entry, Expectation, Rule, Verdict, Verdicts, glob};
 
@@ -98,7 +98,7 @@ fn without_spaces(pattern: &str) -> String {
     pattern.replace(' ', "")
 }
 
-pub fn load(problem: &Description, package: &Package, languages: &Languages) -> Result<Vec<Entry>> {
+pub fn load(problem: &mut Description, package: &Package, languages: &Languages) -> Result<Vec<Entry>> {
     let home = problem.root.join("submissions");
     let declared = Yaml::read(&home.join("submissions.yaml"), &package.constants)?.entries();
     let programs = if home.is_dir() { programs_in(&home)? } else { Vec::new() };
@@ -142,6 +142,7 @@ pub fn load(problem: &Description, package: &Package, languages: &Languages) -> 
             base.sets_time_limit &= !opted_out;
             rules.insert(0, base);
         }
+        problem.lost_expectations.extend(misspelling(&home, folder).filter(|_| rules.is_empty()));
         entries.push(Entry { source, expectation: Expectation { rules } });
     }
     Ok(entries)
