@@ -163,17 +163,14 @@ impl Likeness {
 
     /// The reason, and what to do if the output is right.
     pub fn advice(self) -> String {
-        let (condition, otherwise) = match self {
-            Self::PassesWith(Stock::YesNo) => ("if yes and no may be in any case,", ""),
-            Self::PassesIgnoringCase => ("if any case is right,", ""),
-            Self::PassesWithin(_) => ("if the statement allows that error,", ""),
-            Self::PassesWith(Stock::UnorderedLines) => ("if any order is right,", ""),
-            Self::PassesWith(Stock::UnorderedTokens) => {
-                ("if any order is right,", "; if only some are, a checker may be needed")
-            }
-            Self::OtherExample | Self::OtherGrouping => ("if several answers are right, a checker may be needed:", ""),
+        let condition = match self {
+            Self::PassesWith(Stock::YesNo) => "if yes and no may be in any case,",
+            Self::PassesIgnoringCase => "if any case is right,",
+            Self::PassesWithin(_) => "if the statement allows that error,",
+            Self::PassesWith(_) => "a checker may be needed: if any order is right,",
+            Self::OtherExample | Self::OtherGrouping => "if several answers are right, a checker may be needed:",
         };
-        format!("{}; {condition} pass {}{otherwise}", self.reason(), self.option())
+        format!("{}; {condition} pass {}", self.reason(), self.option())
     }
 }
 

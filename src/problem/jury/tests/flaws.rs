@@ -33,7 +33,7 @@ fn a_checker_with_a_flaw_is_refused_unless_it_is_trusted() {
         numbers(call, 1).zip(numbers(call, 2)).map_or(exiting(3, ""), |(output, answer)| rule(&output, &answer))
     }
     let rows: [(Behaviour, &str); 9] = [
-        (|_| verdict(true), "accepts junk and an empty output (tried on t)"),
+        (|_| verdict(true), "accepts junk and an empty output (tried on case t)"),
         (|_| exiting(7, "points 1"), "accepts junk and an empty output"),
         (|call| verdict(!call.file(1).is_empty()), "accepts junk (tried"),
         (|call| verdict(call.file(2).starts_with(&call.file(1))), "prints nothing"),
@@ -200,5 +200,19 @@ fn a_failed_assert_rejects_only_where_the_answer_passes() {
         assert_is(&on_bad_answer, if shown.starts_with("WA") { "JE mend it or the answer" } else { "JE" });
         assert_is(&on_none, "JE");
         assert!(!on_none.contains("exited with code 1"), "{on_none}");
+    }
+}
+
+#[test]
+fn a_printed_denial_is_no_acceptance_unless_the_answer_gets_it_too() {
+    fn if_small(call: &Call, said: bool) -> Run {
+        if call.file(1).len() == 1 { printing(said) } else { exiting(3, "") }
+    }
+    let rows: [(Behaviour, &str); 2] =
+        [(|call| if_small(call, call.file(1) == "4"), "error printed \"false\""), (|call| if_small(call, false), "AC")];
+    for (checker, expected) in rows {
+        let (rig, problem) = with_checker(CHECKED, checker);
+        assert_eq!(examine(&rig, &problem, &trial("4"), "4"), "AC");
+        assert_is(&examine(&rig, &problem, &trial("4"), "5"), expected);
     }
 }
