@@ -133,8 +133,12 @@ impl Spec {
 
     /// With further constraints, such as `n=200000` or `a<=3`. A bound among them replaces one that was guessed.
     pub fn with(&self, constraints: &str) -> Result<Self, Mistake> {
-        let (mut model, stated) = (self.model().clone(), parse::added_rules(constraints)?);
-        model.rules = [overrule::without_overruled(&model.rules, &stated), stated].concat();
+        self.with_rules(&parse::added_rules(constraints)?)
+    }
+
+    fn with_rules(&self, stated: &[Rule]) -> Result<Self, Mistake> {
+        let mut model = self.model().clone();
+        overrule::add(&mut model.rules, stated);
         Self::checked(model)
     }
 

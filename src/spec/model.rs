@@ -10,7 +10,7 @@ pub struct Model {
     pub groups: Vec<Group>,
 }
 
-/// Where a part of the model was written. What code makes has line 0 and no text.
+/// Where a part of the model was written. What code makes has line 0.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Origin {
     /// From 1.
@@ -19,8 +19,19 @@ pub struct Origin {
     pub text: std::sync::Arc<str>,
     /// The bytes of `text` that hold this part.
     pub span: std::ops::Range<usize>,
-    /// Whether the line ends in the comment `# guessed`.
-    pub guessed: bool,
+    pub source: Source,
+}
+
+/// What vouches for a part of the model. A line's comment says so, where it is a guess.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Source {
+    /// The user wrote it, or took the mark off a guess.
+    #[default]
+    Written,
+    /// `# guessed from the sources`: the size of a solution's array gave a bound in it.
+    Sources,
+    /// `# guessed`: every example keeps it.
+    Samples,
 }
 
 /// A line of the layout, with the lines that are indented under it.
@@ -258,7 +269,31 @@ impl Constraint {
     }
 }
 
+impl Source {
+    /// The comment that marks a line with it, without the `#`.
+    pub fn mark(self) -> Option<&'static str> {
+        match self {
+            Self::Written => None,
+            Self::Sources => Some("guessed from the sources"),
+            Self::Samples => Some("guessed"),
+        }
+    }
+
+    /// What a line's comment says, from its first `#` on. A mark may be followed by any remark.
+    pub fn of_comment(comment: &str) -> Self {
+        let is_marked = |source: &Self| {
+            let mut remarks = comment.split('#').filter_map(|remark| remark.trim_start().strip_prefix(source.mark()?));
+            remarks.any(|rest| !rest.starts_with(char::is_alphabetic))
+        };
+        [Self::Sources, Self::Samples].into_iter().find(is_marked).unwrap_or_default()
+    }
+}
+
 impl Origin {
+    pub fn is_guessed(&self) -> bool {
+        self.source != Source::Written
+    }
+
     /// The part's own text.
     pub fn quoted(&self) -> &str {
         self.text.get(self.span.clone()).unwrap_or(&self.text)
@@ -279,7 +314,7 @@ impl Block {
     }
 
     fn has_guesses(&self) -> bool {
-        self.origin.guessed || self.children().iter().any(Self::has_guesses)
+        self.origin.is_guessed() || self.children().iter().any(Self::has_guesses)
     }
 }
 
@@ -288,16 +323,18 @@ impl Rule {
         Self { constraint, origin: Origin::default() }
     }
 
-    pub fn guessed(constraint: Constraint) -> Self {
-        Self { constraint, origin: Origin { guessed: true, ..Origin::default() } }
+    /// A rule that code has made. Messages quote it as it prints.
+    pub fn from_source(constraint: Constraint, source: Source) -> Self {
+        let text = constraint.to_string();
+        Self { constraint, origin: Origin { line: 0, span: 0..text.len(), text: text.into(), source } }
     }
 }
 
 impl Model {
     pub fn has_guesses(&self) -> bool {
-        let any_guessed = |rules: &[Rule]| rules.iter().any(|rule| rule.origin.guessed);
+        let any_guessed = |rules: &[Rule]| rules.iter().any(|rule| rule.origin.is_guessed());
         self.layout.iter().any(Block::has_guesses)
             || any_guessed(&self.rules)
-            || self.groups.iter().any(|group| group.origin.guessed || any_guessed(&group.rules))
+            || self.groups.iter().any(|group| group.origin.is_guessed() || any_guessed(&group.rules))
     }
 }

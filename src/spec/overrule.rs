@@ -47,13 +47,18 @@ impl<'a> Link<'a> {
     }
 }
 
-/// `rules` without the guessed bounds at any end of a range that `stated` gives.
-pub fn without_overruled(rules: &[Rule], stated: &[Rule]) -> Vec<Rule> {
+/// Adds the user's rules, and takes away the guessed bounds at any end of a range that they give.
+pub fn add(rules: &mut Vec<Rule>, stated: &[Rule]) {
+    *rules = without_overruled(rules, stated);
+    rules.extend_from_slice(stated);
+}
+
+fn without_overruled(rules: &[Rule], stated: &[Rule]) -> Vec<Rule> {
     let given: Vec<_> = stated.iter().flat_map(links).flat_map(|link| link.ends()).collect();
     let mut kept = Vec::new();
     for rule in rules {
         let is_overruled = |link: &Link| link.ends().iter().any(|end| given.contains(end));
-        if !rule.origin.guessed || !links(rule).iter().any(is_overruled) {
+        if !rule.origin.is_guessed() || !links(rule).iter().any(is_overruled) {
             kept.push(rule.clone());
             continue;
         }

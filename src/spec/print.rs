@@ -11,7 +11,10 @@ const MARK_COLUMN: usize = 28;
 
 fn line(out: &mut Formatter, depth: usize, text: impl Display, origin: &Origin) -> fmt::Result {
     let text = format!("{}{text}", "    ".repeat(depth));
-    if origin.guessed { writeln!(out, "{text:<0$}  # guessed", MARK_COLUMN - 2) } else { writeln!(out, "{text}") }
+    match origin.source.mark() {
+        Some(mark) => writeln!(out, "{text:<0$}  # {mark}", MARK_COLUMN - 2),
+        None => writeln!(out, "{text}"),
+    }
 }
 
 fn joined<T: Display>(items: impl IntoIterator<Item = T>, separator: &str) -> String {

@@ -5,8 +5,8 @@
 
 use std::sync::OnceLock;
 
-use super::model::{Constraint, Expr, Model, Relation, Rule};
-use super::{Mistake, Spec};
+use super::model::{Constraint, Expr, Model, Relation, Rule, Source};
+use super::{Mistake, Spec, overrule, parse};
 use judge_primitives::random::Random;
 
 /// The caps of the inner rings. Small values collide, and many faults need that.
@@ -24,7 +24,7 @@ const FAMILIES: [Family; 4] = [Family::Low, Family::High, Family::Relation, Fami
 
 #[derive(Clone)]
 pub struct Rung {
-    pub rules: Vec<Constraint>,
+    pub rules: Vec<Rule>,
     /// The habit that an input breaks if it needs this rung.
     pub habit: String,
     /// How much that speaks against its being legal. At 0 it is not held against it.
@@ -55,7 +55,7 @@ pub struct Rings {
     /// The values that a cap applies to, each with the least that it was seen to be, or 0 if that is negative.
     capped: Vec<(Expr, i128)>,
     /// The user's own constraints, which hold in every ring.
-    stated: Vec<String>,
+    stated: Vec<Rule>,
     /// For each rung, the spec that gives up all else.
     alone: Vec<Vec<OnceLock<Option<Spec>>>>,
 }
@@ -85,8 +85,9 @@ impl Rings {
 
     /// With further constraints, as [`Spec::with`].
     pub fn with(mut self, constraints: &str) -> Result<Self, Mistake> {
-        self.guess = self.guess.with(constraints)?;
-        self.stated.push(constraints.into());
+        let stated = parse::added_rules(constraints)?;
+        self.guess = self.guess.with_rules(&stated)?;
+        self.stated.extend(stated);
         Ok(self)
     }
 
@@ -97,15 +98,15 @@ impl Rings {
         }
         let mut model = self.common.clone();
         for (ladder, &rung) in self.ladders.iter().zip(&ring.rungs) {
-            model.rules.extend(ladder.rungs[rung].rules.iter().cloned().map(Rule::guessed));
+            model.rules.extend_from_slice(&ladder.rungs[rung].rules);
         }
         for (cap, (value, least)) in ring.cap.iter().flat_map(|cap| self.capped.iter().map(move |own| (cap, own))) {
             let sides = vec![vec![Expr::integer(-cap)], vec![value.clone()], vec![Expr::integer(least + cap)]];
-            model
-                .rules
-                .push(Rule::guessed(Constraint::Holds(Expr::Chain { sides, relations: vec![Relation::AtMost; 2] })));
+            let within = Constraint::Holds(Expr::Chain { sides, relations: vec![Relation::AtMost; 2] });
+            model.rules.push(Rule::from_source(within, Source::Samples));
         }
-        self.stated.iter().try_fold(Spec::from_model(&model).ok()?, |spec, constraints| spec.with(constraints).ok())
+        overrule::add(&mut model.rules, &self.stated);
+        Spec::planned(model).ok()
     }
 
     /// The widest ring with at most this doubt on any rung of these families, and none elsewhere.

@@ -5,10 +5,10 @@
 use super::habits::Habit;
 use super::table::{ColumnId, Kind};
 use super::words::{Spelling, classes_of, letters_of, literal, repeated};
-use super::writer::Writer;
+use super::writer::{Writer, from_samples};
 use crate::Spec;
 use crate::clues::Target;
-use crate::model::{Constraint, Expr, Model, Relation, Rule};
+use crate::model::{Constraint, Expr, Model, Relation};
 use crate::pattern::{Letters, Pattern};
 use crate::rings::{Family, Ladder, Rings, Rung};
 use judge_primitives::units::thousands;
@@ -26,7 +26,7 @@ const NEAR: i128 = 30;
 const SURE_ROOM: i128 = 100;
 
 pub fn rung(rules: Vec<Constraint>, habit: String, doubt: u32) -> Rung {
-    Rung { rules, habit, doubt }
+    Rung { rules: rules.into_iter().map(from_samples).collect(), habit, doubt }
 }
 
 pub fn first_rung(rules: Vec<Constraint>) -> Rung {
@@ -144,7 +144,11 @@ impl Writer<'_> {
         if is_overlarge {
             rungs.push(rung(within(floor(guessed.high), SURE_ROOM), habit.clone(), doubt));
         }
-        rungs.push(rung(within(floor(guessed.high), guessed.high), habit.clone(), doubt.max(is_overlarge.into())));
+        rungs.push(Rung {
+            rules: within(floor(guessed.high), guessed.high).into_iter().map(|bound| self.bounding(bound)).collect(),
+            habit: habit.clone(),
+            doubt: doubt.max(is_overlarge.into()),
+        });
         let stands_alone = column.kind == Kind::Integer && table.is_single(id) && !guess.is_size(id);
         if stands_alone && table.is_thin(id) && guessed.high < NEAR {
             rungs.push(rung(within(guessed.low.min(-NEAR), NEAR), habit.clone(), doubt));
@@ -241,8 +245,8 @@ impl Writer<'_> {
         }
         ladders.extend(self.relation_ladders());
         let common = Model {
-            layout: self.layout(),
-            rules: self.common_rules().into_iter().map(Rule::guessed).collect(),
+            layout: guess.model().layout.clone(),
+            rules: self.common_rules().into_iter().map(from_samples).collect(),
             groups: Vec::new(),
         };
         Rings::new(guess, common, ladders, capped)

@@ -5,7 +5,7 @@ use super::outline::{Field, Form, Length, Times};
 use super::ranges::Bounds;
 use super::table::{ColumnId, Kind};
 use super::words::Spelling;
-use crate::model::{Block, Constraint, Expr, Item, Model, Operator, Rounds, Rule, Shape};
+use crate::model::{Block, Constraint, Expr, Item, Model, Operator, Rounds, Rule, Shape, Source};
 
 pub struct Writer<'a> {
     pub guess: &'a Guess<'a>,
@@ -24,6 +24,10 @@ pub fn round_integer(value: i128) -> Expr {
         factor @ -9..=9 => Expr::binary(Operator::Multiply, Expr::integer(factor), power),
         _ => Expr::integer(value),
     }
+}
+
+pub fn from_samples(constraint: Constraint) -> Rule {
+    Rule::from_source(constraint, Source::Samples)
 }
 
 pub fn shifted(base: Expr, plus: i64) -> Expr {
@@ -137,7 +141,7 @@ impl<'a> Writer<'a> {
         }
     }
 
-    pub fn layout(&self) -> Vec<Block> {
+    fn layout(&self) -> Vec<Block> {
         let outline = &self.guess.table.outline;
         let mut blocks: Vec<Block> = (0..outline.sections.len()).map(|index| self.section(index)).collect();
         if let Some(group) = outline.group {
@@ -147,8 +151,20 @@ impl<'a> Writer<'a> {
         blocks
     }
 
+    /// A chain of bounds as a rule. It is the sources' if it ends in the size that their arrays were made for.
+    pub fn bounding(&self, chain: Constraint) -> Rule {
+        let Constraint::Holds(Expr::Chain { sides, .. }) = &chain else { return from_samples(chain) };
+        let ends_in_room = |id: ColumnId| match (&sides[..], self.guess.room_for(id)) {
+            ([.., names, high], Some(room)) => names.contains(&self.measure(id)) && *high == [self.bound(id, room)],
+            _ => false,
+        };
+        let source = if self.guess.table.ids().any(ends_in_room) { Source::Sources } else { Source::Samples };
+        Rule::from_source(chain, source)
+    }
+
     pub fn model(&self) -> Model {
-        let constraints = self.chains().into_iter().map(Constraint::Holds).chain(self.rules());
-        Model { layout: self.layout(), rules: constraints.map(Rule::guessed).collect(), groups: Vec::new() }
+        let bounds = self.chains().into_iter().map(|chain| self.bounding(Constraint::Holds(chain)));
+        let rules = bounds.chain(self.rules().into_iter().map(from_samples)).collect();
+        Model { layout: self.layout(), rules, groups: Vec::new() }
     }
 }

@@ -20,7 +20,7 @@ pub use self::expression::ONLY_EVERY_CELL;
 use self::expression::{Complaint, Input, Parsed, complain, spaces, takes, word};
 use self::plain::{Plain, quoted_length};
 use super::mistake::Mistake;
-use super::model::{Block, Constraint, Expr, Group, Model, Operator, Origin, Rule, Shape};
+use super::model::{Block, Constraint, Expr, Group, Model, Operator, Origin, Rule, Shape, Source};
 use judge_primitives::units::{Size, thousands};
 
 const LARGEST_TEXT: Size = Size::kib(64);
@@ -63,16 +63,14 @@ fn cut_line(number: usize, text: &str) -> Option<Line> {
         character == '#' && text[..offset].chars().next_back().is_none_or(is_blank)
     };
     let comment = exposed(text).into_iter().find(starts_comment).map_or(text.len(), |(offset, _)| offset);
-    let is_mark =
-        |remark: &str| remark.trim_start().split(|next: char| !next.is_alphabetic()).next() == Some("guessed");
-    let guessed = text[comment..].split('#').any(is_mark);
+    let source = Source::of_comment(&text[comment..]);
     let code = text[..comment].trim_end_matches(is_blank);
     let start = code.find(|character| !is_blank(character))?;
     let indent = code[..start].chars().fold(0, |column, blank| match blank {
         '\t' => (column / TAB_WIDTH + 1) * TAB_WIDTH,
         _ => column + usize::from(blank.is_whitespace()),
     });
-    Some(Line { indent, origin: Origin { line: number, text: text.into(), span: start..code.len(), guessed } })
+    Some(Line { indent, origin: Origin { line: number, text: text.into(), span: start..code.len(), source } })
 }
 
 /// Runs a grammar over the whole of a part of a line.

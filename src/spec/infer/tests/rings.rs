@@ -3,7 +3,8 @@
 use proptest::prelude::*;
 
 use super::{accepts, spec};
-use crate::{Clues, Rings};
+use crate::model::Source;
+use crate::{Clues, Read, Rings, Spec, Target};
 
 const SAMPLES: [[&str; 2]; 5] = [
     ["3\n5 1 7\n", "6\n9 9 2 4 6 1\n"],
@@ -85,6 +86,25 @@ fn a_stated_bound_replaces_only_the_guessed_end_that_it_gives() {
     let fixed = spec("n / n = 4  # guessed").with("n<=9").unwrap();
     assert!(accepts(&fixed, b"9\n") && !accepts(&fixed, b"3\n"));
     assert!(!accepts(&spec("n / 1 <= n <= 10").with("n<=1000").unwrap(), b"11\n"));
+}
+
+#[test]
+fn each_rule_knows_its_source_in_a_guess_in_a_ring_and_once_saved() {
+    let reads = [None, Some(1005)].map(|room| Read { into: Target::Narrow, room });
+    let clues = Clues { reads: vec![reads.into()], ..Clues::default() };
+    let rings = Rings::infer(&SAMPLES[0].map(str::as_bytes), &clues, |_| true).unwrap().with("a != 3").unwrap();
+    let source_of = |spec: &Spec, end: &str| {
+        let rule = spec.model().rules.iter().find(|rule| rule.origin.quoted().ends_with(end));
+        rule.unwrap_or_else(|| panic!("{end} is not in\n{spec}")).origin.source
+    };
+    let saved = Spec::parse(&rings.guess.to_string()).unwrap();
+    let mut specs = vec![rings.guess.clone(), saved];
+    specs.extend(rings.spec(&rings.ring_of(format!("500\n{}1\n", "10 ".repeat(499)).as_bytes(), &rings.widest())));
+    assert_eq!(specs.len(), 3);
+    for spec in specs {
+        let sources = ["n <= 1000", "a <= 10", "a != 3"].map(|end| source_of(&spec, end));
+        assert_eq!(sources, [Source::Sources, Source::Samples, Source::Written]);
+    }
 }
 
 proptest! {
