@@ -1,7 +1,7 @@
 //! Values that are settled for a whole scope when it opens, because one at a time they would run into dead ends:
 //! the edges of a graph, and distinct values that use up most of their range.
 
-use super::graph::{self, Wish};
+use super::graph::{GraphStyle, Link, Requirements};
 use super::order::Ranking;
 use crate::guide::{Guide, Order, Pair};
 use crate::model::GraphProperty;
@@ -141,29 +141,18 @@ pub fn edges(pair: &Pair, state: &State, count: usize, random: &mut Random) -> O
     let [low, high] = pair.span.as_ref()?;
     let (low, high) = (state.number(low).ok()?.narrow()?, state.number(high).ok()?.narrow()?);
     let all_points = usize::try_from(high.checked_sub(low)?.checked_add(1)?).ok().filter(|&points| points > 0)?;
-    let has = |property| pair.properties.contains(&property);
-    let wish = Wish {
-        points: all_points.min(2 * count + 2),
-        edges: count,
-        is_connected: has(GraphProperty::Tree) || has(GraphProperty::Connected),
-        is_acyclic: has(GraphProperty::Acyclic),
-        allows_loops: pair.order.allows(0, 0)
-            && !pair.is_distinct
-            && !has(GraphProperty::Simple)
-            && !has(GraphProperty::Acyclic),
-        allows_repeats: !pair.is_distinct && !has(GraphProperty::Simple),
-    };
+    let allows_repeats = !pair.is_distinct && !pair.properties.contains(&GraphProperty::Simple);
+    let mut required = Requirements::simple(all_points, count, pair.order, &pair.properties);
+    required.allows_repeats = allows_repeats;
+    required.allows_loops = allows_repeats && pair.order.allows(0, 0) && !required.is_acyclic;
     // Distinct pairs that must differ are most likely the edges of a directed graph.
-    let is_sparse_graph = pair.order == Order::Different && count <= wish.points * (wish.points - 1) / 4;
+    let is_sparse_graph = pair.order == Order::Different && count <= required.points * (required.points - 1) / 4;
     if pair.properties.is_empty() && !(is_sparse_graph && random.one_in(2)) {
         return None;
     }
-    let first = if random.one_in(2) { low } else { high - (wish.points as i64 - 1) };
+    let first = if random.one_in(2) { low } else { high - (required.points as i64 - 1) };
     let mut ends = [Vec::with_capacity(count), Vec::with_capacity(count)];
-    for mut edge in graph::edges(&wish, random) {
-        if !pair.order.allows(edge[0], edge[1]) {
-            edge.reverse();
-        }
+    for Link { ends: edge, .. } in GraphStyle::random(&required, random).links(&required, random) {
         ends[0].push(first + edge[0] as i64);
         ends[1].push(first + edge[1] as i64);
     }

@@ -9,7 +9,6 @@
 mod aim;
 mod arrange;
 mod drawer;
-mod figure;
 mod graph;
 mod keys;
 mod order;

@@ -4,7 +4,7 @@ use super::dials::{Family, Knob, Target};
 use super::settings::{GREATEST, HALFWAY, LEAST, Setting, THUE_MORSE};
 use super::{Shape, Shaper};
 use crate::Mistake;
-use crate::draw::figure::{Direction, Form};
+use crate::draw::graph::{Direction, Form};
 use crate::draw::word::BLOCK;
 use judge_primitives::random::Random;
 

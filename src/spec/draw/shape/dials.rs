@@ -5,7 +5,7 @@ use super::settings::{self, GREATEST, GREEDY, HALFWAY, LEAST, Named, RANDOM, Set
 use super::tests_split::Split;
 use super::{Dial, highest};
 use crate::draw::aim::Aim;
-use crate::draw::figure::Direction;
+use crate::draw::graph::Direction;
 use crate::draw::keys::{Buckets, Table};
 use crate::guide::{Counts, Guide, Order, Role};
 use crate::model::GraphProperty;

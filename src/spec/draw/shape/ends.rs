@@ -1,7 +1,6 @@
 //! Finding the pairs of slots that are, or may be, the ends of edges.
 
-use crate::draw::figure::{Figure, Weight};
-use crate::draw::graph::Wish;
+use crate::draw::graph::{GraphStyle, Requirements, Weight};
 use crate::guide::{Guide, Order, Role, Side};
 use crate::model::GraphProperty;
 use crate::plan::term::Term;
@@ -77,26 +76,25 @@ impl Ends {
         self.properties.contains(&property)
     }
 
-    /// Lays a figure of `count` edges on the points that the ends can name.
-    pub fn lay(&self, figure: Figure, guide: &Guide, state: &State, count: usize, random: &mut Random) -> Option<Laid> {
+    /// Lays a graph of `count` edges on the points that the ends can name.
+    pub fn lay(
+        &self,
+        style: GraphStyle,
+        guide: &Guide,
+        state: &State,
+        count: usize,
+        random: &mut Random,
+    ) -> Option<Laid> {
         let [one, other] = self.slots.map(|slot| span(guide, state, slot));
         let (one, other) = (one?, other.or(one)?);
         let (low, high) = (one[0].min(other[0]), one[1].max(other[1]));
-        let wish = Wish {
-            points: usize::try_from(high.checked_sub(low)?).ok()?.min(2 * count + 1) + 1,
-            edges: count,
-            is_connected: self.has(GraphProperty::Tree) || self.has(GraphProperty::Connected),
-            is_acyclic: self.has(GraphProperty::Acyclic),
-            allows_loops: false,
-            allows_repeats: false,
-        };
-        let weights = self.weight.filter(|_| figure.form.has_weights()).and_then(|slot| span(guide, state, slot));
+        let available = usize::try_from(high.checked_sub(low)?).ok()?.checked_add(1)?;
+        let required = Requirements::simple(available, count, self.order, &self.properties);
+        let weights = self.weight.filter(|_| style.form.has_weights()).and_then(|slot| span(guide, state, slot));
         let mut laid = Laid::default();
-        for link in figure.links(&wish, random) {
-            let [from, to] = link.ends;
-            let ends = if self.order.allows(from, to) { [from, to] } else { [to, from] };
-            laid.ends[0].push(low + ends[0] as i64);
-            laid.ends[1].push(low + ends[1] as i64);
+        for link in style.links(&required, random) {
+            laid.ends[0].push(low + link.ends[0] as i64);
+            laid.ends[1].push(low + link.ends[1] as i64);
             if let Some([least, greatest]) = weights {
                 let light = 1.clamp(least, greatest);
                 laid.weights.push(match link.weight {

@@ -3,8 +3,7 @@
 
 use super::tests_split::Tests;
 use crate::draw::aim::Aim;
-use crate::draw::figure::{Direction, Form, Listing, Naming};
-use crate::draw::graph::Tree;
+use crate::draw::graph::{Direction, Form, Listing, Naming, Tree};
 use crate::draw::keys::Table;
 use crate::draw::order::Ranking;
 use crate::draw::special::Special;

@@ -7,7 +7,7 @@ use super::tests_split::inner_counts;
 use super::{Effect, Shape, Shaper, highest, is_lone_integer};
 use crate::draw::aim::Aim;
 use crate::draw::drawer::{Drawer, Pace};
-use crate::draw::figure::{Direction, Figure, Form, Listing, Naming};
+use crate::draw::graph::{Form, GraphStyle};
 use crate::draw::keys::{Buckets, Table};
 use crate::draw::word::Speller;
 use crate::guide::{Guide, Role};
@@ -42,7 +42,7 @@ impl Note {
 
 /// How one slot is to be drawn.
 #[derive(Clone)]
-struct Course {
+struct SlotStyle {
     aim: Aim,
     pace: Pace,
     is_capped: bool,
@@ -52,38 +52,34 @@ struct Course {
 }
 
 pub struct Steering<'a> {
-    courses: Vec<Course>,
-    figures: Vec<(&'a Ends, Figure)>,
+    slots: Vec<SlotStyle>,
+    graphs: Vec<(&'a Ends, GraphStyle)>,
     buckets: &'a Buckets,
 }
 
 impl Shaper {
-    fn figure(&self, shape: &Shape, place: usize) -> Figure {
-        let mut figure = Figure {
-            form: Form::Loose,
-            naming: Naming::InOrder,
-            direction: Direction::Forward,
-            listing: Listing::InOrder,
-        };
+    fn graph_style(&self, shape: &Shape, place: usize) -> GraphStyle {
+        let mut style = GraphStyle::plain(Form::Loose);
         for (knob, &chosen) in
             self.knobs.iter().zip(&shape.settings).filter(|(knob, _)| knob.target == Target::Ends(place))
         {
             match knob.settings[chosen].0 {
-                Setting::Form(form) => figure.form = form,
-                Setting::Naming(naming) => figure.naming = naming,
-                Setting::Direction(direction) => figure.direction = direction,
-                Setting::Listing(listing) => figure.listing = listing,
+                // A graph's form is the first of its dials.
+                Setting::Form(form) => style = GraphStyle::plain(form),
+                Setting::Naming(naming) => style.naming = naming,
+                Setting::Direction(direction) => style.direction = direction,
+                Setting::Listing(listing) => style.listing = listing,
                 _ => {}
             }
         }
-        figure
+        style
     }
 
     pub(super) fn steering(&self, plan: &Plan, guide: &Guide, shape: &Shape, size: u64) -> Steering<'_> {
         let usual = |slot: SlotId| {
             let role = guide[slot].role;
             let is_scaled_limit = role == Role::Limit && highest(guide, slot) <= self.largest;
-            Course {
+            SlotStyle {
                 aim: if role.is_count() || matches!(plan[slot].kind, Kind::Decimals) {
                     Aim::Highest
                 } else {
@@ -96,36 +92,36 @@ impl Shaper {
                 speller: Speller::UNIFORM,
             }
         };
-        let mut courses = Vec::from_iter(plan.slot_ids().map(usual));
+        let mut slots = Vec::from_iter(plan.slot_ids().map(usual));
         let mut words = 0;
         for (knob, &chosen) in self.knobs.iter().zip(&shape.settings) {
             let Target::Slot(slot) = knob.target else { continue };
-            let course = &mut courses[slot.0];
+            let style = &mut slots[slot.0];
             match (knob.settings[chosen].0, knob.split) {
-                (Setting::Aim(aim), _) => course.aim = aim,
-                (Setting::Greedy, _) => (course.aim, course.pace) = (Aim::Highest, Pace::Greedy),
-                (Setting::Keys(table), _) => course.keys = Some(table),
+                (Setting::Aim(aim), _) => style.aim = aim,
+                (Setting::Greedy, _) => (style.aim, style.pace) = (Aim::Highest, Pace::Greedy),
+                (Setting::Keys(table), _) => style.keys = Some(table),
                 (Setting::Word(texture, salt), _) => {
-                    course.speller = Speller { texture, salt, turn: words };
+                    style.speller = Speller { texture, salt, turn: words };
                     words += 1;
                 }
                 (Setting::Tests(tests), Some(split)) => {
                     let (most, inner) = split.ceilings(tests, size, self.largest);
-                    course.ceiling = Some(most);
+                    style.ceiling = Some(most);
                     for count in inner_counts(plan, guide, split.scope) {
-                        courses[count.0].ceiling = Some(inner(highest(guide, count)));
+                        slots[count.0].ceiling = Some(inner(highest(guide, count)));
                     }
                 }
                 _ => {}
             }
         }
-        let figures = self.ends.iter().enumerate().map(|(place, ends)| (ends, self.figure(shape, place)));
-        let figures = figures.filter(|(_, figure)| figure.form != Form::Loose).collect();
-        Steering { courses, figures, buckets: &self.buckets }
+        let graphs = self.ends.iter().enumerate().map(|(place, ends)| (ends, self.graph_style(shape, place)));
+        let graphs = graphs.filter(|(_, style)| style.form != Form::Loose).collect();
+        Steering { slots, graphs, buckets: &self.buckets }
     }
 
     pub(super) fn effects(&self, shape: &Shape, notes: &[Note]) -> Vec<Effect> {
-        let is_formed = |place: usize| self.figure(shape, place).form != Form::Loose;
+        let is_formed = |place: usize| self.graph_style(shape, place).form != Form::Loose;
         let is_an_end =
             |slot| self.ends.iter().enumerate().any(|(place, ends)| ends.slots.contains(&slot) && is_formed(place));
         let effect = |slot: SlotId| match &notes[slot.0] {
@@ -152,21 +148,21 @@ impl Shaper {
 }
 
 impl Drawer<'_> {
-    /// Sets the manner of each slot of a scope that opens. Returns whether its rounds are the edges of a figure.
+    /// Sets the manner of each slot of a scope that opens. Returns whether its rounds are the edges of a graph.
     pub(in crate::draw) fn steer(&mut self, steering: &Steering, state: &State, scope: ScopeId, count: usize) -> bool {
         let (plan, guide) = (self.plan, self.guide);
         let is_second_list = |slot: SlotId| {
-            steering.figures.iter().any(|(ends, _)| ends.slots[1] == slot && plan[ends.slots[0]].scope != scope)
+            steering.graphs.iter().any(|(ends, _)| ends.slots[1] == slot && plan[ends.slots[0]].scope != scope)
         };
         for &slot in &plan[scope].slots {
-            let (course, manner) = (&steering.courses[slot.0], &mut self.manners[slot.0]);
+            let (style, manner) = (&steering.slots[slot.0], &mut self.manners[slot.0]);
             manner.reset();
-            (manner.aim, manner.pace, manner.speller) = (course.aim, course.pace, course.speller.clone());
-            (manner.is_capped, manner.ceiling) = (course.is_capped, course.ceiling);
+            (manner.aim, manner.pace, manner.speller) = (style.aim, style.pace, style.speller.clone());
+            (manner.is_capped, manner.ceiling) = (style.is_capped, style.ceiling);
             if !is_second_list(slot) {
                 manner.settled.clear();
             }
-            if let Some(table) = course.keys {
+            if let Some(table) = style.keys {
                 match span(guide, state, slot).and_then(|span| table.keys(count, span, steering.buckets)) {
                     Some(keys) => manner.settled = keys,
                     None => self.notes[slot.0].misses += count as u64,
@@ -174,14 +170,14 @@ impl Drawer<'_> {
             }
         }
         let mut has_edges = false;
-        for (ends, figure) in steering.figures.iter().filter(|(ends, _)| plan[ends.slots[0]].scope == scope) {
-            let laid = ends.lay(*figure, guide, state, count, self.random).unwrap_or_default();
+        for (ends, style) in steering.graphs.iter().filter(|(ends, _)| plan[ends.slots[0]].scope == scope) {
+            let laid = ends.lay(*style, guide, state, count, self.random).unwrap_or_default();
             has_edges |= !laid.ends[0].is_empty();
             for (slot, values) in ends.slots.iter().zip(laid.ends) {
                 self.manners[slot.0].settled = values;
             }
             let is_open =
-                |slot: &SlotId| steering.courses[slot.0].aim == Aim::Uniform && steering.courses[slot.0].keys.is_none();
+                |slot: &SlotId| steering.slots[slot.0].aim == Aim::Uniform && steering.slots[slot.0].keys.is_none();
             if let Some(weight) = ends.weight.filter(is_open) {
                 self.manners[weight.0].settled = laid.weights;
             }
