@@ -73,6 +73,12 @@ impl Aim {
         }
     }
 
+    /// For a count that is to cover its range.
+    pub fn spread(random: &mut Random) -> Self {
+        use Aim::*;
+        [Uniform, Uniform, Uniform, Uniform, Uniform, Magnitudes, Root, Ends, Edges, Lowest, Highest][random.below(11)]
+    }
+
     /// For the values of so many rounds.
     pub fn list(random: &mut Random, rounds: usize) -> Self {
         let reach = [1, 2, 3, 10, rounds][random.below(5)];

@@ -82,8 +82,10 @@ pub struct Drawer<'a> {
     pub guide: &'a Guide,
     pub random: &'a mut Random,
     pub size: u64,
-    /// Whether the counts go for the size, as they do in most draws.
-    pub is_full: bool,
+    /// From 0 to 3, for the whole attempt, so that the counts that go for their tops do so together.
+    quarter: usize,
+    /// Whether a count also goes for a top that is in proportion to something else, as in a complete graph.
+    pub wants_extremes: bool,
     pub manners: Vec<Manner>,
     pub runs: Vec<Run>,
     pub previous: Number,
@@ -113,13 +115,14 @@ impl<'a> Drawer<'a> {
             sorted_words: Vec::new(),
         };
         let (manners, runs) = (vec![manner; plan.slots.len()], plan.scopes.iter().map(|_| Run::default()).collect());
-        let is_full = !random.one_in(4);
+        let quarter = random.below(4);
         Self {
             plan,
             guide,
             random,
             size,
-            is_full,
+            quarter,
+            wants_extremes: false,
             manners,
             runs,
             previous: Number::ZERO,
@@ -134,12 +137,18 @@ impl<'a> Drawer<'a> {
         self.tried < FREE_TRIES + TRIES_FOR_EACH_KEPT * self.kept
     }
 
-    fn count_aim(&mut self, counts: Counts, rounds: usize) -> Aim {
+    /// In how many draws of four a count goes for its top. In the others it covers its range.
+    fn quarters_at_top(&self, slot: SlotId) -> usize {
+        let limits = &self.guide[slot];
+        // Whoever asks for a size that caps the count asks for the smaller sizes too.
+        let is_held_by_size = limits.range.high.number().is_none_or(|high| *high > limits.role.cap(self.size));
+        if is_held_by_size { 3 } else { 1 }
+    }
+
+    fn count_aim(&mut self, slot: SlotId, counts: Counts, rounds: usize) -> Aim {
         let roll = self.random.below(12);
         match counts {
-            _ if !self.is_full => {
-                [Aim::Uniform, Aim::Uniform, Aim::Magnitudes, Aim::Ends, Aim::Edges, Aim::Highest][roll / 2]
-            }
+            _ if self.quarter >= self.quarters_at_top(slot) => Aim::spread(self.random),
             Counts::Tests => [Aim::Lowest, Aim::Highest, Aim::Magnitudes][roll / 4],
             Counts::Rivals => [Aim::Highest, Aim::Highest, Aim::Highest, Aim::Root, Aim::Root, Aim::Uniform][roll / 2],
             _ if rounds > 1 && roll < 3 => Aim::NearLowest(3),
@@ -153,8 +162,8 @@ impl<'a> Drawer<'a> {
         let role = self.guide[slot].role;
         let is_capped = role.is_count() || (role == Role::Limit && !self.random.one_in(4));
         let aim = match (role, &self.plan[slot].kind) {
-            (Role::Count(counts), _) => self.count_aim(counts, rounds),
-            _ if is_capped => self.count_aim(Counts::Rivals, rounds),
+            (Role::Count(counts), _) => self.count_aim(slot, counts, rounds),
+            _ if is_capped => self.count_aim(slot, Counts::Rivals, rounds),
             (_, Kind::Decimals) if !self.random.one_in(3) => Aim::Highest,
             (_, Kind::Choice) if !self.random.one_in(3) => Aim::Uniform,
             (_, Kind::Decimals | Kind::Length) => Aim::Uniform,

@@ -174,8 +174,17 @@ impl Drawer<'_> {
         let paced = self.paced(slot, &choices, rounds - round, &window);
         let manner = &mut self.manners[slot.0];
         manner.window = guide[slot].is_plain.then(|| window.clone());
+        let mut usual = manner.aim;
+        let is_for_top = manner.is_capped && matches!(usual, Aim::Highest | Aim::Upper) && !self.wants_extremes;
+        if is_for_top && guide.is_past_proportion(state, slot, &paced.high + &choices.step) {
+            usual = Aim::spread(self.random);
+            // The later rounds will take their values from the window, without coming here.
+            if manner.window.is_some() {
+                manner.aim = usual;
+            }
+        }
         let (aim, aimed_at) = match dead_ends {
-            0 => (manner.aim, &paced),
+            0 => (usual, &paced),
             1..4 => (Aim::Uniform, &paced),
             _ => (Aim::Mixed, &window),
         };

@@ -163,6 +163,17 @@ impl Guide {
         choices.aligned()
     }
 
+    /// Whether an integer slot could not be `beyond` for a bound that is in proportion to something else.
+    pub fn is_past_proportion(&self, state: &State, slot: SlotId, beyond: Number) -> bool {
+        let (proportions, beyond) = (&self[slot].proportions, Interval::point(beyond));
+        let mut left = Choices::new(beyond.clone(), Number::ONE);
+        for bound in proportions.bounds.iter().filter(|bound| all_hold(&bound.guards, state)) {
+            left.tighten(bound, state);
+        }
+        let is_broken = |condition| state.range(condition, Some((slot, &beyond))).is_false();
+        left.range.is_empty() || proportions.conditions.iter().any(is_broken)
+    }
+
     /// Gives a slot a value from its choices, or names the constraint that is in the way.
     #[inline]
     pub fn try_value(&self, state: &mut State, slot: SlotId, value: Value) -> Result<(), OriginId> {

@@ -14,6 +14,7 @@ mod choices;
 mod eliminate;
 mod facts;
 mod linear;
+mod proportion;
 mod ranges;
 mod roles;
 mod structure;
@@ -23,6 +24,7 @@ use std::ops::Index;
 
 pub use self::choices::Choices;
 use self::facts::Fact;
+use self::proportion::Proportions;
 pub use self::roles::{Counts, Role};
 pub use self::structure::{Order, Pair};
 use super::interval::{End, Interval};
@@ -44,6 +46,7 @@ pub struct Limits {
     /// It never lies outside this.
     pub range: Interval,
     pub bounds: Vec<Bound>,
+    proportions: Proportions,
     strides: Vec<Stride>,
     /// Conditions that cannot be solved for it.
     filters: Vec<Filter>,
@@ -125,6 +128,7 @@ impl Guide {
         let limits = |range| Limits {
             range,
             bounds: Vec::new(),
+            proportions: Proportions::default(),
             strides: Vec::new(),
             filters: Vec::new(),
             low_causes: Vec::new(),
@@ -143,6 +147,7 @@ impl Guide {
             analysis.add_structure();
             analysis.eliminate()?;
             analysis.narrow_ranges();
+            analysis.note_proportions();
         }
         analysis.assign_roles();
         for slot in plan.slot_ids() {

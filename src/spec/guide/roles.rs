@@ -22,7 +22,7 @@ pub enum Role {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Counts {
     Items,
-    /// Items, of which the more there are the fewer of something else there can be, as with `n * m <= 10^6`.
+    /// Items, of which the more there are the less range is left to another count, as with `n * m <= 10^6`.
     Rivals,
     /// Rounds that have large counts of their own.
     Tests,
@@ -71,16 +71,22 @@ impl Analysis<'_> {
         }
     }
 
-    /// Whether an upper bound of another count falls as this slot rises.
+    /// Whether an upper bound of another count falls as this slot rises, or a lower one rises and leaves it a choice.
     fn has_rival(&self, slot: SlotId) -> bool {
         let own = Term::Slot(slot);
         let others = self
             .plan
             .slot_ids()
             .filter(|&other| self.slots[other.0].role.is_count() && self.plan[other].scope == self.plan[slot].scope);
-        others.flat_map(|other| &self.slots[other.0].bounds).any(|bound| {
-            let falls = self.linear(&bound.limit).factor_of(&own).is_some_and(i128::is_negative);
-            bound.side == Side::Upper && (falls || bound.divisor.mentions(&own))
+        others.map(|other| &self.slots[other.0].bounds).any(|bounds| {
+            bounds.iter().any(|bound| {
+                let factor = self.linear(&bound.limit).factor_of(&own).unwrap_or(0);
+                let is_equation = || bounds.iter().any(|top| top.side == Side::Upper && top.limit == bound.limit);
+                match bound.side {
+                    Side::Upper => factor < 0 || bound.divisor.mentions(&own),
+                    Side::Lower => factor > 0 && !is_equation(),
+                }
+            })
         })
     }
 

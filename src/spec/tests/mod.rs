@@ -8,6 +8,7 @@ mod language;
 mod properties;
 mod shaping;
 mod shrinking;
+mod spreading;
 mod translated;
 mod validating;
 

@@ -144,10 +144,12 @@ impl Shaper {
     ) -> Result<Option<Vec<u8>>, Mistake> {
         let mut classics = self.classics(random.below(usize::MAX) as u64);
         let mut shape = classics.swap_remove(random.below(classics.len()));
-        if longest >= BLOCK as u64 && self.knobs_of(Family::Word).next().is_some() && random.one_in(2) {
+        // Two such words hash alike only if they are equally long.
+        let is_thue_morse = longest >= BLOCK as u64 && self.knobs_of(Family::Word).next().is_some() && random.one_in(2);
+        if is_thue_morse {
             shape.settings = self.with_all(self.plain(), Family::Word, THUE_MORSE.0);
         }
         let size = size.filter(|_| !self.sizes_values).unwrap_or(u64::MAX).min(self.full_size());
-        Ok(self.try_shape(&shape, size)?.map(|drawn| drawn.text))
+        Ok(self.try_shape(&shape, size, is_thue_morse)?.map(|drawn| drawn.text))
     }
 }

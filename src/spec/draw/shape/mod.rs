@@ -138,7 +138,7 @@ impl Shaper {
     /// then drawn as any input is, and every dial is idle.
     pub fn draw(&self, shape: &Shape, size: u64) -> Result<Option<(Vec<u8>, Facts)>, Mistake> {
         let (plan, guide) = (self.spec.plan(), self.spec.guide()?);
-        if let Some(Drawn { text, notes }) = self.try_shape(shape, size)? {
+        if let Some(Drawn { text, notes }) = self.try_shape(shape, size, true)? {
             let effects = self.effects(shape, &notes);
             return Ok(Some((text, facts(plan, guide, &notes, effects))));
         }
@@ -150,7 +150,8 @@ impl Shaper {
         Ok(Some((text, facts(plan, guide, &notes, vec![Effect::Idle; self.knobs.len()]))))
     }
 
-    fn try_shape(&self, shape: &Shape, size: u64) -> Result<Option<Drawn>, Mistake> {
+    /// [`Drawer::wants_extremes`] says what the last argument does.
+    fn try_shape(&self, shape: &Shape, size: u64, wants_extremes: bool) -> Result<Option<Drawn>, Mistake> {
         let (plan, guide) = (self.spec.plan(), self.spec.guide()?);
         let steering = self.steering(plan, guide, shape, size);
         let size = if size < self.largest { size } else { u64::MAX };
@@ -158,6 +159,7 @@ impl Shaper {
         for _ in 0..ATTEMPTS {
             let mut drawer = Drawer::new(plan, guide, &mut random, size);
             (drawer.steering, drawer.notes) = (Some(&steering), vec![Note::default(); plan.slots.len()]);
+            drawer.wants_extremes = wants_extremes;
             match write(plan, &mut drawer, &mut text) {
                 Ok(()) => return Ok(Some(Drawn { text, notes: drawer.notes })),
                 Err(Stuck::Mistake(mistake)) => return Err(*mistake),
