@@ -49,6 +49,9 @@ impl Listener for Recorder<'_> {
         let column = &mut self.record.columns[slot.0];
         column.resize(self.record.rounds[self.plan[slot].scope.0], None);
         column.push(Some(value.clone()));
+        if let (Kind::Word(word), Value::Word(letters)) = (&self.plan[slot].kind, value) {
+            self.value(word.length, &Value::Number(letters.len().into()));
+        }
     }
 
     fn round_ended(&mut self, scope: ScopeId) {

@@ -102,6 +102,21 @@ impl Analysis<'_> {
             && self.plan.scopes.iter().any(|scope| scope.slots.iter().filter(is_bounded_by_it).count() >= 2)
     }
 
+    /// The values that a count must keep up with, as `n` in `|s| = n`. A size could not cap the count without them.
+    fn values_under(&self, count: SlotId) -> Vec<SlotId> {
+        let mut values = Vec::new();
+        for bound in &self.slots[count.0].bounds {
+            if bound.side == Side::Lower && bound.divisor == Term::ONE {
+                let sum = self.linear(&bound.limit);
+                let raises_it = |&slot: &SlotId| !sum.factor_of(&Term::Slot(slot)).is_some_and(i128::is_negative);
+                values.extend(self.slots_in(&bound.limit).into_iter().filter(raises_it));
+            }
+        }
+        let is_around = |slot: SlotId| self.plan.encloses(self.plan[slot].scope, self.plan[count].scope);
+        values.retain(|&slot| !self.slots[slot.0].role.is_count() && is_around(slot));
+        values
+    }
+
     /// Each step overrules those before it.
     pub(super) fn assign_roles(&mut self) {
         let plan = self.plan;
@@ -125,6 +140,13 @@ impl Analysis<'_> {
             }
         }
         counts.iter().for_each(|count| self.assign(count, Role::Count(Counts::Items)));
+        for count in Vec::from_iter(plan.slot_ids()).into_iter().rev() {
+            if self.slots[count.0].role.is_count() {
+                for slot in self.values_under(count) {
+                    self.slots[slot.0].role = Role::Count(Counts::Items);
+                }
+            }
+        }
         for slot in plan.slot_ids() {
             if self.slots[slot.0].role.is_count() && self.has_rival(slot) {
                 self.slots[slot.0].role = Role::Count(Counts::Rivals);
@@ -139,7 +161,10 @@ impl Analysis<'_> {
                 self.assign(&plan[scope].count, Role::Count(Counts::Tests));
             }
         }
-        for part in counts.iter().flat_map(|count| count.parts()) {
+        let of_counts = self.slots.iter().filter(|limits| limits.role.is_count()).flat_map(|limits| &limits.bounds);
+        let floors =
+            Vec::from_iter(of_counts.filter(|bound| bound.side == Side::Lower).map(|bound| bound.limit.clone()));
+        for part in counts.into_iter().chain(&floors).flat_map(Term::parts) {
             if let Term::Binary(Binary::Power, _, exponent) = part {
                 self.assign(exponent, Role::Count(Counts::Doublings));
             }

@@ -31,7 +31,7 @@ struct Mention {
 }
 
 /// Things that are taken out, as runs in order.
-struct Gone {
+pub struct Gone {
     runs: Vec<Range<usize>>,
     /// How many go before each run, and in all.
     before: Vec<usize>,
@@ -51,7 +51,7 @@ impl Gone {
         self.before[self.runs.len()]
     }
 
-    fn contains(&self, thing: usize) -> bool {
+    pub fn contains(&self, thing: usize) -> bool {
         self.runs.get(self.runs.partition_point(|run| run.end <= thing)).is_some_and(|run| run.contains(&thing))
     }
 
@@ -93,6 +93,7 @@ impl Subject {
     /// Lowers a count, and takes the things out of all that it counts but `except`.
     fn remove(&self, draft: &mut Draft, count: Cell, gone: &Gone, except: Option<ScopeId>) {
         let plan = self.spec.plan();
+        self.remove_letters(draft, count, gone);
         draft.add(count, &-&Number::from(gone.count()));
         for scope in plan.scope_ids().filter(|&scope| Some(scope) != except) {
             let Some((_, offset)) = slot_and_offset(&plan[scope].count).filter(|(slot, _)| *slot == count.slot) else {
@@ -102,13 +103,6 @@ impl Subject {
                 for (place, round) in self.record.runs[scope.0][around].clone().enumerate() {
                     draft.dropped[scope.0][round] |= gone.takes(place, offset);
                 }
-            }
-        }
-        for slot in plan.slot_ids().filter(|slot| self.hints[slot.0].length_from == Some(count.slot)) {
-            for round in self.record.rounds_under(plan, count, plan[slot].scope) {
-                let Some(Value::Word(word)) = draft.get(Cell { slot, round }) else { continue };
-                let kept = word.iter().enumerate().filter(|(place, _)| !gone.contains(*place));
-                draft.set(Cell { slot, round }, Value::Word(kept.map(|(_, &letter)| letter).collect()));
             }
         }
     }

@@ -10,8 +10,8 @@ pub struct Hint {
     pub reference: Option<Reference>,
     /// The values nearest zero that it may be able to take, the nearest first.
     pub floors: Vec<Number>,
-    /// For a word, the slot that its length goes with.
-    pub length_from: Option<SlotId>,
+    /// For a word, the term of other values that its length must equal.
+    pub length: Option<Term>,
 }
 
 /// A value that names one of the things which another slot counts, as a point or an index does.
@@ -47,20 +47,21 @@ fn reference(plan: &Plan, guide: &Guide, slot: SlotId) -> Option<Reference> {
     is_index.then_some(Reference { count, base: base.min(1) })
 }
 
+fn length(plan: &Plan, guide: &Guide, slot: SlotId) -> Option<Term> {
+    let Kind::Word(word) = &plan[slot].kind else { return None };
+    let limits =
+        |side| guide[word.length].bounds.iter().filter(move |bound| bound.side == side).map(|bound| &bound.limit);
+    let mut varying = limits(Side::Lower).filter(|least| least.any(|part| matches!(part, Term::Slot(_))));
+    varying.find(|&least| limits(Side::Upper).any(|most| most == least)).cloned()
+}
+
 pub fn hints(plan: &Plan, guide: &Guide) -> Vec<Hint> {
     let hint = |slot: SlotId| {
         let range = &guide[slot].range;
         let above_zero = range.low.number().filter(|low| low.is_positive());
         let floor =
             above_zero.or(range.high.number().filter(|high| high.is_negative())).cloned().unwrap_or(Number::ZERO);
-        let length_from = match &plan[slot].kind {
-            Kind::Word(word) => {
-                let lowers = guide[word.length].bounds.iter().filter(|bound| bound.side == Side::Lower);
-                lowers.filter_map(|bound| slot_and_offset(&bound.limit)).map(|(count, _)| count).next()
-            }
-            _ => None,
-        };
-        Hint { reference: reference(plan, guide, slot), floors: vec![floor], length_from }
+        Hint { reference: reference(plan, guide, slot), floors: vec![floor], length: length(plan, guide, slot) }
     };
     plan.slot_ids().map(hint).collect()
 }

@@ -1,13 +1,16 @@
 //! Simpler inputs that are still legal.
 //!
 //! The input is read into a `record`. An edit changes a draft of it, by taking things out (`cuts`) or by making tokens
-//! simpler (`simplify`), and the draft is written through the spec's own checks. A candidate counts only if it is
-//! shorter than the input, or as long and earlier in byte order, so following candidates must end.
+//! simpler (`simplify`). Its `words` are fitted to their patterns, and it is written through the spec's own checks. A
+//! candidate counts only if it is shorter than the input, or as long and earlier in byte order, so following candidates
+//! must end.
 
 mod cuts;
 mod hints;
 mod relax;
 mod simplify;
+mod subsequence;
+mod words;
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -18,6 +21,7 @@ pub use self::relax::layout_only;
 use self::simplify::Respelling;
 use super::Spec;
 use super::number::Number;
+use super::plan::term::Term;
 use super::plan::{Kind, ScopeId, SlotId};
 use super::record::{Cell, Draft, Record};
 use super::state::Value;
@@ -101,6 +105,12 @@ impl Subject {
         let (plan, guide) = (self.spec.plan(), self.spec.guide().ok()?);
         let (mut cuts, mut numbers) = (Vec::new(), Vec::new());
         for slot in plan.slot_ids().filter(|&slot| !matches!(plan[slot].kind, Kind::Word(_))) {
+            // A word's own edits change its length, unless another word has to keep in step.
+            let is_followed =
+                |hint: &Hint| hint.length.as_ref().is_some_and(|length| length.mentions(&Term::Slot(slot)));
+            if matches!(plan[slot].kind, Kind::Length) && !self.hints.iter().any(is_followed) {
+                continue;
+            }
             let is_referred_to =
                 self.hints.iter().any(|hint| hint.reference.is_some_and(|reference| reference.count == slot));
             if guide[slot].role.is_count() || is_referred_to {
@@ -142,6 +152,7 @@ impl Subject {
             Edit::Set { cells, value } => cells.iter().for_each(|&cell| draft.set(cell, value.clone())),
             Edit::Respell { slot, rounds, respelling } => self.respell(&mut draft, *slot, rounds.clone(), respelling),
         }
+        self.fit_words(&mut draft);
         let text = draft.written(self.spec.plan(), self.spec.guide().ok()?, self.input.len())?;
         ((text.len(), &text) < (self.input.len(), &self.input)).then_some(text)
     }

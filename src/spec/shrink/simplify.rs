@@ -169,10 +169,11 @@ impl Subject {
             edits.extend(respellings.map(|respelling| Edit::Respell { slot, rounds: all.clone(), respelling }));
         }
         let keywords = pattern.map(keywords).unwrap_or_default();
+        let has_exact_length = self.hints[slot.0].length.is_some();
         let most_parts = if words.len() > COARSE { COARSE } else { usize::MAX };
         for (cell, word) in words {
             let parts = || spans(word.len()).take(most_parts);
-            let shorter = parts().filter(|_| self.hints[slot.0].length_from.is_none()).map(Respelling::Without);
+            let shorter = parts().filter(|_| !has_exact_length).map(Respelling::Without);
             let plainer =
                 alphabet.iter().take(2).flat_map(|letter| parts().map(move |span| Respelling::Filled { span, letter }));
             let respellings = shorter.chain(renamings(letters_of(word))).chain(plainer);

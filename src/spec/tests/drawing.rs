@@ -62,6 +62,21 @@ fn a_size_caps_the_counts_and_is_mostly_reached() {
 }
 
 #[test]
+fn a_size_caps_the_values_that_a_count_must_keep_up_with() {
+    for (short, size, most_bytes) in [
+        ("n / s / 1 <= n <= 10^5 / |s| = n / s ~ [a-z]+", 9, 12),
+        ("n / s / 1 <= n <= 10^5 / |s| = 2 * n / s ~ (ab|c)*", 9, 21),
+        ("n / s / 0 <= n <= 17 / |s| = 2^n / s ~ [01]+", 8, 11),
+        ("k n / a[n] / 1 <= k <= n <= 10^5 / 0 <= a <= 1", 9, 22),
+    ] {
+        let lengths = (0..40).map(|seed| spec(short).draw(seed, Some(size)).unwrap().len());
+        assert_eq!(lengths.max(), Some(most_bytes), "{short}");
+    }
+    let total = spec("s n / a[n] / 1 <= s, a <= 10^9, 1 <= n <= 1000 / sum(a) >= s");
+    assert!(draws(&total, 20, Some(5)).iter().any(|input| input[0] > 1_000_000));
+}
+
+#[test]
 fn numbers_are_aimed_at_ends_edges_ties_and_order() {
     let lists = draws(&spec("a[8] / -10^18 <= a <= 10^18"), 1000, None);
     let seen: BTreeSet<i128> = lists.iter().flatten().copied().collect();

@@ -102,6 +102,46 @@ fn words_grids_and_real_numbers() {
 }
 
 #[test]
+fn a_word_shrinks_together_with_the_counts_in_its_pattern_and_its_length() {
+    let [a, b] = ["a", "b"].map(|letter| move |count| letter.repeat(count));
+    let spaced = |gap, count| format!("x{}", a(gap)).repeat(count);
+    // Each fails for a `z`, which is far from both ends of its part of the word.
+    for (rules, input, least) in [
+        (
+            "|s| = n / s ~ a*([xz]a{k}a*)*",
+            format!("1307 7\n{}z{}{}", spaced(9, 90), a(6 + 80), spaced(7, 40)),
+            "2 1/za/",
+        ),
+        ("|s| = n / s ~ ([xz]a{k})*", format!("1212 100\n{}z{}{}", spaced(100, 7), a(100), spaced(100, 4)), "2 1/za/"),
+        ("|s| = 2 * n / s ~ [az]+", format!("500 1\n{}z{}", a(700), a(299)), "1 1/az/"),
+        ("s ~ [az]{2 * n}", format!("500 1\n{}z{}", a(700), a(299)), "1 1/az/"),
+        ("s ~ (b[az]){n}", format!("300 1\n{}bz{}", "ba".repeat(200), "ba".repeat(99)), "1 1/bz/"),
+        ("s ~ b{n}-[az]{k}", format!("400 600\n{}-{}z{}", b(400), a(350), a(249)), "1 1/b-z/"),
+        ("s ~ a{n}[bz]{n}a{n}", format!("300 1\n{}{}z{}{}", a(300), b(200), b(99), a(300)), "1 1/aza/"),
+        ("s ~ [az]{k,} / |s| <= 2000", format!("1 3\n{}z{}", a(700), a(299)), "1 1/z/"),
+    ] {
+        let spec = spec(&format!("n k / s / 1 <= n, k <= 2000 / {rules}"));
+        let input = input + "\n";
+        assert_eq!(violation(&spec, &input), None, "{rules}");
+        let tried = std::cell::Cell::new(0);
+        let fails = |input: &[u8]| {
+            tried.set(tried.get() + 1);
+            input.contains(&b'z')
+        };
+        let found = shrunk(&spec, input.into(), fails);
+        assert!(found == least || found.replace("za/", "az/") == least, "{rules}: {found}");
+        assert!(tried.get() < 200, "{rules}: {} runs", tried.get());
+    }
+    let alike = spec("s / t / s, t ~ [az]+ / |t| = |s| <= 2000");
+    let word = format!("{}z{}\n", a(700), a(299));
+    let share_a_z = |input: &[u8]| {
+        let (one, other) = input.split_at(input.len() / 2);
+        one.iter().zip(other).any(|pair| pair == (&b'z', &b'z'))
+    };
+    assert_eq!(shrunk(&alike, word.repeat(2).into(), share_a_z), "z/z/");
+}
+
+#[test]
 fn the_bare_layout_leaves_the_bounds_to_a_validator() {
     let relaxed = spec("n / a[n] / 3 <= n <= 30, 10 <= a <= 999, distinct(a)").layout_only();
     let fails = |input: &[u8]| integers(input)[1..].iter().any(|&a| a > 90);
