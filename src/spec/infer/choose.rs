@@ -11,19 +11,13 @@ use super::habits::Habit;
 use super::outline::{Form, Outline};
 use super::proposals::Priced;
 use super::table::{Kind, Table};
+use super::weights::choice;
 use crate::model::GraphProperty;
 
 /// Outlines are compared on about this much of the examples.
 const SAMPLE_BYTES: usize = 48 << 10;
 /// How much may be read in all, which limits the rivals when even one example is large.
 const MOST_BYTES: usize = 3 << 20;
-/// The values are described only roughly, so a bit of theirs counts for less than a bit of an outline's cost.
-const VALUE_WEIGHT: f64 = 0.15;
-/// Over many values the noise adds up, so all of them together count for no more than this many would.
-const MOST_VALUES_WEIGHED: f64 = 120.0;
-/// Parting a column always narrows its ranges a little, so an outline with more sections must do better than that,
-/// unless it has uncovered a tree.
-const FURTHER_SECTION: f64 = 4.5;
 /// Lines of one width are parted into no more kinds than this.
 const MOST_KINDS: usize = 5;
 
@@ -63,11 +57,12 @@ fn pays_to_part(whole: &Guess, parted: &Guess, section: usize) -> bool {
         |index: usize| lines.alternatives[index].columns.clone().map(|id| parted.table.columns[id].kind == Kind::Word);
     let differ_in_kind = (1..lines.alternatives.len()).any(|index| !words_of(index).eq(words_of(0)));
     let is_named = whole.table.columns[whole.table.sections[section].alternatives[0].columns.start].kind == Kind::Word;
-    let is_balanced = is_named && parted.balance(section).is_some() && whole.table.examples >= 8;
+    let is_balanced = is_named && parted.balance(section).is_some() && !whole.table.has_few_examples();
     let operands = lines.alternatives[0].columns.len();
     // In a few samples, a small number with one operand is far more often a value than a keyword.
-    let may_gain = operands >= if is_named || whole.table.examples >= 8 { 1 } else { 2 };
-    let gains = may_gain && whole.bits() - parted.bits() > 4.0 + 0.1 * lines.choices.len() as f64;
+    let may_gain = operands >= if is_named || !whole.table.has_few_examples() { 1 } else { 2 };
+    let gains = may_gain
+        && whole.bits() - parted.bits() > choice::PARTING + choice::PARTING_FOR_A_LINE * lines.choices.len() as f64;
     differ_in_kind || is_balanced || gains
 }
 
@@ -92,7 +87,7 @@ pub fn ranked<'a>(found: Vec<Priced<Outline>>, examples: &'a [Example<'a>]) -> V
     let sample = sample(examples);
     let bytes: usize = sample.iter().map(|example| example.text.len()).sum();
     let values: usize = sample.iter().map(|example| example.token_count()).sum();
-    let weight = VALUE_WEIGHT * f64::min(1.0, MOST_VALUES_WEIGHED / values as f64);
+    let weight = choice::VALUE_WEIGHT * f64::min(1.0, choice::MOST_VALUES_WEIGHED / values as f64);
     let usual = found.first().map_or(0, |cheapest| cheapest.item.sections.len());
     let mut guesses = Vec::new();
     for outline in found.into_iter().take((MOST_BYTES / bytes.max(1)).max(1)) {
@@ -100,8 +95,9 @@ pub fn ranked<'a>(found: Vec<Priced<Outline>>, examples: &'a [Example<'a>]) -> V
             let guess = Guess::new(table, Purpose::Drawing);
             let is_tree = |habit: &Habit| matches!(habit, Habit::Graph { property: GraphProperty::Tree, .. });
             let trees = guess.habits().filter(|habit| is_tree(habit)).count();
+            // A section that has uncovered a tree has paid for itself.
             let further = outline.item.sections.len().saturating_sub(usual + trees) as f64;
-            let cost = outline.cost + FURTHER_SECTION * further + weight * guess.bits();
+            let cost = outline.cost + choice::FURTHER_SECTION * further + weight * guess.bits();
             guesses.push(Priced::new(guess, cost));
         }
     }

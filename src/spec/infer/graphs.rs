@@ -6,6 +6,7 @@ use super::habits::{Findings, Habit, bits_of_no_repeat, has_repeats};
 use super::orders::{Ceiling, Order, choices};
 use super::outline::{Form, Length};
 use super::table::{ColumnId, Kind, Table};
+use super::weights::{evidence, needed};
 use crate::model::GraphProperty;
 
 /// The lines of one test, with the points numbered from 0.
@@ -100,9 +101,9 @@ impl Pairs<'_> {
         let section = self.table.outline.sections[self.table.columns[self.from].field.section];
         let Some(Length::Linear { field, times: 1, plus: -1 }) = section.height() else { return None };
         let points = self.table.id_of(field);
-        let bits = 2.0 + 2.0 * self.table.columns[self.from].numbers.len() as f64;
+        let bits = evidence::TREE * (1 + self.table.columns[self.from].numbers.len()) as f64;
         let is_tree = self.graphs(points)?.iter().all(Graph::is_connected);
-        (is_tree && findings.offer(self.habit(GraphProperty::Tree, Some(points)), bits, 6.0)).then_some(points)
+        (is_tree && findings.offer(self.habit(GraphProperty::Tree, Some(points)), bits, needed::TREE)).then_some(points)
     }
 
     /// Says whether the graphs are simple.
@@ -111,25 +112,29 @@ impl Pairs<'_> {
         let section = self.table.columns[self.from].field.section;
         let is_never_bare = !self.table.sections[section].heights.contains(&0) || self.table.columns[points].least <= 1;
         if is_never_bare && graphs.iter().all(Graph::is_connected) {
-            // A graph with many edges is connected by chance.
-            let weight = |graph: &Graph| if graph.edges.len() <= 2 * graph.points { 1.5 } else { 0.3 };
+            let weight = |graph: &Graph| {
+                if graph.edges.len() <= 2 * graph.points {
+                    evidence::SPARSE_CONNECTED
+                } else {
+                    evidence::DENSE_CONNECTED
+                }
+            };
             let bits = graphs.iter().filter(|graph| graph.points >= 3).map(weight).sum();
-            findings.offer(self.habit(GraphProperty::Connected, Some(points)), bits, 3.0);
+            findings.offer(self.habit(GraphProperty::Connected, Some(points)), bits, needed::CONNECTED);
         }
         let goes =
             |is_upwards: bool| graphs.iter().flat_map(|graph| &graph.edges).any(|[from, to]| (from < to) == is_upwards);
         if goes(true) && goes(false) && graphs.iter().all(Graph::is_acyclic) {
-            let bits = graphs
-                .iter()
-                .map(|graph| (graph.edges.len() + 1).saturating_sub(graph.points) as f64 * 0.7 + 0.2)
-                .sum();
-            findings.offer(self.habit(GraphProperty::Acyclic, None), bits, 6.0);
+            let spare_edges = |graph: &Graph| (graph.edges.len() + 1).saturating_sub(graph.points) as f64;
+            let bits =
+                graphs.iter().map(|graph| spare_edges(graph) * evidence::ACYCLIC_SPARE_EDGE + evidence::ACYCLIC).sum();
+            findings.offer(self.habit(GraphProperty::Acyclic, None), bits, needed::ACYCLIC);
         }
         let bits_of = |graph: &Graph| {
             let points = graph.points as f64;
             bits_of_no_repeat(graph.edges.len(), 2.0 / (points * points)) + graph.edges.len() as f64 / points
         };
-        let needed = findings.needed_against_repeats(3.0);
+        let needed = findings.needed_against_repeats(needed::SIMPLE);
         graphs.iter().all(Graph::is_simple)
             && findings.offer(self.habit(GraphProperty::Simple, None), graphs.iter().map(bits_of).sum(), needed)
     }
@@ -143,7 +148,8 @@ impl Pairs<'_> {
             let chance = |index| [self.from, self.to].map(|id| 1.0 / choices(self.table, id, index, ceilings[id]));
             let bits =
                 self.runs.iter().map(|run| bits_of_no_repeat(run.len(), chance(run.start).iter().product())).sum();
-            findings.offer(Habit::DistinctPairs(self.from, self.to), bits, findings.needed_against_repeats(4.0));
+            let needed = findings.needed_against_repeats(needed::DISTINCT_PAIRS);
+            findings.offer(Habit::DistinctPairs(self.from, self.to), bits, needed);
         }
     }
 }

@@ -6,12 +6,10 @@ use super::habits::{self, Finding, Findings, Habit};
 use super::operations::{self, Balance};
 use super::orders::{self, Ceiling, Order};
 use super::table::{ColumnId, Kind, Table};
+use super::weights::choice;
 use super::words::{self, Spelling};
 use crate::clues::{Clues, Target};
 use crate::pattern::Pattern;
-
-/// What it costs to describe one more column, in bits.
-const COLUMN_BITS: f64 = 6.0;
 
 pub struct Guess<'a> {
     pub table: Table<'a>,
@@ -133,7 +131,7 @@ impl<'a> Guess<'a> {
         let mut bits = 0.0;
         for (column, spelling) in self.table.columns.iter().zip(&self.spellings) {
             let (count, size) = (column.numbers.len() as f64, column.most as f64 - column.least.min(1) as f64 + 1.0);
-            bits += COLUMN_BITS;
+            bits += choice::COLUMN;
             if let Some(Spelling::Keywords(Pattern::Choice(keywords))) = spelling {
                 bits += count * (keywords.len() as f64).log2();
             } else if column.kind == Kind::Word {
@@ -147,8 +145,8 @@ impl<'a> Guess<'a> {
         for lines in self.table.sections.iter().filter(|lines| !lines.choices.is_empty()) {
             bits += lines.choices.len() as f64 * (lines.alternatives.len() as f64).log2();
         }
-        // No habit can save more than a few bits a value, however sure it is.
-        let most = 2.0 * self.table.columns.iter().map(|column| column.numbers.len()).max().unwrap_or(0) as f64;
+        let longest = self.table.columns.iter().map(|column| column.numbers.len()).max().unwrap_or(0);
+        let most = choice::MOST_SAVED_FOR_A_VALUE * longest as f64;
         let saved =
             self.orders.iter().map(|order| order.bits).chain(self.findings.iter().map(|found| found.bits.min(most)));
         bits - saved.sum::<f64>()

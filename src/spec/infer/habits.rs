@@ -8,6 +8,7 @@ use num_integer::Integer;
 use super::Purpose;
 use super::orders::{Ceiling, Comparison, choices, surprise};
 use super::table::{Column, ColumnId, Kind, Link, Table};
+use super::weights::{enough, evidence, needed};
 use super::words::letters_of;
 use crate::model::GraphProperty;
 
@@ -96,7 +97,7 @@ pub fn bits_of_no_repeat(count: usize, chance: f64) -> f64 {
 }
 
 /// One column, with what is needed to weigh its habits.
-struct Subject<'a> {
+struct ColumnInTests<'a> {
     table: &'a Table<'a>,
     id: ColumnId,
     column: &'a Column<'a>,
@@ -104,7 +105,7 @@ struct Subject<'a> {
     runs: Vec<Range<usize>>,
 }
 
-impl Subject<'_> {
+impl ColumnInTests<'_> {
     fn lists(&self) -> impl Iterator<Item = &[i64]> {
         self.runs.iter().map(|run| &self.column.numbers[run.clone()])
     }
@@ -136,19 +137,21 @@ impl Subject<'_> {
         if self.table.is_thin(self.id) {
             different.retain(|number| number % 10 != 0);
         }
-        let is_plentiful = self.table.examples >= 20 && different.len() >= 3;
+        let is_plentiful = self.table.examples >= enough::EXAMPLES_FOR_REPEATS && different.len() >= 3;
         let bits = if is_plentiful { numbers.len() } else { different.len() } as f64;
         if divisor > 1 && self.column.least < self.column.most {
             let remainder = i128::from(self.column.least).rem_euclid(divisor);
-            findings.offer(Habit::Remainder { id: self.id, divisor, remainder }, bits, 8.0);
+            findings.offer(Habit::Remainder { id: self.id, divisor, remainder }, bits, needed::REMAINDER);
         }
     }
 
     fn permutation(&self, findings: &mut Findings) -> bool {
         let base = self.column.least;
         let is_full = |list: &[i64]| list.iter().all(|&value| value - base < list.len() as i64) && !has_repeats(list);
-        let bits = self.lists().map(|list| 1.4 * (list.len() - 1) as f64).sum();
-        (0..=1).contains(&base) && self.lists().all(is_full) && findings.offer(Habit::Permutation(self.id), bits, 6.0)
+        let bits = self.lists().map(|list| evidence::PERMUTATION_ELEMENT * (list.len() - 1) as f64).sum();
+        (0..=1).contains(&base)
+            && self.lists().all(is_full)
+            && findings.offer(Habit::Permutation(self.id), bits, needed::PERMUTATION)
     }
 
     /// Says whether it found the column strictly monotone, so that its values are distinct.
@@ -163,7 +166,8 @@ impl Subject<'_> {
         let has_no_tie = self.steps().all(|step| step[0] != step[1]);
         let is_strict = has_no_tie && self.has_neighbours();
         let habit = if rises { Habit::Rising { id, is_strict } } else { Habit::Falling { id, is_strict } };
-        findings.offer(habit, bits, if self.table.is_single(id) { 20.0 } else { 10.0 }) && is_strict
+        findings.offer(habit, bits, if self.table.is_single(id) { needed::SORTED_OVER_TESTS } else { needed::SORTED })
+            && is_strict
     }
 
     /// The chance that two of the column's words are the same, judged by its first ones.
@@ -190,7 +194,7 @@ impl Subject<'_> {
         findings.offer(
             Habit::Distinct(self.id),
             bits,
-            if is_plain { findings.needed_against_repeats(7.0) } else { 12.0 },
+            if is_plain { findings.needed_against_repeats(needed::DISTINCT) } else { needed::DISTINCT_ELSEWHERE },
         );
     }
 
@@ -207,7 +211,7 @@ impl Subject<'_> {
         // Flags and small codes are below their position nearly by themselves.
         if self.column.most > 2 {
             let is_usual = plus < 1 && (self.column.is_list || self.ceiling.is_some() && self.column.field.place == 0);
-            let needed = if is_usual { 7.0 } else { 14.0 };
+            let needed = if is_usual { needed::PARENT_LIST } else { needed::BELOW_POSITION };
             findings.offer(Habit::AtMostPosition { id: self.id, plus }, self.runs.iter().map(bits_of).sum(), needed);
         }
     }
@@ -215,7 +219,8 @@ impl Subject<'_> {
     fn same_length(&self, findings: &mut Findings) {
         let varies = self.column.length.is_none() && self.column.least < self.column.most;
         if varies && self.has_neighbours() && self.steps().all(|step| step[0] == step[1]) {
-            findings.offer(Habit::SameLength(self.id), 1.5 * self.steps().count() as f64, 5.0);
+            let bits = evidence::SAME_LENGTH * self.steps().count() as f64;
+            findings.offer(Habit::SameLength(self.id), bits, needed::SAME_LENGTH);
         }
     }
 
@@ -229,13 +234,18 @@ impl Subject<'_> {
             return;
         }
         let letters = letters_of(self.column);
-        let is_map = letters.iter().count() <= 8 && letters.iter().any(|letter| !letter.is_ascii_alphanumeric());
+        let is_map = letters.iter().count() <= enough::MAP_LETTERS
+            && letters.iter().any(|letter| !letter.is_ascii_alphanumeric());
         let words = |run: &Range<usize>| self.column.tokens[run.clone()].iter().flat_map(|word| word.bytes());
         let roomy = self.runs.iter().filter(|run| words(run).nth(3).is_some()).count() as f64;
         for letter in letters.iter().filter(|letter| letter.is_ascii_graphic()) {
             if self.runs.iter().all(|run| words(run).filter(|&own| own == letter).take(2).count() == 1) {
-                let weight = if is_map && letter.is_ascii_alphabetic() { 4.0 } else { 0.8 };
-                findings.offer(Habit::Once { id: self.id, letter }, weight * roomy, 4.0);
+                let weight = if is_map && letter.is_ascii_alphabetic() {
+                    evidence::LETTER_ONCE_ON_MAP
+                } else {
+                    evidence::LETTER_ONCE
+                };
+                findings.offer(Habit::Once { id: self.id, letter }, weight * roomy, needed::LETTER_ONCE);
             }
         }
     }
@@ -243,23 +253,23 @@ impl Subject<'_> {
 
 /// The habits of one column by itself.
 pub fn of_column(table: &Table, id: ColumnId, ceiling: Option<Ceiling>, findings: &mut Findings) {
-    let subject = Subject { table, id, column: &table.columns[id], ceiling, runs: table.runs(id) };
-    match subject.column.kind {
+    let own = ColumnInTests { table, id, column: &table.columns[id], ceiling, runs: table.runs(id) };
+    match own.column.kind {
         Kind::Integer => {
-            subject.remainder(findings);
-            if subject.permutation(findings) {
+            own.remainder(findings);
+            if own.permutation(findings) {
                 return;
             }
-            if !subject.monotony(findings) {
-                subject.distinct(findings);
+            if !own.monotony(findings) {
+                own.distinct(findings);
             }
-            subject.position(findings);
+            own.position(findings);
         }
-        Kind::Real { .. } => drop(subject.monotony(findings)),
+        Kind::Real { .. } => drop(own.monotony(findings)),
         Kind::Word => {
-            subject.distinct(findings);
-            subject.same_length(findings);
-            subject.once(findings);
+            own.distinct(findings);
+            own.same_length(findings);
+            own.once(findings);
         }
     }
 }
@@ -268,13 +278,14 @@ pub fn of_column(table: &Table, id: ColumnId, ceiling: Option<Ceiling>, findings
 pub fn of_comparison(table: &Table, found: &Comparison, ceiling: Option<Ceiling>, findings: &mut Findings) {
     let column = &table.columns[found.id];
     if !found.is_ever_less && !found.is_ever_greater && column.least < column.most {
-        let bits = column.numbers.len() as f64 * column.span().log2().max(2.0);
-        findings.offer(Habit::Equal(found.earlier, found.id), bits, if column.kind == Kind::Word { 4.0 } else { 8.0 });
+        let bits = column.numbers.len() as f64 * column.span().log2().max(evidence::EQUAL_VALUE);
+        let needed = if column.kind == Kind::Word { needed::EQUAL_LENGTHS } else { needed::EQUAL_NUMBERS };
+        findings.offer(Habit::Equal(found.earlier, found.id), bits, needed);
     }
     let crosses = found.is_ever_less && found.is_ever_greater && found.ties == 0;
     if crosses && found.link == Link::Row && column.kind == Kind::Integer {
         let are_ends = ceiling.is_some() && !column.is_list && found.earlier + 1 == found.id;
-        let needed = if are_ends { findings.needed_against_repeats(1.5) } else { 7.0 };
+        let needed = if are_ends { findings.needed_against_repeats(needed::UNEQUAL_ENDS) } else { needed::UNEQUAL };
         findings.offer(Habit::Unequal(found.earlier, found.id), found.bits_of_no_tie(table, ceiling), needed);
     }
 }

@@ -1,9 +1,8 @@
 //! A guess as [`Rings`]: how far each of the examples' ranges and alphabets may be overstepped, and at what doubt.
-//!
-//! The doubts rank the steps by how often each led to an illegal input on real problems. docs/samples.md has the method.
 
 use super::habits::Habit;
 use super::table::{ColumnId, Kind};
+use super::weights::{doubt, enough, range};
 use super::words::{Spelling, classes_of, letters_of, literal, repeated};
 use super::writer::{Writer, from_samples};
 use crate::Spec;
@@ -13,18 +12,6 @@ use crate::pattern::{Letters, Pattern};
 use crate::rings::{Family, Ladder, Rings, Rung};
 use judge_primitives::units::thousands;
 
-/// The bounds that statements give to values, and to counts, each with the doubt of going that far.
-const VALUE_BOUNDS: [(i128, u32); 5] =
-    [(100, 1), (1000, 1), (100_000, 2), (1_000_000_000, 3), (1_000_000_000_000_000_000, 6)];
-const COUNT_BOUNDS: [(i128, u32); 4] = [(30, 0), (100, 1), (1000, 3), (100_000, 5)];
-const SMALL_FLOOR: i128 = 10;
-/// Statements ask for at least 3 or 4 of something far more often than for at least 5.
-const HIGHEST_USUAL_FLOOR: i128 = 4;
-/// A number that stands alone may go this far, however small it is in a few samples.
-const NEAR: i128 = 30;
-/// Arrays are often ten times too large, so the room in one vouches for a count only up to this.
-const SURE_ROOM: i128 = 100;
-
 pub fn rung(rules: Vec<Constraint>, habit: String, doubt: u32) -> Rung {
     Rung { rules: rules.into_iter().map(from_samples).collect(), habit, doubt }
 }
@@ -33,10 +20,14 @@ pub fn first_rung(rules: Vec<Constraint>) -> Rung {
     rung(rules, String::new(), 0)
 }
 
+pub fn slight_if(is_doubtful: bool) -> u32 {
+    if is_doubtful { doubt::SLIGHT } else { 0 }
+}
+
 impl Writer<'_> {
     /// What any step costs in addition when there is so much of a column that it probably shows the true bounds.
     fn against_many(&self, id: ColumnId) -> u32 {
-        u32::from(!self.guess.table.is_thin(id))
+        if self.guess.table.is_thin(id) { 0 } else { doubt::MANY_EXAMPLES }
     }
 
     fn is_length(&self, id: ColumnId) -> bool {
@@ -75,26 +66,25 @@ impl Writer<'_> {
         };
         if self.unit(id) == 1 {
             let below = format!("no sample has {name} below {}", table.columns[id].least);
-            // The guess keeps values that huddle far from zero where they are.
-            let is_huddled = guessed > 3;
-            // Many examples would have gone lower than a small number, if they could.
-            let (floor, doubt) = (guessed.max(2), if least <= SMALL_FLOOR { many } else { 0 });
-            let free = if table.is_count(id) { floor.max(HIGHEST_USUAL_FLOOR) } else { floor };
+            // The guess keeps values that cluster far from zero where they are.
+            let is_clustered = guessed > range::HIGHEST_MEANT_FLOOR;
+            let (floor, doubt) = (guessed.max(2), if least <= range::SMALL_FLOOR { many } else { 0 });
+            let free = if table.is_count(id) { floor.max(range::HIGHEST_USUAL_FLOOR) } else { floor };
             step(free, below.clone(), doubt);
             if floor < free {
-                step(floor, below.clone(), doubt.max(1));
+                step(floor, below.clone(), doubt.max(doubt::SLIGHT));
             }
             if guessed > 2 {
-                step(2, below, 1 + many);
+                step(2, below, doubt::SLIGHT + many);
             }
-            step(1, format!("no sample has {name} = 1"), u32::from(is_count || is_huddled) + many);
+            step(1, format!("no sample has {name} = 1"), slight_if(is_count || is_clustered) + many);
         }
         if !self.is_length(id) {
             let habit = match self.unit(id) {
                 1 => format!("no sample has a 0 for {name}"),
                 _ => format!("no sample has {name} below {}", self.bound(id, first)),
             };
-            step(0, habit, if is_count { 6 } else { 3 } + many);
+            step(0, habit, if is_count { doubt::ZERO_COUNT } else { doubt::ZERO_VALUE } + many);
         }
         // Where a problem has negative numbers, its samples nearly always show one.
         if !is_count && first >= -1 && table.columns.iter().any(|column| column.least < 0) {
@@ -103,7 +93,7 @@ impl Writer<'_> {
             } else {
                 format!("no sample has a negative {name}")
             };
-            rungs.push(rung(Vec::new(), habit, 2 + many));
+            rungs.push(rung(Vec::new(), habit, doubt::NEGATIVE + many));
         }
         Ladder { family: Family::Low, rungs }
     }
@@ -113,7 +103,7 @@ impl Writer<'_> {
         let (column, name) = (&self.guess.table.columns[id], self.name(id));
         let habit = format!("no sample has a 0 for {name}");
         let avoids = Constraint::Holds(Expr::compare(name, Relation::Unequal, Expr::integer(0)));
-        let rungs = vec![first_rung(vec![avoids]), rung(Vec::new(), habit, 1)];
+        let rungs = vec![first_rung(vec![avoids]), rung(Vec::new(), habit, doubt::SLIGHT)];
         (column.kind == Kind::Integer && column.least < 0 && !column.numbers.contains(&0))
             .then_some(Ladder { family: Family::Low, rungs })
     }
@@ -133,36 +123,41 @@ impl Writer<'_> {
             false => format!("no sample has {name} above {}", thousands(seen as u64)),
         };
         let mut rungs = Vec::new();
-        // A largest value that comes again and again is probably the bound.
-        let is_reached = column.numbers.iter().filter(|&&number| number == column.most).count() >= 3;
+        let is_reached =
+            column.numbers.iter().filter(|&&number| number == column.most).count() >= enough::TIMES_AT_A_BOUND;
         let most = i128::from(column.most);
         if (is_reached || table.is_thin(id)) && most < guessed.high && column.least >= 0 && self.unit(id) == 1 {
             rungs.push(first_rung(within(floor(guessed.high), most)));
         }
-        let doubt = u32::from(!rungs.is_empty() && is_reached && !table.is_count(id) && !self.is_length(id));
-        let is_overlarge = most <= SURE_ROOM && guessed.high > SURE_ROOM && guess.room_for(id) == Some(guessed.high);
+        let doubt = slight_if(!rungs.is_empty() && is_reached && !table.is_count(id) && !self.is_length(id));
+        let is_overlarge =
+            most <= range::SURE_ROOM && guessed.high > range::SURE_ROOM && guess.room_for(id) == Some(guessed.high);
         if is_overlarge {
-            rungs.push(rung(within(floor(guessed.high), SURE_ROOM), habit.clone(), doubt));
+            rungs.push(rung(within(floor(guessed.high), range::SURE_ROOM), habit.clone(), doubt));
         }
         rungs.push(Rung {
             rules: within(floor(guessed.high), guessed.high).into_iter().map(|bound| self.bounding(bound)).collect(),
             habit: habit.clone(),
-            doubt: doubt.max(is_overlarge.into()),
+            doubt: doubt.max(slight_if(is_overlarge)),
         });
         let stands_alone = column.kind == Kind::Integer && table.is_single(id) && !guess.is_size(id);
-        if stands_alone && table.is_thin(id) && guessed.high < NEAR {
-            rungs.push(rung(within(guessed.low.min(-NEAR), NEAR), habit.clone(), doubt));
+        if stands_alone && table.is_thin(id) && guessed.high < range::LONE_NUMBER_REACH {
+            rungs.push(rung(
+                within(guessed.low.min(-range::LONE_NUMBER_REACH), range::LONE_NUMBER_REACH),
+                habit.clone(),
+                doubt,
+            ));
         }
         let bounds = match table.is_count(id) || self.is_length(id) {
             _ if guess.is_exponent(id) => &[][..],
-            true => &COUNT_BOUNDS[..],
-            false if guess.clues.all_read(id, table.columns.len(), Target::Narrow) => &VALUE_BOUNDS[..4],
-            false => &VALUE_BOUNDS[..],
+            true => &doubt::COUNT_BOUNDS[..],
+            false if guess.clues.all_read(id, table.columns.len(), Target::Narrow) => &doubt::VALUE_BOUNDS[..4],
+            false => &doubt::VALUE_BOUNDS[..],
         };
         for &(bound, doubt) in bounds {
             let high = bound * self.unit(id);
             // Past the room that a source has made, a count is not to be had for nothing.
-            let doubt = doubt.max(guess.room_for(id).is_some().into()) + self.against_many(id);
+            let doubt = doubt.max(slight_if(guess.room_for(id).is_some())) + self.against_many(id);
             if high > guessed.high {
                 rungs.push(rung(within(guessed.low.min(-high), high), habit.clone(), doubt));
             }
@@ -192,13 +187,13 @@ impl Writer<'_> {
             Spelling::Alphabet(guessed) => {
                 let spelt = |letters: Letters| vec![self.spelling(id, &Spelling::Alphabet(letters))];
                 rungs.extend(self.seen_words(id).map(|words| first_rung(vec![words])));
-                let doubt = u32::from(!rungs.is_empty());
+                let doubt = slight_if(!rungs.is_empty());
                 rungs.push(rung(spelt(seen), format!("no sample has such a word for {name}"), doubt));
                 if *guessed != seen {
                     rungs.push(rung(spelt(*guessed), habit(), doubt));
                 }
                 if classes_of(*guessed) != *guessed {
-                    rungs.push(rung(spelt(classes_of(*guessed)), habit(), 3));
+                    rungs.push(rung(spelt(classes_of(*guessed)), habit(), doubt::OTHER_LETTERS));
                 }
             }
             Spelling::Whole(pattern) => {
@@ -206,7 +201,7 @@ impl Writer<'_> {
                 let wider = with_whole_classes(pattern);
                 if wider != *pattern {
                     let habit = format!("no sample's {name} has such letters in those places");
-                    rungs.push(rung(vec![self.spelling(id, &Spelling::Whole(wider))], habit, 3));
+                    rungs.push(rung(vec![self.spelling(id, &Spelling::Whole(wider))], habit, doubt::OTHER_LETTERS));
                 }
             }
             _ => rungs.push(first_rung(vec![self.spelling(id, spelling)])),
@@ -221,9 +216,10 @@ impl Writer<'_> {
         let digits = |first: u8| Pattern::Letter((first..=b'9').collect());
         let pattern = Pattern::Sequence(vec![digits(b'1'), repeated(digits(b'0'), 0, None)]);
         let (name, habit) = (self.names[id].clone(), format!("no sample's {} starts with 0", self.names[id]));
-        let rungs = vec![first_rung(vec![Constraint::Matches { name, pattern }]), rung(Vec::new(), habit, 2)];
+        let rungs =
+            vec![first_rung(vec![Constraint::Matches { name, pattern }]), rung(Vec::new(), habit, doubt::LEADING_ZERO)];
         let is_spelt = matches!(self.guess.spellings[id], Some(Spelling::Alphabet(_)));
-        (is_spelt && column.tokens.len() < 20 && column.tokens.iter().all(is_numeral))
+        (is_spelt && column.tokens.len() < enough::NUMERALS && column.tokens.iter().all(is_numeral))
             .then_some(Ladder { family: Family::Spelling, rungs })
     }
 

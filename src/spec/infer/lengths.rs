@@ -2,28 +2,11 @@
 
 use super::outline::{Cursor, Field, Form, Length, Outline};
 use super::proposals::Priced;
+use super::weights::cost;
 
 /// Only the first tokens of a line, and only the latest of those, can be counts.
 const MOST_PLACES: usize = 6;
 const MOST_FIELDS: usize = 8;
-
-struct Multiple {
-    times: i64,
-    plus: i64,
-    cost: f64,
-}
-
-const MULTIPLES: [Multiple; 9] = [
-    Multiple { times: 1, plus: 0, cost: 0.0 },
-    Multiple { times: 1, plus: -1, cost: 2.5 },
-    Multiple { times: 1, plus: 1, cost: 4.5 },
-    Multiple { times: 2, plus: 0, cost: 4.5 },
-    Multiple { times: 3, plus: 0, cost: 6.5 },
-    Multiple { times: 2, plus: -1, cost: 7.0 },
-    Multiple { times: 1, plus: -2, cost: 7.5 },
-    Multiple { times: 2, plus: 1, cost: 8.0 },
-    Multiple { times: 2, plus: -2, cost: 8.5 },
-];
 
 /// The numbers that could count what comes next. Inputs tend to use their counts in the order that they give them,
 /// and soon after, so a field costs more for each unused one that it passes over.
@@ -43,15 +26,15 @@ fn fields(outline: &Outline, cursors: &[Cursor]) -> Vec<Priced<Field>> {
             }
             let counts_the_group = outline.group.and_then(|group| group.times.length()) == Some(Length::of(field));
             if counts_the_group {
-                found.push(Priced::new(field, distance + 3.0));
+                found.push(Priced::new(field, distance + cost::TEST_COUNT_USED_AGAIN));
             } else if outline.counts_with(field) {
-                found.push(Priced::new(field, distance + 0.9));
+                found.push(Priced::new(field, distance + cost::COUNT_USED_AGAIN));
             } else {
                 found.push(Priced::new(field, distance + passed));
-                passed += 0.7;
+                passed += cost::COUNT_PASSED_OVER;
             }
         }
-        distance += f64::min(passed, 0.5);
+        distance += f64::min(passed, cost::LINE_PASSED_OVER);
     }
     found.truncate(MOST_FIELDS);
     found
@@ -61,18 +44,18 @@ fn fields(outline: &Outline, cursors: &[Cursor]) -> Vec<Priced<Field>> {
 pub fn from_fields(fields: &[Priced<Field>]) -> Vec<Priced<Length>> {
     let mut lengths = Vec::new();
     for (index, &Priced { item: field, cost }) in fields.iter().enumerate() {
-        for Multiple { times, plus, cost: extra } in MULTIPLES {
+        for (times, plus, extra) in cost::MULTIPLES {
             lengths.push(Priced::new(Length::Linear { field, times, plus }, cost + extra));
         }
         lengths.extend([
-            Priced::new(Length::PowerOfTwo { field, plus: 0 }, cost + 6.0),
-            Priced::new(Length::PowerOfTwo { field, plus: -1 }, cost + 8.0),
-            Priced::new(Length::Product(field, field), cost + 8.0),
-            Priced::new(Length::Pairs(field), cost + 8.5),
+            Priced::new(Length::PowerOfTwo { field, plus: 0 }, cost + cost::POWER_OF_TWO),
+            Priced::new(Length::PowerOfTwo { field, plus: -1 }, cost + cost::POWER_OF_TWO_LESS_ONE),
+            Priced::new(Length::Product(field, field), cost + cost::SQUARE),
+            Priced::new(Length::Pairs(field), cost + cost::PAIRS),
         ]);
         for other in &fields[index + 1..] {
-            lengths.push(Priced::new(Length::Product(field, other.item), cost + other.cost + 6.5));
-            lengths.push(Priced::new(Length::Sum(field, other.item), cost + other.cost + 7.0));
+            lengths.push(Priced::new(Length::Product(field, other.item), cost + other.cost + cost::PRODUCT));
+            lengths.push(Priced::new(Length::Sum(field, other.item), cost + other.cost + cost::SUM));
         }
     }
     lengths

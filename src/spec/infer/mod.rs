@@ -8,7 +8,7 @@
 //! 4. The `writer` makes that a model, and the spec's own reader and drawer confirm it.
 //! 5. For a search, `ladders`, `relations` and `promises` say how far each habit may be overstepped.
 //!
-//! Every step is bounded by counts, so the same examples always give the same spec.
+//! Every step is bounded by counts, so the same examples always give the same spec. `weights` has what tunes them.
 
 mod chains;
 mod choose;
@@ -31,6 +31,7 @@ mod search;
 mod table;
 #[cfg(test)]
 mod tests;
+mod weights;
 mod words;
 mod writer;
 

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::habits::{Findings, Habit};
 use super::table::{Lines, Table};
+use super::weights::{enough, evidence, needed};
 
 /// Alternatives of one section, by their numbers.
 #[derive(Clone, Debug, PartialEq)]
@@ -28,7 +29,10 @@ fn families(lines: &Lines) -> BTreeSet<Vec<usize>> {
 /// The balance and the evidence for it, if it holds.
 fn balance(table: &Table, section: usize, adding: &[usize], taking: &[usize]) -> Option<(Balance, f64)> {
     let lines = &table.sections[section];
-    let is_lone = |&index: &usize| lines.alternatives[index].columns.is_empty() && lines.alternatives[index].rows >= 8;
+    let is_lone = |&index: &usize| {
+        lines.alternatives[index].columns.is_empty()
+            && lines.alternatives[index].rows as usize >= enough::LINES_THAT_LOOK
+    };
     let mut looking: Vec<usize> = (0..lines.alternatives.len()).filter(is_lone).collect();
     looking.retain(|index| !adding.contains(index) && !taking.contains(index));
     let mut bits = 0.0;
@@ -40,7 +44,7 @@ fn balance(table: &Table, section: usize, adding: &[usize], taking: &[usize]) ->
             }
             if taking.contains(&choice.alternative) {
                 held = held.checked_sub(1)?;
-                close_calls += 1.5 / (held + 1) as f64;
+                close_calls += evidence::NEARLY_EMPTY / (held + 1) as f64;
             }
             held += usize::from(adding.contains(&choice.alternative));
         }
@@ -66,6 +70,6 @@ pub fn find(table: &Table, section: usize, findings: &mut Findings) {
         }
     }
     if let Some((balance, bits)) = best {
-        findings.offer(Habit::Balance(balance), bits, 3.5);
+        findings.offer(Habit::Balance(balance), bits, needed::NEVER_EMPTY);
     }
 }

@@ -7,6 +7,7 @@ use std::cmp::Ordering;
 
 use super::Purpose;
 use super::table::{ColumnId, Kind, Link, Table};
+use super::weights::{enough, evidence, needed};
 
 /// Evidence is added up over about this many values, and scaled to the rest.
 const MOST_WEIGHED: usize = 2000;
@@ -124,14 +125,14 @@ impl Comparison {
             let tests = bound.numbers.len().min(own.numbers.len()) as f64;
             let is_reached = self.ties > 0 || (own.least == 0 && own.most == bound.most - 1);
             let is_index = is_reached && !table.is_single(self.id);
-            let hints = [is_index, is_index && own.numbers.len() >= 6, is_parameter];
-            return tests.min(3.0) + 1.5 * hints.iter().filter(|&&hint| hint).count() as f64;
+            let hints = [is_index, is_index && own.numbers.len() >= enough::VALUES_FOR_A_CODE, is_parameter];
+            let hints = hints.into_iter().filter(|&hint| hint).count();
+            return tests.min(evidence::CEILING_FROM_TESTS) + evidence::CEILING_HINT * hints as f64;
         }
-        // A generator with a fixed `n` shows it to be a bound only by reaching it.
         let is_filled = bound.least == bound.most && bound.most > 2 && own.least <= 2 && own.most >= bound.most - 1;
         // `k` may be below `n` by its range alone, but it should not be left above an `n` that is shrunk.
         let would_be_passed = purpose == Purpose::Shrinking && is_parameter && own.least <= 2;
-        if (is_filled && !table.is_count(self.id)) || would_be_passed { 8.0 } else { 0.0 }
+        if (is_filled && !table.is_count(self.id)) || would_be_passed { evidence::CEILING_REACHED } else { 0.0 }
     }
 
     /// The coins that a few samples add for two neighbours on a line.
@@ -140,16 +141,16 @@ impl Comparison {
         let is_like = |one: i64, other: i64| one.unsigned_abs() / 4 <= other.unsigned_abs();
         let are_alike = is_like(own.most, other.most) && is_like(other.most, own.most);
         let are_neighbours = self.link == Link::Row && own.field.place == other.field.place + 1 && !own.is_list;
-        let weight = if self.is_ever_greater { 0.8 } else { 0.4 };
+        let weight = if self.is_ever_greater { evidence::RISING_NEIGHBOURS } else { evidence::FALLING_NEIGHBOURS };
         if table.is_thin(self.id) && are_alike && are_neighbours { weight * own.numbers.len() as f64 } else { 0.0 }
     }
 
     fn order(&self, table: &Table, purpose: Purpose, ceiling: Option<Ceiling>, bits: f64) -> Order {
         let counts_from_zero = self.is_ever_less && table.columns[self.id].least == 0 && !table.is_single(self.id);
         let needed = match self.link {
-            _ if purpose == Purpose::Shrinking => 0.5,
-            Link::Row => 1.5,
-            _ => 4.0,
+            _ if purpose == Purpose::Shrinking => needed::STRICT_FOR_SHRINKING,
+            Link::Row => needed::STRICT_ON_A_LINE,
+            _ => needed::STRICT,
         };
         let is_strict = self.ties == 0 && (counts_from_zero || self.bits_of_no_tie(table, ceiling) >= needed);
         let (smaller, larger) = if self.is_ever_less { (self.id, self.earlier) } else { (self.earlier, self.id) };
@@ -166,9 +167,9 @@ pub fn find(table: &Table, comparisons: &[Comparison], purpose: Purpose) -> (Opt
         let bits = found.bits(table, None) + found.bits_as_ceiling(table, purpose);
         let is_plausible = !table.is_count(found.id) && table.columns[found.id].least >= 0;
         let is_lenient = purpose == Purpose::Shrinking || (table.is_thin(found.id) && is_plausible);
-        // Of two bounds that a few samples keep, the first is the likelier: `n` comes before `m`.
-        let lead = if table.is_thin(found.id) { 4.0 } else { 1.0 };
-        if bits >= if is_lenient { 3.5 } else { 6.0 } && best.is_none_or(|best| bits > best.bits + lead) {
+        let lead = if table.is_thin(found.id) { needed::LATER_CEILING_IN_SAMPLES } else { needed::LATER_CEILING };
+        let needed = if is_lenient { needed::LIKELY_CEILING } else { needed::CEILING };
+        if bits >= needed && best.is_none_or(|best| bits > best.bits + lead) {
             best = Some(found.order(table, purpose, None, bits));
             ceiling = Some(Ceiling { id: found.earlier, link: found.link });
         }
@@ -178,7 +179,8 @@ pub fn find(table: &Table, comparisons: &[Comparison], purpose: Purpose) -> (Opt
         let bits = found.bits(table, ceiling) + found.bits_as_neighbours(table);
         let is_on_one_line = found.link == Link::Row && found.earlier + 1 == found.id;
         let is_usual = is_on_one_line && (found.is_ever_greater || !table.is_in_block(found.id));
-        if bits >= if is_usual || purpose == Purpose::Shrinking { 4.0 } else { 12.0 } {
+        if bits >= if is_usual || purpose == Purpose::Shrinking { needed::NEIGHBOUR_ORDER } else { needed::OTHER_ORDER }
+        {
             orders.push(found.order(table, purpose, ceiling, bits));
         }
     }

@@ -5,6 +5,7 @@
 
 use super::relations::plain;
 use super::table::{ColumnId, Kind};
+use super::weights::doubt;
 use super::words::{Spelling, classes_of, letters_of, literal, repeated};
 use super::writer::Writer;
 use crate::model::{Constraint, Expr, Operator, Relation};
@@ -23,7 +24,10 @@ impl Writer<'_> {
         }
         let remainder = [0, 1].into_iter().find(|&remainder| column.numbers.iter().all(|own| own % 2 == remainder))?;
         let left = Expr::binary(Operator::Remainder, self.name(id), Expr::integer(2));
-        Some(plain(vec![Constraint::Holds(Expr::compare(left, Relation::Equal, Expr::integer(remainder.into())))], 1))
+        Some(plain(
+            vec![Constraint::Holds(Expr::compare(left, Relation::Equal, Expr::integer(remainder.into())))],
+            doubt::SLIGHT,
+        ))
     }
 
     /// That a line of four numbers, which start at `id`, names two different points.
@@ -38,7 +42,7 @@ impl Writer<'_> {
         let differ_at = |row: usize| (x.numbers[row], y.numbers[row]) != (other_x.numbers[row], other_y.numbers[row]);
         let unequal = |own: ColumnId| Expr::compare(self.name(own), Relation::Unequal, self.name(own + 2));
         let either = Expr::binary(Operator::Or, unequal(id), unequal(id + 1));
-        (0..x.numbers.len()).all(differ_at).then(|| plain(vec![Constraint::Holds(either)], 1))
+        (0..x.numbers.len()).all(differ_at).then(|| plain(vec![Constraint::Holds(either)], doubt::SLIGHT))
     }
 
     /// That every word starts with one sign, as a path does.
@@ -53,7 +57,8 @@ impl Writer<'_> {
         }
         let rest = repeated(Pattern::Letter(classes_of(letters)), 0, None);
         let pattern = Pattern::Sequence(vec![literal(&[sign]), rest]);
-        let mut ladder = plain(vec![Constraint::Matches { name: self.names[id].clone(), pattern }], 2);
+        let mut ladder =
+            plain(vec![Constraint::Matches { name: self.names[id].clone(), pattern }], doubt::LEADING_SIGN);
         ladder.rungs[1].habit = format!("every sample's {} starts with {}", self.names[id], char::from(sign));
         Some(ladder)
     }

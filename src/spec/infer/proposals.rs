@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::example::integer;
 use super::lengths;
 use super::outline::{Cursor, Field, Form, Length, Outline, Section, Times};
+use super::weights::{cost, enough};
 
 /// A line with more tokens than this is a list, even if nothing counts it.
 const MOST_NAMED: usize = 8;
@@ -15,12 +16,6 @@ const TOKENS_JUDGED: usize = 8;
 
 /// Among very small numbers nearly everything fits, so only the cheapest sections are proposed.
 const MOST_PROPOSED: usize = 16;
-
-const LINE: f64 = 1.5;
-const BLOCK: f64 = 1.5;
-const GROUP: f64 = 4.0;
-const SENTINEL: f64 = 6.0;
-const OPEN_END: f64 = 15.0;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Priced<T> {
@@ -45,7 +40,7 @@ fn has_sentinel(cursors: &[Cursor]) -> bool {
     let is_zeros = last.iter().all(|token| ["0", "-1"].contains(token));
     let is_mark = matches!(last, [only] if ["end", "#", "*", ".", "exit", "quit"].contains(&&*only.to_lowercase()));
     let is_shared = cursors.iter().all(|cursor| cursor.example.last_row() == last);
-    is_shared && !last.is_empty() && (is_zeros || is_mark || cursors.len() >= 6)
+    is_shared && !last.is_empty() && (is_zeros || is_mark || cursors.len() >= enough::EXAMPLES_FOR_ANY_SENTINEL)
 }
 
 /// Whether the first line seems to decide how many lines there are. If so they do not simply run to the end.
@@ -57,23 +52,23 @@ fn is_headed(cursors: &[Cursor]) -> bool {
             earlier => repeats += usize::from(earlier.is_some()),
         }
     }
-    repeats >= 3 && heights.values().min() != heights.values().max()
+    repeats >= enough::REPEATED_HEADERS && heights.values().min() != heights.values().max()
 }
 
 /// The ways to repeat something. What never comes twice is better read as not repeated.
 fn repetitions(outline: &Outline, cursors: &[Cursor], lengths: &[Priced<Length>]) -> Vec<Priced<Times>> {
     let mut all: Vec<_> = lengths.iter().map(|length| Priced::new(Times::Counted(length.item), length.cost)).collect();
     if outline.group.is_none() && !is_headed(cursors) {
-        // A number that nothing uses was more probably the count, in a way that is not known here.
-        let suspicion = 3.0 * outline.sections.len() as f64;
-        all.extend(has_sentinel(cursors).then_some(Priced::new(Times::UntilLast, SENTINEL + suspicion)));
-        all.push(Priced::new(Times::UntilEnd, OPEN_END + suspicion));
+        let suspicion = cost::SECTION_BEFORE_UNCOUNTED * outline.sections.len() as f64;
+        all.extend(has_sentinel(cursors).then_some(Priced::new(Times::UntilLast, cost::SENTINEL + suspicion)));
+        all.push(Priced::new(Times::UntilEnd, cost::OPEN_END + suspicion));
     }
     all.retain(|times| {
         let heights: Option<Vec<usize>> = cursors.iter().map(|cursor| cursor.height(Some(times.item))).collect();
         let is_lone_count =
             matches!(times.item, Times::Counted(Length::Linear { field, .. }) if outline.is_lone(field));
-        let may_vary = times.cost < 3.0 && (outline.has_open_group() || (is_lone_count && cursors.len() <= 2));
+        let may_vary =
+            times.cost < cost::USUAL_LENGTH && (outline.has_open_group() || (is_lone_count && cursors.len() <= 2));
         heights.is_some_and(|heights| may_vary || heights.iter().any(|&height| height > 1 || height != heights[0]))
     });
     all
@@ -83,9 +78,10 @@ fn repetitions(outline: &Outline, cursors: &[Cursor], lengths: &[Priced<Length>]
 pub fn groups(outline: &Outline, cursors: &[Cursor]) -> Vec<Priced<Times>> {
     let is_after_lone_number = outline.sections.len() == 1 && outline.is_lone(Field { section: 0, place: 0 });
     let mut all = repetitions(outline, cursors, &lengths::after(outline, cursors));
-    all.retain(|times| times.item.length().is_none() || times.cost < 4.0);
+    all.retain(|times| times.item.length().is_none() || times.cost < cost::USUAL_TEST_COUNT);
     for times in &mut all {
-        times.cost += if is_after_lone_number || outline.sections.is_empty() { GROUP - 1.5 } else { GROUP + 1.0 };
+        times.cost +=
+            if is_after_lone_number || outline.sections.is_empty() { cost::OPENING_TESTS } else { cost::LATER_TESTS };
     }
     all
 }
@@ -116,26 +112,31 @@ fn token_forms(
     let is_block = times.is_some();
     let list = |head, length, cost| Priced::new(Form::Tokens { head, list: Some(length) }, cost);
     let mut forms = vec![match width {
-        0 => Priced::new(Form::Tokens { head: 0, list: None }, 4.0),
-        1..=MOST_NAMED => Priced::new(Form::Tokens { head: width, list: None }, 0.7 * (width - 1) as f64),
-        _ => list(0, Length::Constant(width), 7.0),
+        0 => Priced::new(Form::Tokens { head: 0, list: None }, cost::EMPTY_LINE),
+        1..=MOST_NAMED => {
+            Priced::new(Form::Tokens { head: width, list: None }, cost::FURTHER_TOKEN * (width - 1) as f64)
+        }
+        _ => list(0, Length::Constant(width), cost::UNCOUNTED_LIST),
     }];
     for length in lengths {
-        forms.push(list(0, length.item, length.cost + if is_block { 1.0 } else { 0.2 }));
-        forms.extend((length.cost < 2.0).then(|| list(1, length.item, length.cost + 7.0)));
+        forms.push(list(0, length.item, length.cost + if is_block { cost::LIST_IN_BLOCK } else { cost::LIST }));
+        forms.extend(
+            (length.cost < cost::PLAIN_LENGTH).then(|| list(1, length.item, length.cost + cost::TOKEN_BEFORE_LIST)),
+        );
         if let Length::Linear { field, times: 1, plus: 0 } = length.item
             && is_block
         {
-            forms.extend([0, 1].map(|plus| list(0, Length::Remaining { field, plus }, length.cost + 5.0)));
+            forms.extend([0, 1].map(|plus| list(0, Length::Remaining { field, plus }, length.cost + cost::TRIANGLE)));
         }
     }
-    forms.extend(is_block.then(|| list(0, Length::Position, 5.0)));
-    for head in 1..=4 {
+    forms.extend(is_block.then(|| list(0, Length::Position, cost::TRIANGLE)));
+    for head in 1..=enough::WIDEST_TUPLE {
         for place in 0..head {
             let field = Field { section: index, place };
-            let cost = 3.0 + 1.2 * head as f64 + if place + 1 == head { 0.0 } else { 1.0 };
+            let apart = if place + 1 == head { 0.0 } else { cost::OWN_COUNT_NOT_LAST };
+            let cost = cost::OWN_COUNT + cost::TOKEN_BEFORE_OWN_LIST * head as f64 + apart;
             forms.push(list(head, Length::of(field), cost));
-            forms.push(list(head, Length::Linear { field, times: 2, plus: 0 }, cost + 4.0));
+            forms.push(list(head, Length::Linear { field, times: 2, plus: 0 }, cost + cost::OWN_COUNT_OF_PAIRS));
         }
     }
     forms.retain(|form| started.iter().all(|cursor| cursor.row_fits(index, form.item, 0)));
@@ -166,7 +167,8 @@ fn keyword_cost(rows: &[&[&str]]) -> Option<f64> {
     let are_codes = widths.keys().all(|key| integer(key).is_some_and(|code| (0..=highest_code).contains(&code)));
     let are_words = widths.keys().all(|key| is_word(key));
     let seen_once = widths.values().filter(|own| own.len() == 1).count();
-    (are_codes || are_words).then_some(3.0 + 0.7 * widths.len() as f64 + 2.0 * seen_once as f64)
+    (are_codes || are_words)
+        .then_some(cost::KEYWORDS + cost::KEYWORD * widths.len() as f64 + cost::KEYWORD_SEEN_ONCE * seen_once as f64)
 }
 
 /// The forms for lines whose numbers of tokens differ in a way that no count explains.
@@ -181,16 +183,19 @@ fn ragged_forms(outline: &Outline, cursors: &[Cursor], times: Option<Times>) -> 
     if times.is_some() && widths.last() <= Some(&MOST_NAMED) {
         forms.extend(keyword_cost(&rows).map(|cost| Priced::new(Form::Mixed { has_keywords: true }, cost)));
         if is_counted && widths.len() <= 3 {
-            forms.push(Priced::new(Form::Mixed { has_keywords: false }, 12.0 + 2.0 * widths.len() as f64));
+            forms.push(Priced::new(
+                Form::Mixed { has_keywords: false },
+                cost::KINDS_BY_WIDTH + cost::WIDTH * widths.len() as f64,
+            ));
         }
     }
     // Numbers are safe to take as text only where no number before them could be their count.
     let first_widths: BTreeSet<usize> = cursors.iter().map(|cursor| cursor.example.row(0).len()).collect();
     let has_no_header = outline.sections.is_empty() && first_widths.len() > 1;
     if rows.iter().all(|row| row.iter().take(TOKENS_JUDGED).any(|token| is_word(token))) {
-        forms.push(Priced::new(Form::Text, 10.0));
+        forms.push(Priced::new(Form::Text, cost::TEXT));
     } else if has_no_header || (is_counted && outline.sections.len() == 1) {
-        forms.push(Priced::new(Form::Text, 20.0));
+        forms.push(Priced::new(Form::Text, cost::NUMBERS_AS_TEXT));
     }
     forms
 }
@@ -204,7 +209,10 @@ fn constant_heights(cursors: &[Cursor]) -> Vec<Priced<Times>> {
     let times = |height| Times::Counted(Length::Constant(height));
     let rows = judged_rows(cursors, Some(times(most)));
     let is_board = rows.iter().all(|row| matches!(row, [only] if is_word(only) && only.len() == rows[0][0].len()));
-    Vec::from_iter((most >= 3).then(|| Priced::new(times(most), if is_board { 2.5 } else { 6.0 })))
+    Vec::from_iter(
+        (most >= enough::FIXED_HEIGHT)
+            .then(|| Priced::new(times(most), if is_board { cost::BOARD } else { cost::FIXED_HEIGHT })),
+    )
 }
 
 /// What a form costs beyond its own price, for the rows that it would hold.
@@ -225,11 +233,11 @@ fn misfit(section: Section, cursors: &[Cursor], may_vary: bool) -> Option<f64> {
     }
     // The rows of a grid of digits and letters are words, though some look like numbers.
     let is_grid = rows.iter().all(|row| matches!(row, [only] if only.len() > 1 && only.len() == rows[0][0].len()));
-    // Pairs and triples are so common that a number which happens to be 2 or 3 is no reason to see a matrix.
     let width = rows.first().map_or(0, |row| row.len());
-    let is_narrow = width <= 4 && rows.iter().all(|row| row.len() == width);
+    let is_narrow = width <= enough::WIDEST_TUPLE && rows.iter().all(|row| row.len() == width);
     let is_doubtful_matrix = section.times.is_some() && list.is_some() && is_narrow;
-    Some(if mixed > 0 && !is_grid { 5.0 } else { 0.0 } + if is_doubtful_matrix { 1.3 } else { 0.0 })
+    let for_mixing = if mixed > 0 && !is_grid { cost::MIXED_COLUMN } else { 0.0 };
+    Some(for_mixing + if is_doubtful_matrix { cost::NARROW_MATRIX } else { 0.0 })
 }
 
 /// What a whole outline costs for each number that stands alone before other lines and yet counts nothing, and for a
@@ -246,28 +254,28 @@ pub fn idle_counts(outline: &Outline, cursors: &[Cursor]) -> f64 {
     let ends_in_a_line = outline.sections.last().is_some_and(|last| last.times.is_none());
     let is_sentinel_idle =
         outline.group.is_none() && outline.sections.len() > 3 && ends_in_a_line && has_sentinel(cursors);
-    3.0 * (0..outline.sections.len()).filter(is_idle).count() as f64 + if is_sentinel_idle { 5.0 } else { 0.0 }
+    let idle = (0..outline.sections.len()).filter(is_idle).count();
+    cost::IDLE_COUNT * idle as f64 + if is_sentinel_idle { cost::IDLE_SENTINEL } else { 0.0 }
 }
 
 /// The likeliest sections that fit the next lines of every example.
 pub fn sections(outline: &Outline, cursors: &mut [Cursor]) -> Vec<Priced<Section>> {
     let (index, lengths) = (outline.sections.len(), lengths::after(outline, cursors));
-    let mut heights = vec![Priced::new(None, LINE)];
+    let mut heights = vec![Priced::new(None, cost::LINE)];
     for times in repetitions(outline, cursors, &lengths).into_iter().chain(constant_heights(cursors)) {
-        heights.push(Priced::new(Some(times.item), BLOCK + times.cost));
+        heights.push(Priced::new(Some(times.item), cost::BLOCK + times.cost));
     }
     let usual_forms = token_forms(index, cursors, Some(Times::Counted(Length::Constant(1))), &lengths);
     let mut candidates = Vec::new();
     for Priced { item: times, cost } in heights {
         let is_open_ended = times.is_some_and(|times| times.length().is_none());
         let is_usual = times.is_some() && cursors.iter().all(|cursor| cursor.height(times) != Some(0));
-        if !is_usual && cost > BLOCK + 5.0 && !is_open_ended {
-            // A strange expression that comes to 0 is more probably a coincidence than a height.
+        if !is_usual && cost > cost::BLOCK + cost::USUAL_EMPTY_HEIGHT && !is_open_ended {
             continue;
         }
         let mut forms = if is_usual { usual_forms.clone() } else { token_forms(index, cursors, times, &lengths) };
         // Ragged lines fit nearly anywhere, so they are no evidence for an unusual height.
-        if cost < BLOCK + 3.0 || is_open_ended {
+        if cost < cost::BLOCK + cost::USUAL_LENGTH || is_open_ended {
             forms.extend(ragged_forms(outline, cursors, times));
         }
         for form in forms.into_iter().filter(|form| !is_open_ended || starts_with_token(form.item)) {
@@ -283,13 +291,12 @@ pub fn sections(outline: &Outline, cursors: &mut [Cursor]) -> Vec<Priced<Section
     fitting.take(MOST_PROPOSED).collect()
 }
 
-/// A block that takes both its height and its width from one number is a little rarer than one that uses two, and a
-/// first count that is followed by pairs more often counts points than those pairs.
+/// What a block costs for the way in which it uses its count.
 fn reuse(section: Section) -> f64 {
     match (section.height(), section.form) {
-        (Some(height), Form::Tokens { list: Some(width), .. }) if height == width => 0.8,
+        (Some(height), Form::Tokens { list: Some(width), .. }) if height == width => cost::SQUARE_MATRIX,
         (Some(Length::Linear { field, plus: 0, .. }), Form::Tokens { head: 2 | 3, list: None }) if field.place == 0 => {
-            0.8
+            cost::PAIRS_BY_FIRST_COUNT
         }
         _ => 0.0,
     }

@@ -9,11 +9,7 @@ use super::guess::Guess;
 use super::habits::Habit;
 use super::outline::Length;
 use super::table::{ColumnId, Kind, decimals};
-
-/// A generator that never goes below this, or less, probably must not. Any higher floor is only its author's taste.
-const HIGHEST_MEANT_FLOOR: i128 = 3;
-/// What a few samples allow a count or a length to reach at least.
-const LEAST_REACH: i128 = 10;
+use super::weights::{enough, range};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Bounds {
@@ -52,16 +48,16 @@ fn lowered(value: i128, slack: i128) -> i128 {
 
 /// The bounds of something that counts, given the least that makes sense for it.
 pub fn of_count(seen: Bounds, sensible: i128, purpose: Purpose, is_thin: bool) -> Bounds {
-    let is_meant = seen.low <= HIGHEST_MEANT_FLOOR && seen.low < seen.high;
+    let is_meant = seen.low <= range::HIGHEST_MEANT_FLOOR && seen.low < seen.high;
     match purpose {
         Purpose::Shrinking if is_meant => seen,
         Purpose::Shrinking => Bounds { low: seen.low.min(sensible), ..seen },
         // Many problems need two of what they count, so 1 has to be seen.
         Purpose::Drawing if is_thin => {
-            Bounds { low: seen.low.min(sensible.max(2)), high: raised(seen.high, seen.high).max(LEAST_REACH) }
+            Bounds { low: seen.low.min(sensible.max(2)), high: raised(seen.high, seen.high).max(range::LEAST_REACH) }
         }
         Purpose::Drawing => {
-            let slack = (seen.high - seen.low) / 20;
+            let slack = (seen.high - seen.low) / range::COUNT_SLACK_PARTS;
             Bounds {
                 low: if seen.low <= slack { seen.low.min(sensible.max(2)) } else { seen.low },
                 high: raised(seen.high, slack),
@@ -98,20 +94,35 @@ impl Guess<'_> {
         let count = column.numbers.len().max(1) as i128;
         let times_seen = |value: i64| column.numbers.iter().filter(|&&own| own == value).count();
         if !self.table.is_thin(id) {
-            let slack = |end| if times_seen(end) > 2 { 0 } else { (seen.high - seen.low) * 4 / count };
+            let slack = |end| {
+                if times_seen(end) >= enough::TIMES_AT_A_BOUND {
+                    0
+                } else {
+                    (seen.high - seen.low) * range::GAPS_BEYOND / count
+                }
+            };
             return Bounds { low: lowered(seen.low, slack(column.least)), high: raised(seen.high, slack(column.most)) };
         }
-        let is_code = seen.high <= 4 && count >= 6 && times_seen(column.most) >= 3;
+        let is_code = seen.high <= range::HIGHEST_CODE
+            && column.numbers.len() >= enough::VALUES_FOR_A_CODE
+            && times_seen(column.most) >= enough::TIMES_AT_A_BOUND;
         let high = if is_code { seen.high } else { raised(seen.high.max(3), seen.high.max(3)) };
-        // Values that huddle far from zero, as years do, are not taken down to 1.
-        let is_huddled = count >= 3 && seen.low > 20 && seen.high - seen.low < seen.low / 4;
+        // Values that cluster far from zero, as years do, are not taken down to 1.
+        let is_clustered =
+            count >= 3 && seen.low > range::FAR_FROM_ZERO && seen.high - seen.low < seen.low / range::CLUSTER_PARTS;
         match seen.low {
             ..0 if is_code => seen,
             ..0 => {
                 let reach = raised(-seen.low, -seen.low).max(high);
-                Bounds { low: if seen.low == -1 && seen.high > 5 { -1 } else { -reach }, high: reach }
+                Bounds {
+                    low: if seen.low == -1 && seen.high > range::HIGHEST_SIGNED_CODE { -1 } else { -reach },
+                    high: reach,
+                }
             }
-            _ => Bounds { low: lowered(seen.low, if is_huddled { seen.low / 8 } else { seen.low }), high },
+            _ => Bounds {
+                low: lowered(seen.low, if is_clustered { seen.low / (2 * range::CLUSTER_PARTS) } else { seen.low }),
+                high,
+            },
         }
     }
 
@@ -164,7 +175,11 @@ impl Guess<'_> {
             });
             return Bounds {
                 low: if counts_tests { bounds.low.min(1) } else { bounds.low },
-                high: if self.is_exponent(id) { bounds.high.min(seen.high.max(LEAST_REACH)) } else { bounds.high },
+                high: if self.is_exponent(id) {
+                    bounds.high.min(seen.high.max(range::LEAST_REACH))
+                } else {
+                    bounds.high
+                },
             };
         }
         if self.purpose == Purpose::Shrinking { seen } else { self.of_value(id, seen) }

@@ -5,9 +5,10 @@ use std::collections::BTreeSet;
 use num_integer::Integer;
 
 use super::habits::Habit;
-use super::ladders::{first_rung, rung};
+use super::ladders::{first_rung, rung, slight_if};
 use super::orders::{self, Order};
 use super::table::{ColumnId, Kind};
+use super::weights::{doubt, enough};
 use super::writer::Writer;
 use crate::model::{Constraint, Expr, Operator, Relation};
 use crate::rings::{Family, Ladder};
@@ -57,8 +58,8 @@ impl Writer<'_> {
         let guessed = self.guess.orders.iter().find(|own| (own.smaller, own.larger) == (order.smaller, order.larger));
         let (first, last) = (order.smaller.min(order.larger), order.smaller.max(order.larger));
         let are_few = table.is_thin(last) && (table.is_single(first) || table.is_single(last));
-        let tie_doubt = if guessed.is_some_and(|own| own.is_strict) { 2 } else { u32::from(!are_few) };
-        let doubt = if guessed.is_some() { 3 } else { 1 };
+        let tie_doubt = if guessed.is_some_and(|own| own.is_strict) { doubt::TIE } else { slight_if(!are_few) };
+        let doubt = if guessed.is_some() { doubt::GUESSED_RELATION } else { doubt::SLIGHT };
         let mut rungs = Vec::new();
         if order.is_strict {
             rungs.push(first_rung(strict.clone()));
@@ -72,10 +73,10 @@ impl Writer<'_> {
 
     fn habit_ladder(&self, habit: &Habit, is_guessed: bool) -> Ladder {
         let doubt = match habit {
-            Habit::Balance(_) | Habit::Graph { .. } | Habit::Permutation(_) if is_guessed => 5,
-            _ if is_guessed => 3,
-            Habit::Unequal(..) | Habit::Remainder { .. } if self.guess.table.examples < 8 => 0,
-            _ => 1,
+            Habit::Balance(_) | Habit::Graph { .. } | Habit::Permutation(_) if is_guessed => doubt::STRUCTURE,
+            _ if is_guessed => doubt::GUESSED_RELATION,
+            Habit::Unequal(..) | Habit::Remainder { .. } if self.guess.table.has_few_examples() => 0,
+            _ => doubt::SLIGHT,
         };
         plain(self.habit(habit), doubt)
     }
@@ -93,13 +94,13 @@ impl Writer<'_> {
                 .find(|&times| pairs().all(|(count, length)| count.checked_mul(times) == Some(length)))?;
             let count = self.name(earlier);
             let length = if times == 1 { count } else { Expr::binary(Operator::Multiply, Expr::integer(2), count) };
-            return Some(plain(vec![holds(self.measure(id), Relation::Equal, length)], 3));
+            return Some(plain(vec![holds(self.measure(id), Relation::Equal, length)], doubt::WORD_LENGTH));
         }
         let divides = pairs().all(|(whole, part)| part > 0 && whole % part == 0);
         let is_telling = pairs().filter(|&(whole, part)| 1 < part && part < whole).count() >= 2;
         let remainder = Expr::binary(Operator::Remainder, self.name(earlier), self.name(id));
         (is_number && own.kind == Kind::Integer && table.is_single(id) && divides && is_telling)
-            .then(|| plain(vec![holds(remainder, Relation::Equal, Expr::integer(0))], 1))
+            .then(|| plain(vec![holds(remainder, Relation::Equal, Expr::integer(0))], doubt::SLIGHT))
     }
 
     /// That a column has a few values which come again and again, all of them multiples of one number, as 0 and 5 are.
@@ -107,9 +108,12 @@ impl Writer<'_> {
         let column = &self.guess.table.columns[id];
         let values = BTreeSet::from_iter(&column.numbers);
         let divisor = values.iter().fold(0, |divisor: i128, &&value| divisor.gcd(&value.into()));
-        let are_few = column.kind == Kind::Integer && values.len() > 1 && column.numbers.len() >= 4 * values.len();
+        let are_few = column.kind == Kind::Integer
+            && values.len() > 1
+            && column.numbers.len() >= enough::TIMES_EACH_MULTIPLE * values.len();
         let remainder = Expr::binary(Operator::Remainder, self.name(id), Expr::integer(divisor));
-        (are_few && divisor > 1).then(|| plain(vec![holds(remainder, Relation::Equal, Expr::integer(0))], 3))
+        (are_few && divisor > 1)
+            .then(|| plain(vec![holds(remainder, Relation::Equal, Expr::integer(0))], doubt::FEW_MULTIPLES))
     }
 
     /// That two words of a test are never the same.
@@ -118,7 +122,7 @@ impl Writer<'_> {
         let are_words = [id, earlier].iter().all(|&own| self.guess.has_free_length(own) && table.is_single(own));
         let [own, other] = [id, earlier].map(|own| &table.columns[own].tokens);
         let differ = are_words && own.len() == other.len() && own.iter().zip(other).all(|(own, other)| own != other);
-        differ.then(|| plain(vec![holds(self.name(earlier), Relation::Unequal, self.name(id))], 1))
+        differ.then(|| plain(vec![holds(self.name(earlier), Relation::Unequal, self.name(id))], doubt::SLIGHT))
     }
 
     pub fn relation_ladders(&self) -> Vec<Ladder> {

@@ -125,7 +125,8 @@ impl Writer<'_> {
     fn open_rounds(&self, section: usize, rounds: &[usize]) -> Constraint {
         let table = &self.guess.table;
         let [low, high] = [rounds.iter().min(), rounds.iter().max()].map(|end| *end.unwrap_or(&1) as i128);
-        let Bounds { low, high } = ranges::of_count(Bounds { low, high }, 1, self.guess.purpose, table.examples < 8);
+        let Bounds { low, high } =
+            ranges::of_count(Bounds { low, high }, 1, self.guess.purpose, table.has_few_examples());
         let count = self.lines_of(Function::Count, section, 0..table.sections[section].alternatives.len());
         let sides = vec![vec![Expr::integer(low.min(1))], vec![count], vec![round_integer(high)]];
         Constraint::Holds(Expr::Chain { sides, relations: vec![Relation::AtMost; 2] })

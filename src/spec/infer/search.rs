@@ -9,6 +9,7 @@ use std::collections::BTreeMap;
 use super::example::Example;
 use super::outline::{Cursor, Group, Outline};
 use super::proposals::{self, Priced};
+use super::weights::choice;
 
 /// How many examples the search steers by.
 const MOST_PROBES: usize = 16;
@@ -23,8 +24,6 @@ const MOST_STEPS: usize = 6_000_000;
 /// How many outlines that have reached the same lines are extended. In a group they may still differ in later rounds.
 const MOST_AT_A_PLACE: usize = 4;
 const MOST_AT_A_PLACE_IN_A_GROUP: usize = 16;
-/// An outline that costs this much more than the cheapest is no rival to it.
-const MARGIN: f64 = 5.0;
 const MOST_FOUND: usize = 10;
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -132,7 +131,7 @@ pub fn outlines<'a>(examples: &'a [Example<'a>]) -> Vec<Priced<Outline>> {
     let mut found: Vec<Priced<Outline>> = Vec::new();
     let mut budget = MOST_EXTENDED;
     while let Some((_, Priced { item: outline, cost })) = search.waiting.pop_first() {
-        let has_enough = found.len() == MOST_FOUND || found.iter().any(|best| cost > best.cost + MARGIN);
+        let has_enough = found.len() == MOST_FOUND || found.iter().any(|best| cost > best.cost + choice::RIVAL_MARGIN);
         if has_enough || search.steps > MOST_STEPS {
             break;
         }

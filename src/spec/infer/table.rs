@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::example::{Example, integer};
 use super::outline::{Cursor, Field, Form, Length, Outline};
 use super::proposals::MOST_ALTERNATIVES;
+use super::weights::enough;
 
 /// The bounds of a real number are worked out to this many decimals.
 const MOST_DECIMALS: usize = 6;
@@ -255,7 +256,12 @@ impl<'a> Table<'a> {
 
     /// Whether there is so little of a column that its extremes say little, as with a statement's samples.
     pub fn is_thin(&self, id: ColumnId) -> bool {
-        self.examples < 8 && self.columns[id].tokens.len() < 100
+        self.has_few_examples() && self.columns[id].tokens.len() < enough::VALUES
+    }
+
+    /// Whether the examples may be a statement's.
+    pub fn has_few_examples(&self) -> bool {
+        self.examples < enough::EXAMPLES
     }
 
     /// How `earlier` goes with `id`, if each value of `id` has one value of it.

@@ -9,6 +9,7 @@ use super::outline::{Form, Length};
 use super::proposals::Priced;
 use super::ranges::raised;
 use super::table::{Column, ColumnId, Kind, Link, Table};
+use super::weights::{cost, enough};
 use crate::model::Expr;
 use crate::pattern::{Letters, Pattern};
 
@@ -59,7 +60,7 @@ fn length_of(table: &Table, id: ColumnId) -> Option<Length> {
     let best = candidates.into_iter().min_by(|one, other| one.cost.total_cmp(&other.cost))?;
     // The stranger the expression, the more different lengths it must explain.
     let seen: BTreeSet<usize> = column.tokens.iter().map(|token| token.len()).collect();
-    let is_telling = seen.last() > Some(&1) && best.cost < 2.9 * seen.len() as f64;
+    let is_telling = seen.last() > Some(&1) && best.cost < cost::WORD_LENGTH_FOR_EACH_SEEN * seen.len() as f64;
     let is_word = column.kind == Kind::Word || (column.kind == Kind::Integer && may_be_digits(table, id, seen.len()));
     (is_telling && is_word).then_some(best.item)
 }
@@ -108,12 +109,15 @@ fn alphabet(letters: impl Iterator<Item = u8>, may_widen: bool) -> Letters {
         // A few letters from the start of the alphabet are how samples are written; `LR` and `ox` are meant.
         let is_handful = match (*class.start(), &seen[..]) {
             (b'0', [.., highest]) => *highest > b'1',
-            (_, [first, ..]) if !has_signs && first == class.start() && first.is_ascii_lowercase() => total < 40,
+            (_, [first, ..]) if !has_signs && first == class.start() && first.is_ascii_lowercase() => {
+                total < enough::LETTERS_FROM_A
+            }
             _ => seen.len() >= 3 && total < 3 * seen.len() && !has_signs,
         };
         let is_name = *class.start() == b'A' && !seen.is_empty() && (b'a'..=b'z').filter(is_seen).count() > 4;
-        let is_varied = seen.len() > if has_signs { 6 } else { 5 };
-        let is_nearly_full = class.len() > 10 && seen.len() >= 20 && total < 2000;
+        let is_varied = seen.len() > enough::DIFFERENT_LETTERS + usize::from(has_signs);
+        let is_nearly_full =
+            class.len() > 10 && seen.len() >= enough::NEARLY_ALL_LETTERS && total < enough::LETTERS_TO_MISS_ONE;
         if is_nearly_full || (may_widen && (is_handful || is_name || is_varied)) {
             alphabet = alphabet.union(class.collect());
         }
@@ -140,8 +144,10 @@ fn keywords(column: &Column) -> Option<Pattern<Expr>> {
             return None;
         }
     }
-    let come_again = column.tokens.len() >= 3 * seen.len() && column.tokens.len() >= 4;
-    let is_spelt = |word: &&str| word.bytes().any(|letter| letter.is_ascii_alphanumeric()) || column.tokens.len() > 50;
+    let come_again = column.tokens.len() >= enough::TIMES_EACH_KEYWORD * seen.len() && column.tokens.len() >= 4;
+    let is_spelt = |word: &&str| {
+        word.bytes().any(|letter| letter.is_ascii_alphanumeric()) || column.tokens.len() > enough::WORDS_OF_SIGNS
+    };
     let are_keywords = come_again && (2..=30).contains(&column.most) && seen.iter().all(is_spelt);
     are_keywords.then(|| Pattern::Choice(seen.iter().map(|word| literal(word.as_bytes())).collect()))
 }
