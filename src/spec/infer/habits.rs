@@ -238,7 +238,9 @@ impl ColumnInTests<'_> {
             && letters.iter().any(|letter| !letter.is_ascii_alphanumeric());
         let words = |run: &Range<usize>| self.column.tokens[run.clone()].iter().flat_map(|word| word.bytes());
         let roomy = self.runs.iter().filter(|run| words(run).nth(3).is_some()).count() as f64;
-        for letter in letters.iter().filter(|letter| letter.is_ascii_graphic()) {
+        // In a few short words, most letters come once.
+        let is_telling = |letter: &u8| is_map || !table.is_thin(self.id) || letter.is_ascii_punctuation();
+        for letter in letters.iter().filter(u8::is_ascii_graphic).filter(is_telling) {
             if self.runs.iter().all(|run| words(run).filter(|&own| own == letter).take(2).count() == 1) {
                 let weight = if is_map && letter.is_ascii_alphabetic() {
                     evidence::LETTER_ONCE_ON_MAP

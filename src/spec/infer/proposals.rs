@@ -59,9 +59,8 @@ fn is_headed(cursors: &[Cursor]) -> bool {
 fn repetitions(outline: &Outline, cursors: &[Cursor], lengths: &[Priced<Length>]) -> Vec<Priced<Times>> {
     let mut all: Vec<_> = lengths.iter().map(|length| Priced::new(Times::Counted(length.item), length.cost)).collect();
     if outline.group.is_none() && !is_headed(cursors) {
-        let suspicion = cost::SECTION_BEFORE_UNCOUNTED * outline.sections.len() as f64;
-        all.extend(has_sentinel(cursors).then_some(Priced::new(Times::UntilLast, cost::SENTINEL + suspicion)));
-        all.push(Priced::new(Times::UntilEnd, cost::OPEN_END + suspicion));
+        all.extend(has_sentinel(cursors).then_some(Priced::new(Times::UntilLast, cost::SENTINEL)));
+        all.push(Priced::new(Times::UntilEnd, cost::OPEN_END));
     }
     all.retain(|times| {
         let heights: Option<Vec<usize>> = cursors.iter().map(|cursor| cursor.height(Some(times.item))).collect();
@@ -120,9 +119,6 @@ fn token_forms(
     }];
     for length in lengths {
         forms.push(list(0, length.item, length.cost + if is_block { cost::LIST_IN_BLOCK } else { cost::LIST }));
-        forms.extend(
-            (length.cost < cost::PLAIN_LENGTH).then(|| list(1, length.item, length.cost + cost::TOKEN_BEFORE_LIST)),
-        );
         if let Length::Linear { field, times: 1, plus: 0 } = length.item
             && is_block
         {
@@ -131,10 +127,10 @@ fn token_forms(
     }
     forms.extend(is_block.then(|| list(0, Length::Position, cost::TRIANGLE)));
     for head in 1..=enough::WIDEST_TUPLE {
-        for place in 0..head {
+        // Of equals the first is taken, and a count is most often just before its list.
+        for place in (0..head).rev() {
             let field = Field { section: index, place };
-            let apart = if place + 1 == head { 0.0 } else { cost::OWN_COUNT_NOT_LAST };
-            let cost = cost::OWN_COUNT + cost::TOKEN_BEFORE_OWN_LIST * head as f64 + apart;
+            let cost = cost::OWN_COUNT + cost::TOKEN_BEFORE_OWN_LIST * head as f64;
             forms.push(list(head, Length::of(field), cost));
             forms.push(list(head, Length::Linear { field, times: 2, plus: 0 }, cost + cost::OWN_COUNT_OF_PAIRS));
         }

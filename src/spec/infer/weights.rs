@@ -30,23 +30,12 @@ pub mod cost {
     /// `n + m`. Two blocks in a row fit it too, and are likelier.
     pub const SUM: f64 = 7.0;
     /// `times * n + plus`, as `(times, plus, cost)`. After `n` itself, the edges of a tree are by far the commonest.
-    pub const MULTIPLES: [(i64, i64, f64); 9] = [
-        (1, 0, 0.0),
-        (1, -1, 2.5),
-        (1, 1, 4.5),
-        (2, 0, 4.5),
-        (3, 0, 6.5),
-        (2, -1, 7.0),
-        (1, -2, 7.5),
-        (2, 1, 8.0),
-        (2, -2, 8.5),
-    ];
+    pub const MULTIPLES: [(i64, i64, f64); 8] =
+        [(1, 0, 0.0), (1, -1, 2.5), (1, 1, 4.5), (2, 0, 4.5), (3, 0, 6.5), (2, -1, 7.0), (1, -2, 7.5), (2, 1, 8.0)];
 
     // Limits on the cost of a length, where a strange one would be a coincidence.
 
-    /// Below this is `n` alone. Only that counts a list with a token before it.
-    pub const PLAIN_LENGTH: f64 = 2.0;
-    /// Below this is `n - 1` too. Only those count ragged lines, or a repeat that was never seen to vary.
+    /// Below this are `n` and `n - 1`. Only those count ragged lines, or a repeat that was never seen to vary.
     pub const USUAL_LENGTH: f64 = 3.0;
     /// Tests are counted by a number, not by a multiple of one.
     pub const USUAL_TEST_COUNT: f64 = 4.0;
@@ -73,8 +62,6 @@ pub mod cost {
     pub const SENTINEL: f64 = 6.0;
     /// Lines until the end. That fits nearly anything, so it is the last resort.
     pub const OPEN_END: f64 = 15.0;
-    /// For each section before those two: one of its numbers was probably the count, in an unknown way.
-    pub const SECTION_BEFORE_UNCOUNTED: f64 = 3.0;
 
     // What a line holds.
 
@@ -88,16 +75,12 @@ pub mod cost {
     pub const LIST_IN_BLOCK: f64 = 1.0;
     /// A long list that nothing counts.
     pub const UNCOUNTED_LIST: f64 = 7.0;
-    /// A token and then a list that an earlier line counts. It is more often one longer list.
-    pub const TOKEN_BEFORE_LIST: f64 = 7.0;
     /// Rows that each have one token more, or one fewer, than the last.
     pub const TRIANGLE: f64 = 5.0;
     /// A list with its count on its own line, which any line that starts with a small number may seem to be.
     pub const OWN_COUNT: f64 = 3.0;
     /// For each token before such a list, since each is another chance to fit.
     pub const TOKEN_BEFORE_OWN_LIST: f64 = 1.2;
-    /// Such a count that is not just before its list.
-    pub const OWN_COUNT_NOT_LAST: f64 = 1.0;
     /// Such a count that counts pairs.
     pub const OWN_COUNT_OF_PAIRS: f64 = 4.0;
     /// Lines of several kinds, each named by its first token, as queries are.
@@ -176,7 +159,7 @@ pub mod evidence {
     pub const SAME_LENGTH: f64 = 1.5;
     /// For each map with one `S`. Maps nearly always promise that.
     pub const LETTER_ONCE_ON_MAP: f64 = 4.0;
-    /// For each other text with a letter just once, which is mostly chance.
+    /// For each other text with a sign just once, which is mostly chance. A letter counts only in many examples.
     pub const LETTER_ONCE: f64 = 0.8;
     /// For `n - 1` edges that are connected, and again for each of them.
     pub const TREE: f64 = 2.0;

@@ -58,6 +58,12 @@ fn a_promise_that_statements_often_make_is_a_habit_of_samples_that_keep_it() {
 }
 
 #[test]
+fn a_letter_that_a_few_words_have_once_is_no_habit_but_a_sign_is() {
+    assert_eq!(broken(&["pasta\n", "stamp\n"], "mama\n"), [""; 0]);
+    assert_eq!(broken(&["to@me\n", "me@tom\n"], "tome\n"), ["every sample has count(s, \"@\") = 1"]);
+}
+
+#[test]
 fn a_number_that_stands_alone_may_reach_30_whatever_the_samples_show() {
     assert!(broken(&["1\n", "2\n"], "30\n").is_empty());
     assert_eq!(broken(&["1\n", "2\n"], "31\n"), ["no sample has n above 2"]);
