@@ -50,7 +50,7 @@ pub enum Aim {
 }
 
 /// What an aim is applied to.
-pub struct Target<'a> {
+pub struct AimedRange<'a> {
     pub low: &'a Number,
     pub high: &'a Number,
     /// Which round this is, from 0, and of how many.
@@ -105,8 +105,8 @@ impl Aim {
 
     /// A value in the target's range. `kept` holds the values that `Few` and `Periodic` come back to.
     #[inline]
-    pub fn apply(self, target: &Target, kept: &mut Vec<Number>, random: &mut Random) -> Number {
-        let Target { low, high, round, rounds, .. } = *target;
+    pub fn apply(self, target: &AimedRange, kept: &mut Vec<Number>, random: &mut Random) -> Number {
+        let AimedRange { low, high, round, rounds, .. } = *target;
         let room = high - low;
         let within = |reach: usize, random: &mut Random| (&room).min(&reach.into()).random_up_to(random);
         let along = |part: usize, random: &mut Random| {

@@ -1,7 +1,7 @@
 //! Values that are settled for a whole scope when it opens, because one at a time they would run into dead ends:
 //! the edges of a graph, and distinct values that use up most of their range.
 
-use super::graph::{GraphStyle, Link, Requirements};
+use super::graph::{GraphStyle, Requirements, WeightedEdge};
 use super::order::Ranking;
 use crate::guide::{Guide, Order, Pair};
 use crate::model::GraphProperty;
@@ -152,7 +152,7 @@ pub fn edges(pair: &Pair, state: &State, count: usize, random: &mut Random) -> O
     }
     let first = if random.one_in(2) { low } else { high - (required.points as i64 - 1) };
     let mut ends = [Vec::with_capacity(count), Vec::with_capacity(count)];
-    for Link { ends: edge, .. } in GraphStyle::random(&required, random).links(&required, random) {
+    for WeightedEdge { ends: edge, .. } in GraphStyle::random(&required, random).links(&required, random) {
         ends[0].push(first + edge[0] as i64);
         ends[1].push(first + edge[1] as i64);
     }

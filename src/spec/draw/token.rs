@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::aim::{Aim, Target};
+use super::aim::{Aim, AimedRange};
 use super::drawer::{Drawer, Pace};
 use super::word::{Speller, recount};
 use super::{NESTED_ITEMS, UNSTATED_DECIMALS, UNSTATED_ROUNDS};
@@ -128,7 +128,7 @@ impl Drawer<'_> {
             return Some(Number::Small(end.into()));
         }
         let Window { low, high } = manner.window.as_ref()?;
-        let target = Target { low, high, round, rounds: run.rounds, previous: &self.previous };
+        let target = AimedRange { low, high, round, rounds: run.rounds, previous: &self.previous };
         Some(manner.aim.apply(&target, &mut manner.kept, self.random))
     }
 
@@ -188,7 +188,7 @@ impl Drawer<'_> {
             1..4 => (Aim::Uniform, &paced),
             _ => (Aim::Mixed, &window),
         };
-        let target = Target { low: &aimed_at.low, high: &aimed_at.high, round, rounds, previous: &self.previous };
+        let target = AimedRange { low: &aimed_at.low, high: &aimed_at.high, round, rounds, previous: &self.previous };
         let units = choices.round_down(aim.apply(&target, &mut manner.kept, self.random));
         let Err(blamed) = self.offer(state, slot, &choices, units.clone()) else { return Ok(()) };
         self.note_miss(slot);

@@ -6,17 +6,17 @@
 //! 3. A `guess` adds what the columns keep to: the spelling of `words`, `ranges`, `orders`, and other `habits`. Each
 //!    relation comes with its evidence in bits, and is kept only if chance would hardly explain it.
 //! 4. The `writer` makes that a model, and the spec's own reader and drawer confirm it.
-//! 5. For a search, `ladders`, `relations` and `promises` say how far each habit may be overstepped.
+//! 5. For a search, `assumptions`, `relations` and `promises` say how far each habit may be overstepped.
 //!
 //! Every step is bounded by counts, so the same examples always give the same spec. `weights` has what tunes them.
 
+mod assumptions;
 mod chains;
 mod choose;
 mod example;
 mod graphs;
 mod guess;
 mod habits;
-mod ladders;
 mod lengths;
 mod names;
 mod operations;

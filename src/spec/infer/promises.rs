@@ -1,4 +1,4 @@
-//! The ladders of promises that statements often make, and that a few examples can only hint at.
+//! Assumptions about promises that statements often make, and that a few examples can only hint at.
 //!
 //! Chance explains each of them easily. But a real fault is seldom out of reach of the inputs that keep one, while a
 //! right solution often fails on just those that break it.
@@ -10,11 +10,11 @@ use super::words::{Spelling, classes_of, letters_of, literal, repeated};
 use super::writer::Writer;
 use crate::model::{Constraint, Expr, Operator, Relation};
 use crate::pattern::Pattern;
-use crate::rings::Ladder;
+use crate::rings::Assumption;
 
 impl Writer<'_> {
     /// That the number which opens a test, and is the input's only one or counts its items, is even, or is odd.
-    fn parity(&self, id: ColumnId) -> Option<Ladder> {
+    fn parity(&self, id: ColumnId) -> Option<Assumption> {
         let (table, column) = (&self.guess.table, &self.guess.table.columns[id]);
         let is_main = id == 0 && table.is_single(id) && (table.is_count(id) || table.columns.len() == 1);
         // 1 is odd, and 10 is even, in the samples of any problem.
@@ -31,7 +31,7 @@ impl Writer<'_> {
     }
 
     /// That a line of four numbers, which start at `id`, names two different points.
-    fn different_points(&self, id: ColumnId) -> Option<Ladder> {
+    fn different_points(&self, id: ColumnId) -> Option<Assumption> {
         let (table, first) = (&self.guess.table, &self.guess.table.columns[id]);
         let line = table.sections[first.field.section].alternatives[first.alternative].columns.clone();
         let [x, y, other_x, other_y] = &table.columns[line.clone()] else { return None };
@@ -46,7 +46,7 @@ impl Writer<'_> {
     }
 
     /// That every word starts with one sign, as a path does.
-    fn leading_sign(&self, id: ColumnId) -> Option<Ladder> {
+    fn leading_sign(&self, id: ColumnId) -> Option<Assumption> {
         let Some(Spelling::Alphabet(letters)) = self.guess.spellings[id] else { return None };
         let column = &self.guess.table.columns[id];
         let sign = column.tokens.first()?.bytes().next().filter(u8::is_ascii_punctuation)?;
@@ -57,13 +57,13 @@ impl Writer<'_> {
         }
         let rest = repeated(Pattern::Letter(classes_of(letters)), 0, None);
         let pattern = Pattern::Sequence(vec![literal(&[sign]), rest]);
-        let mut ladder =
+        let mut assumption =
             plain(vec![Constraint::Matches { name: self.names[id].clone(), pattern }], doubt::LEADING_SIGN);
-        ladder.rungs[1].habit = format!("every sample's {} starts with {}", self.names[id], char::from(sign));
-        Some(ladder)
+        assumption.levels[1].habit = format!("every sample's {} starts with {}", self.names[id], char::from(sign));
+        Some(assumption)
     }
 
-    pub fn promise_ladders(&self, id: ColumnId) -> impl Iterator<Item = Ladder> {
+    pub fn promise_assumptions(&self, id: ColumnId) -> impl Iterator<Item = Assumption> {
         [self.parity(id), self.different_points(id), self.leading_sign(id)].into_iter().flatten()
     }
 }

@@ -1,17 +1,17 @@
-//! The ladders of the relations that the examples keep: those of the guess, and those with too little evidence for it.
+//! Assumptions about the relations that the examples keep: those of the guess, and those with too little evidence.
 
 use std::collections::BTreeSet;
 
 use num_integer::Integer;
 
+use super::assumptions::{first_level, level, slight_if};
 use super::habits::Habit;
-use super::ladders::{first_rung, rung, slight_if};
 use super::orders::{self, Order};
 use super::table::{ColumnId, Kind};
 use super::weights::{doubt, enough};
 use super::writer::Writer;
 use crate::model::{Constraint, Expr, Operator, Relation};
-use crate::rings::{Family, Ladder};
+use crate::rings::{Assumption, Family};
 
 fn holds(left: Expr, relation: Relation, right: Expr) -> Constraint {
     Constraint::Holds(Expr::compare(left, relation, right))
@@ -22,9 +22,9 @@ fn in_words(rules: &[Constraint]) -> String {
 }
 
 /// A relation that is either kept or dropped.
-pub fn plain(rules: Vec<Constraint>, doubt: u32) -> Ladder {
-    let dropped = rung(Vec::new(), in_words(&rules), doubt);
-    Ladder { family: Family::Relation, rungs: vec![first_rung(rules), dropped] }
+pub fn plain(rules: Vec<Constraint>, doubt: u32) -> Assumption {
+    let dropped = level(Vec::new(), in_words(&rules), doubt);
+    Assumption { family: Family::Relation, levels: vec![first_level(rules), dropped] }
 }
 
 impl Writer<'_> {
@@ -51,7 +51,7 @@ impl Writer<'_> {
         orders
     }
 
-    fn order_ladder(&self, order: &Order) -> Ladder {
+    fn order_assumption(&self, order: &Order) -> Assumption {
         let table = &self.guess.table;
         let compared = |relation| vec![holds(self.measure(order.smaller), relation, self.measure(order.larger))];
         let (strict, loose) = (compared(Relation::Less), compared(Relation::AtMost));
@@ -60,18 +60,18 @@ impl Writer<'_> {
         let are_few = table.is_thin(last) && (table.is_single(first) || table.is_single(last));
         let tie_doubt = if guessed.is_some_and(|own| own.is_strict) { doubt::TIE } else { slight_if(!are_few) };
         let doubt = if guessed.is_some() { doubt::GUESSED_RELATION } else { doubt::SLIGHT };
-        let mut rungs = Vec::new();
+        let mut levels = Vec::new();
         if order.is_strict {
-            rungs.push(first_rung(strict.clone()));
-            rungs.push(rung(loose.clone(), in_words(&strict), tie_doubt));
+            levels.push(first_level(strict.clone()));
+            levels.push(level(loose.clone(), in_words(&strict), tie_doubt));
         } else {
-            rungs.push(first_rung(loose.clone()));
+            levels.push(first_level(loose.clone()));
         }
-        rungs.push(rung(Vec::new(), in_words(&loose), doubt));
-        Ladder { family: Family::Relation, rungs }
+        levels.push(level(Vec::new(), in_words(&loose), doubt));
+        Assumption { family: Family::Relation, levels }
     }
 
-    fn habit_ladder(&self, habit: &Habit, is_guessed: bool) -> Ladder {
+    fn habit_assumption(&self, habit: &Habit, is_guessed: bool) -> Assumption {
         let doubt = match habit {
             Habit::Balance(_) | Habit::Graph { .. } | Habit::Permutation(_) if is_guessed => doubt::STRUCTURE,
             _ if is_guessed => doubt::GUESSED_RELATION,
@@ -82,7 +82,7 @@ impl Writer<'_> {
     }
 
     /// That one number of a test divides another, or gives the length of a word.
-    fn multiples(&self, id: ColumnId, earlier: ColumnId) -> Option<Ladder> {
+    fn multiples(&self, id: ColumnId, earlier: ColumnId) -> Option<Assumption> {
         let table = &self.guess.table;
         let (own, link) = (&table.columns[id], table.link(id, earlier)?);
         let is_number = table.columns[earlier].kind == Kind::Integer && table.is_single(earlier);
@@ -104,7 +104,7 @@ impl Writer<'_> {
     }
 
     /// That a column has a few values which come again and again, all of them multiples of one number, as 0 and 5 are.
-    fn few_values(&self, id: ColumnId) -> Option<Ladder> {
+    fn few_values(&self, id: ColumnId) -> Option<Assumption> {
         let column = &self.guess.table.columns[id];
         let values = BTreeSet::from_iter(&column.numbers);
         let divisor = values.iter().fold(0, |divisor: i128, &&value| divisor.gcd(&value.into()));
@@ -117,7 +117,7 @@ impl Writer<'_> {
     }
 
     /// That two words of a test are never the same.
-    fn different_words(&self, id: ColumnId, earlier: ColumnId) -> Option<Ladder> {
+    fn different_words(&self, id: ColumnId, earlier: ColumnId) -> Option<Assumption> {
         let table = &self.guess.table;
         let are_words = [id, earlier].iter().all(|&own| self.guess.has_free_length(own) && table.is_single(own));
         let [own, other] = [id, earlier].map(|own| &table.columns[own].tokens);
@@ -125,17 +125,17 @@ impl Writer<'_> {
         differ.then(|| plain(vec![holds(self.name(earlier), Relation::Unequal, self.name(id))], doubt::SLIGHT))
     }
 
-    pub fn relation_ladders(&self) -> Vec<Ladder> {
+    pub fn relation_assumptions(&self) -> Vec<Assumption> {
         let (guess, table) = (self.guess, &self.guess.table);
-        let mut ladders = Vec::from_iter(self.all_orders().iter().map(|order| self.order_ladder(order)));
-        ladders.extend(guess.findings.iter().map(|found| self.habit_ladder(&found.habit, true)));
-        ladders.extend(guess.overlooked.iter().map(|found| self.habit_ladder(&found.habit, false)));
+        let mut assumptions = Vec::from_iter(self.all_orders().iter().map(|order| self.order_assumption(order)));
+        assumptions.extend(guess.findings.iter().map(|found| self.habit_assumption(&found.habit, true)));
+        assumptions.extend(guess.overlooked.iter().map(|found| self.habit_assumption(&found.habit, false)));
         for id in table.ids() {
-            ladders.extend(self.few_values(id));
-            ladders.extend(
+            assumptions.extend(self.few_values(id));
+            assumptions.extend(
                 (0..id).flat_map(|earlier| [self.multiples(id, earlier), self.different_words(id, earlier)]).flatten(),
             );
         }
-        ladders
+        assumptions
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::{Edge, Link, Requirements, Weight, pairs};
+use super::{Edge, Requirements, Weight, WeightedEdge, pairs};
 use judge_primitives::random::Random;
 
 /// After so many edges in a row that are not allowed, the next is tried anywhere.
@@ -26,7 +26,7 @@ fn lower_first([one, other]: Edge) -> Edge {
 }
 
 impl Extra {
-    fn random_edge(self, required: &Requirements, known: &[Link], random: &mut Random) -> Edge {
+    fn random_edge(self, required: &Requirements, known: &[WeightedEdge], random: &mut Random) -> Edge {
         let (points, from) = (required.points, random.below(required.points));
         let degree = 2 * required.edges / points;
         lower_first(match self {
@@ -39,7 +39,7 @@ impl Extra {
     }
 
     /// Adds links, each from its lower end to its higher, until there are enough or no more are possible.
-    pub fn fill_up(self, required: &Requirements, links: &mut Vec<Link>, random: &mut Random) {
+    pub fn fill_up(self, required: &Requirements, links: &mut Vec<WeightedEdge>, random: &mut Random) {
         let (points, missing) = (required.points, required.edges - links.len());
         if missing == 0 || (points < 2 && !required.allows_loops) {
             return;
@@ -52,14 +52,14 @@ impl Extra {
         let nearest_first = (1..points).flat_map(|gap| (gap..points).map(move |point| [point - gap, point]));
         let unused = nearest_first.filter(|ends| !seen.contains(ends));
         if self == Self::Harmless {
-            links.extend(unused.take(missing).map(|ends| Link { ends, weight: Weight::Greatest }));
+            links.extend(unused.take(missing).map(|ends| WeightedEdge { ends, weight: Weight::Greatest }));
             return;
         }
         // In a dense graph most random edges would be there already.
         if avoids_repeats && required.edges > pairs(points) / 2 {
             let mut unused = Vec::from_iter(unused);
             random.shuffle(&mut unused);
-            links.extend(unused.into_iter().take(missing).map(|ends| Link { ends, weight: Weight::Any }));
+            links.extend(unused.into_iter().take(missing).map(|ends| WeightedEdge { ends, weight: Weight::Any }));
             return;
         }
         let mut misses = 0;
@@ -67,7 +67,7 @@ impl Extra {
             let place = if misses < MOST_MISSES { self } else { Self::Anywhere };
             let ends = place.random_edge(required, links, random);
             if (ends[0] != ends[1] || required.allows_loops) && (!avoids_repeats || seen.insert(ends)) {
-                links.push(Link { ends, weight: Weight::Any });
+                links.push(WeightedEdge { ends, weight: Weight::Any });
                 misses = 0;
             } else {
                 misses += 1;

@@ -3,7 +3,7 @@
 //! Each point in turn is linked to earlier ones. Its first link alone makes a tree, so one form serves for trees,
 //! connected graphs and acyclic ones alike.
 
-use super::{Link, Requirements, Weight};
+use super::{Requirements, Weight, WeightedEdge};
 use judge_primitives::random::Random;
 
 /// The short side of a narrow grid.
@@ -124,7 +124,7 @@ impl Form {
     }
 
     /// No more links than are required. Each goes from its lower end to its higher, but for the one that closes a ring.
-    pub fn build(self, required: &Requirements, random: &mut Random) -> Vec<Link> {
+    pub fn build(self, required: &Requirements, random: &mut Random) -> Vec<WeightedEdge> {
         let (core, mut links) = (self.core(required), Vec::with_capacity(required.edges));
         let is_treeless = self == Self::Random && !required.is_connected;
         let reached = if required.is_connected { required.points } else { core };
@@ -137,10 +137,12 @@ impl Form {
                 1 if matches!(self, Self::Clique | Self::Bipartite) => vec![(point - 1, Weight::Any)],
                 _ => self.links(point, core, required, random),
             };
-            links.extend(earlier.into_iter().take(room).map(|(from, weight)| Link { ends: [from, point], weight }));
+            links.extend(
+                earlier.into_iter().take(room).map(|(from, weight)| WeightedEdge { ends: [from, point], weight }),
+            );
         }
         if self == Self::Ring && core > 2 && links.len() < required.edges && !required.is_acyclic {
-            links.push(Link { ends: [core - 1, 0], weight: Weight::Any });
+            links.push(WeightedEdge { ends: [core - 1, 0], weight: Weight::Any });
         }
         links
     }

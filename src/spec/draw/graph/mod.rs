@@ -1,7 +1,7 @@
 //! Graphs in the styles that break programs. Points count from 0 here.
 //!
 //! Each piece of a graph is a `form`, with `extra` edges up to the number that is required. Then its edges are turned,
-//! its points numbered and its edges listed. An ordinary draw picks a [`GraphStyle`] at random, and a shaped one is told.
+//! its points numbered and its edges listed. An ordinary draw picks a [`GraphStyle`] at random; a shaped one is told.
 
 mod extra;
 mod form;
@@ -64,7 +64,7 @@ pub enum Weight {
 }
 
 #[derive(Clone, Copy)]
-pub struct Link {
+pub struct WeightedEdge {
     pub ends: Edge,
     pub weight: Weight,
 }
@@ -157,13 +157,15 @@ impl GraphStyle {
         }
     }
 
-    fn build(self, required: &Requirements, random: &mut Random) -> Vec<Link> {
+    fn build(self, required: &Requirements, random: &mut Random) -> Vec<WeightedEdge> {
         if self.pieces > 1
             && let Some([first, rest]) = required.split(random)
         {
             let mut links = Self { pieces: 1, ..self }.build(&first, random);
             let others = Self { pieces: self.pieces - 1, ..self }.build(&rest, random);
-            links.extend(others.into_iter().map(|link| Link { ends: link.ends.map(|end| first.points + end), ..link }));
+            links.extend(
+                others.into_iter().map(|link| WeightedEdge { ends: link.ends.map(|end| first.points + end), ..link }),
+            );
             return links;
         }
         let mut links = self.form.build(required, random);
@@ -172,8 +174,8 @@ impl GraphStyle {
     }
 
     /// There are fewer than required if every two points are linked.
-    pub fn links(self, required: &Requirements, random: &mut Random) -> Vec<Link> {
-        let turned = |link: Link| Link { ends: [link.ends[1], link.ends[0]], ..link };
+    pub fn links(self, required: &Requirements, random: &mut Random) -> Vec<WeightedEdge> {
+        let turned = |link: WeightedEdge| WeightedEdge { ends: [link.ends[1], link.ends[0]], ..link };
         let mut links = match self.direction {
             Direction::Forward => self.build(required, random),
             Direction::Backward => self.build(required, random).into_iter().map(turned).collect(),

@@ -19,7 +19,7 @@ const MOST_ALTERNATIVES: usize = 8;
 
 /// What kind of thing a dial sets.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Family {
+pub enum DialKind {
     Tests,
     Count,
     /// A number that comes once in each test.
@@ -33,29 +33,29 @@ pub enum Family {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Target {
+pub enum Steered {
     Slot(SlotId),
     /// By their place among the shaper's.
     Ends(usize),
 }
 
 /// A dial, with what its settings mean.
-pub struct Knob {
-    pub target: Target,
-    pub family: Family,
+pub struct DialPlan {
+    pub steered: Steered,
+    pub kind: DialKind,
     subject: String,
     pub settings: Vec<(Setting, String)>,
     /// For the count of tests.
     pub split: Option<Split>,
 }
 
-impl Knob {
-    fn new(target: Target, family: Family, subject: &str, settings: Vec<Named>) -> Self {
+impl DialPlan {
+    fn new(steered: Steered, kind: DialKind, subject: &str, settings: Vec<Named>) -> Self {
         let settings = settings.into_iter().map(|(setting, words)| (setting, words.into())).collect();
-        Self { target, family, subject: subject.into(), settings, split: None }
+        Self { steered, kind, subject: subject.into(), settings, split: None }
     }
 
-    pub fn dial(&self) -> Dial {
+    pub fn described(&self) -> Dial {
         Dial { subject: self.subject.clone(), settings: self.settings.iter().map(|(_, words)| words.clone()).collect() }
     }
 
@@ -87,18 +87,18 @@ fn subject(plan: &Plan, slot: SlotId, names: String) -> String {
     }
 }
 
-fn choice_knob(plan: &Plan, slot: SlotId) -> Knob {
-    let mut knob = Knob::new(Target::Slot(slot), Family::Choice, "the lines", vec![RANDOM]);
+fn choice_dial(plan: &Plan, slot: SlotId) -> DialPlan {
+    let mut dial = DialPlan::new(Steered::Slot(slot), DialKind::Choice, "the lines", vec![RANDOM]);
     let mut names = alternatives(&plan.layout, slot).unwrap_or_default();
     names.truncate(MOST_ALTERNATIVES);
     for (first, one) in names.iter().enumerate() {
         for (second, other) in names.iter().enumerate() {
             let words = if first == second { format!("all {one}") } else { format!("first {one}, then {other}") };
-            knob.settings.push((Setting::Aim(Aim::Phases(first, second)), words));
+            dial.settings.push((Setting::Aim(Aim::Phases(first, second)), words));
         }
     }
-    knob.settings.push((Setting::Aim(Aim::Cycle(usize::MAX)), "of each kind in turn".into()));
-    knob
+    dial.settings.push((Setting::Aim(Aim::Cycle(usize::MAX)), "of each kind in turn".into()));
+    dial
 }
 
 fn has_shared_room(guide: &Guide, slot: SlotId) -> bool {
@@ -127,43 +127,43 @@ fn list_settings(plan: &Plan, guide: &Guide, slot: SlotId, buckets: &Buckets) ->
     all
 }
 
-fn slot_knob(plan: &Plan, guide: &Guide, slot: SlotId, buckets: &Buckets) -> Option<Knob> {
+fn slot_dial(plan: &Plan, guide: &Guide, slot: SlotId, buckets: &Buckets) -> Option<DialPlan> {
     let (own, role) = (&plan[slot], guide[slot].role);
-    let knob =
-        |family, settings| Knob::new(Target::Slot(slot), family, &subject(plan, slot, own.name.clone()), settings);
+    let dial =
+        |kind, settings| DialPlan::new(Steered::Slot(slot), kind, &subject(plan, slot, own.name.clone()), settings);
     let split = (role == Role::Count(Counts::Tests)).then(|| Split::of(plan, guide, slot)).flatten();
     Some(match own.kind {
-        Kind::Word(_) => knob(Family::Word, settings::TEXTURES.into()),
+        Kind::Word(_) => dial(DialKind::Word, settings::TEXTURES.into()),
         _ if guide[slot].range.only().is_some() => return None,
-        Kind::Choice => choice_knob(plan, slot),
+        Kind::Choice => choice_dial(plan, slot),
         _ if let Some(split) = split => {
             let settings = &settings::TESTS[..if split.has_a_choice() { settings::TESTS.len() } else { 1 }];
-            Knob { split: Some(split), ..knob(Family::Tests, settings.into()) }
+            DialPlan { split: Some(split), ..dial(DialKind::Tests, settings.into()) }
         }
         _ if role.is_count() => {
             let mut all = vec![GREATEST, settings::ROOT, HALFWAY, LEAST];
             all.extend((own.scope != ROOT).then_some(RANDOM));
             all.extend(has_shared_room(guide, slot).then_some(GREEDY));
-            knob(Family::Count, all)
+            dial(DialKind::Count, all)
         }
         Kind::Decimals | Kind::Length => return None,
-        Kind::Occurrences(_) => knob(Family::Single, vec![RANDOM, GREATEST, LEAST]),
+        Kind::Occurrences(_) => dial(DialKind::Single, vec![RANDOM, GREATEST, LEAST]),
         _ if own.scope == ROOT || plan[own.scope].slots.iter().any(|&other| guide[other].role.is_count()) => {
             let mut all = vec![RANDOM, GREATEST, LEAST, HALFWAY, settings::ROOT];
             all.extend(
                 settings::SPECIALS.iter().filter(|_| matches!(own.kind, Kind::Integer) && highest(guide, slot) > WIDE),
             );
             all.extend(settings::ORDERS.iter().take(2).filter(|_| own.scope != ROOT));
-            knob(Family::Single, all)
+            dial(DialKind::Single, all)
         }
-        _ => knob(Family::List, list_settings(plan, guide, slot, buckets)),
+        _ => dial(DialKind::List, list_settings(plan, guide, slot, buckets)),
     })
 }
 
-fn graph_knobs(plan: &Plan, ends: &Ends, place: usize) -> [Knob; 4] {
+fn graph_dials(plan: &Plan, ends: &Ends, place: usize) -> [DialPlan; 4] {
     let [first, second] = ends.slots;
     let names = subject(plan, first, format!("{}–{}", plan[first].name, plan[second].name));
-    let knob = |family, settings| Knob::new(Target::Ends(place), family, &names, settings);
+    let dial = |kind, settings| DialPlan::new(Steered::Ends(place), kind, &names, settings);
     let mut forms = Vec::from_iter(ends.properties.is_empty().then_some(settings::LOOSE));
     forms.extend(&settings::TREES[..3]);
     forms.extend(settings::GRAPHS.iter().filter(|_| !ends.has(GraphProperty::Tree)));
@@ -176,23 +176,23 @@ fn graph_knobs(plan: &Plan, ends: &Ends, place: usize) -> [Knob; 4] {
         _ => true,
     };
     [
-        knob(Family::Form, forms),
-        knob(Family::Layout, settings::NAMINGS.into()),
-        knob(Family::Layout, settings::DIRECTIONS.into_iter().filter(is_possible).collect()),
-        knob(Family::Layout, settings::LISTINGS.into()),
+        dial(DialKind::Form, forms),
+        dial(DialKind::Layout, settings::NAMINGS.into()),
+        dial(DialKind::Layout, settings::DIRECTIONS.into_iter().filter(is_possible).collect()),
+        dial(DialKind::Layout, settings::LISTINGS.into()),
     ]
 }
 
 /// In the order of the input.
-pub fn find(plan: &Plan, guide: &Guide, all_ends: &[Ends], buckets: &Buckets) -> Vec<Knob> {
-    let mut knobs = Vec::new();
+pub fn find(plan: &Plan, guide: &Guide, all_ends: &[Ends], buckets: &Buckets) -> Vec<DialPlan> {
+    let mut dials = Vec::new();
     for slot in plan.slot_ids() {
         if let Some(place) = all_ends.iter().position(|ends| ends.slots[0] == slot) {
-            knobs.extend(graph_knobs(plan, &all_ends[place], place));
+            dials.extend(graph_dials(plan, &all_ends[place], place));
         }
         if !all_ends.iter().any(|ends| ends.slots.contains(&slot) && !ends.properties.is_empty()) {
-            knobs.extend(slot_knob(plan, guide, slot, buckets));
+            dials.extend(slot_dial(plan, guide, slot, buckets));
         }
     }
-    knobs
+    dials
 }

@@ -12,7 +12,7 @@ mod steering;
 mod tests_split;
 mod unknown;
 
-use self::dials::Knob;
+use self::dials::DialPlan;
 use self::ends::Ends;
 pub use self::steering::{Note, Steering};
 pub use self::unknown::Unguessed;
@@ -82,7 +82,7 @@ struct Drawn {
 /// Draws a spec's inputs in any shape.
 pub struct Shaper {
     spec: Spec,
-    knobs: Vec<Knob>,
+    dials: Vec<DialPlan>,
     ends: Vec<Ends>,
     buckets: Buckets,
     /// The least size that caps nothing.
@@ -104,12 +104,12 @@ impl Shaper {
             largest = lone.map(|slot| highest(guide, slot)).max().unwrap_or(1).clamp(1, u64::MAX - 1);
         }
         let ends = ends::find(plan, guide);
-        let knobs = dials::find(plan, guide, &ends, &buckets);
-        Ok(Self { spec: spec.clone(), knobs, ends, buckets, largest, sizes_values })
+        let dials = dials::find(plan, guide, &ends, &buckets);
+        Ok(Self { spec: spec.clone(), dials, ends, buckets, largest, sizes_values })
     }
 
     pub fn dials(&self) -> Vec<Dial> {
-        self.knobs.iter().map(Knob::dial).collect()
+        self.dials.iter().map(DialPlan::described).collect()
     }
 
     /// The size of the largest inputs that it draws.
@@ -129,7 +129,7 @@ impl Shaper {
                 "a constraint on every two rounds holds counts to {most}, which is below their bounds"
             ));
         }
-        let is_cut = self.knobs.iter().any(|knob| knob.split.is_some_and(|split| split.is_cut));
+        let is_cut = self.dials.iter().any(|dial| dial.split.is_some_and(|split| split.is_cut));
         is_cut
             .then(|| format!("all the tests of an input together are held to {} items", thousands(super::NESTED_ITEMS)))
     }
@@ -147,7 +147,7 @@ impl Shaper {
         }
         let mut notes = vec![Note::default(); plan.slots.len()];
         let text = draw_freely(plan, guide, shape.seed, Some(size), &mut notes)?;
-        Ok(Some((text, facts(plan, guide, &notes, vec![Effect::Idle; self.knobs.len()]))))
+        Ok(Some((text, facts(plan, guide, &notes, vec![Effect::Idle; self.dials.len()]))))
     }
 
     /// [`Drawer::wants_extremes`] says what the last argument does.

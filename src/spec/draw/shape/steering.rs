@@ -1,6 +1,6 @@
 //! A shape as the drawer follows it, and what the drawer notes of how far it could.
 
-use super::dials::{Family, Target};
+use super::dials::{DialKind, Steered};
 use super::ends::{Ends, span};
 use super::settings::Setting;
 use super::tests_split::inner_counts;
@@ -60,10 +60,10 @@ pub struct Steering<'a> {
 impl Shaper {
     fn graph_style(&self, shape: &Shape, place: usize) -> GraphStyle {
         let mut style = GraphStyle::plain(Form::Loose);
-        for (knob, &chosen) in
-            self.knobs.iter().zip(&shape.settings).filter(|(knob, _)| knob.target == Target::Ends(place))
+        for (dial, &chosen) in
+            self.dials.iter().zip(&shape.settings).filter(|(dial, _)| dial.steered == Steered::Ends(place))
         {
-            match knob.settings[chosen].0 {
+            match dial.settings[chosen].0 {
                 // A graph's form is the first of its dials.
                 Setting::Form(form) => style = GraphStyle::plain(form),
                 Setting::Naming(naming) => style.naming = naming,
@@ -94,10 +94,10 @@ impl Shaper {
         };
         let mut slots = Vec::from_iter(plan.slot_ids().map(usual));
         let mut words = 0;
-        for (knob, &chosen) in self.knobs.iter().zip(&shape.settings) {
-            let Target::Slot(slot) = knob.target else { continue };
+        for (dial, &chosen) in self.dials.iter().zip(&shape.settings) {
+            let Steered::Slot(slot) = dial.steered else { continue };
             let style = &mut slots[slot.0];
-            match (knob.settings[chosen].0, knob.split) {
+            match (dial.settings[chosen].0, dial.split) {
                 (Setting::Aim(aim), _) => style.aim = aim,
                 (Setting::Greedy, _) => (style.aim, style.pace) = (Aim::Highest, Pace::Greedy),
                 (Setting::Keys(table), _) => style.keys = Some(table),
@@ -129,21 +129,21 @@ impl Shaper {
             Note { values, misses, .. } if misses * TOLERANCE > *values => Effect::Bent,
             _ => Effect::Followed,
         };
-        let of_knob = |knob: &super::Knob| match knob.target {
-            Target::Ends(place) if is_formed(place) => effect(self.ends[place].slots[1]),
-            Target::Ends(_) => Effect::Idle,
-            Target::Slot(slot) => {
+        let of_dial = |dial: &super::DialPlan| match dial.steered {
+            Steered::Ends(place) if is_formed(place) => effect(self.ends[place].slots[1]),
+            Steered::Ends(_) => Effect::Idle,
+            Steered::Slot(slot) => {
                 let is_one_number = matches!(&notes[slot.0].extremes, Some([least, greatest]) if least == greatest);
-                let speaks_for_itself = match knob.family {
-                    Family::Tests => true,
-                    Family::Count => is_one_number,
-                    Family::Single => self.spec.plan()[slot].scope == ROOT && is_one_number,
+                let speaks_for_itself = match dial.kind {
+                    DialKind::Tests => true,
+                    DialKind::Count => is_one_number,
+                    DialKind::Single => self.spec.plan()[slot].scope == ROOT && is_one_number,
                     _ => false,
                 };
                 if speaks_for_itself || is_an_end(slot) { Effect::Idle } else { effect(slot) }
             }
         };
-        self.knobs.iter().map(of_knob).collect()
+        self.dials.iter().map(of_dial).collect()
     }
 }
 

@@ -9,15 +9,15 @@ use crate::Spec;
 use crate::clues::Target;
 use crate::model::{Constraint, Expr, Model, Relation};
 use crate::pattern::{Letters, Pattern};
-use crate::rings::{Family, Ladder, Rings, Rung};
+use crate::rings::{Assumption, Family, Level, Rings};
 use judge_primitives::units::thousands;
 
-pub fn rung(rules: Vec<Constraint>, habit: String, doubt: u32) -> Rung {
-    Rung { rules: rules.into_iter().map(from_samples).collect(), habit, doubt }
+pub fn level(rules: Vec<Constraint>, habit: String, doubt: u32) -> Level {
+    Level { rules: rules.into_iter().map(from_samples).collect(), habit, doubt }
 }
 
-pub fn first_rung(rules: Vec<Constraint>) -> Rung {
-    rung(rules, String::new(), 0)
+pub fn first_level(rules: Vec<Constraint>) -> Level {
+    level(rules, String::new(), 0)
 }
 
 pub fn slight_if(is_doubtful: bool) -> u32 {
@@ -48,7 +48,7 @@ impl Writer<'_> {
         })
     }
 
-    fn low_ladder(&self, id: ColumnId) -> Ladder {
+    fn low_assumption(&self, id: ColumnId) -> Assumption {
         let (table, name, guessed) = (&self.guess.table, self.measure(id), self.bounds[id].low);
         let at_least =
             |low| vec![Constraint::Holds(Expr::compare(self.bound(id, low), Relation::AtMost, name.clone()))];
@@ -56,12 +56,12 @@ impl Writer<'_> {
         let least = i128::from(table.columns[id].least);
         let first = if self.unit(id) == 1 && least >= 0 { least } else { guessed };
         if self.is_numbering(id) {
-            return Ladder { family: Family::Low, rungs: vec![first_rung(at_least(guessed.min(1)))] };
+            return Assumption { family: Family::Low, levels: vec![first_level(at_least(guessed.min(1)))] };
         }
-        let mut rungs = vec![first_rung(if first < -1 { Vec::new() } else { at_least(first) })];
+        let mut levels = vec![first_level(if first < -1 { Vec::new() } else { at_least(first) })];
         let mut step = |low: i128, habit: String, doubt: u32| {
             if low < first {
-                rungs.push(rung(at_least(low), habit, doubt));
+                levels.push(level(at_least(low), habit, doubt));
             }
         };
         if self.unit(id) == 1 {
@@ -93,22 +93,22 @@ impl Writer<'_> {
             } else {
                 format!("no sample has a negative {name}")
             };
-            rungs.push(rung(Vec::new(), habit, doubt::NEGATIVE + many));
+            levels.push(level(Vec::new(), habit, doubt::NEGATIVE + many));
         }
-        Ladder { family: Family::Low, rungs }
+        Assumption { family: Family::Low, levels }
     }
 
     /// Values on both sides of 0 may still have to avoid it.
-    fn zero_ladder(&self, id: ColumnId) -> Option<Ladder> {
+    fn zero_assumption(&self, id: ColumnId) -> Option<Assumption> {
         let (column, name) = (&self.guess.table.columns[id], self.name(id));
         let habit = format!("no sample has a 0 for {name}");
         let avoids = Constraint::Holds(Expr::compare(name, Relation::Unequal, Expr::integer(0)));
-        let rungs = vec![first_rung(vec![avoids]), rung(Vec::new(), habit, doubt::SLIGHT)];
+        let levels = vec![first_level(vec![avoids]), level(Vec::new(), habit, doubt::SLIGHT)];
         (column.kind == Kind::Integer && column.least < 0 && !column.numbers.contains(&0))
-            .then_some(Ladder { family: Family::Low, rungs })
+            .then_some(Assumption { family: Family::Low, levels })
     }
 
-    fn high_ladder(&self, id: ColumnId) -> Ladder {
+    fn high_assumption(&self, id: ColumnId) -> Assumption {
         let (guess, table, name) = (self.guess, &self.guess.table, self.measure(id));
         let within = |low: i128, high: i128| {
             let sides = vec![vec![self.bound(id, low)], vec![name.clone()], vec![self.bound(id, high)]];
@@ -122,27 +122,27 @@ impl Writer<'_> {
             true => format!("no sample has {name} further from 0 than {}", thousands(seen as u64)),
             false => format!("no sample has {name} above {}", thousands(seen as u64)),
         };
-        let mut rungs = Vec::new();
+        let mut levels = Vec::new();
         let is_reached =
             column.numbers.iter().filter(|&&number| number == column.most).count() >= enough::TIMES_AT_A_BOUND;
         let most = i128::from(column.most);
         if (is_reached || table.is_thin(id)) && most < guessed.high && column.least >= 0 && self.unit(id) == 1 {
-            rungs.push(first_rung(within(floor(guessed.high), most)));
+            levels.push(first_level(within(floor(guessed.high), most)));
         }
-        let doubt = slight_if(!rungs.is_empty() && is_reached && !table.is_count(id) && !self.is_length(id));
+        let doubt = slight_if(!levels.is_empty() && is_reached && !table.is_count(id) && !self.is_length(id));
         let is_overlarge =
             most <= range::SURE_ROOM && guessed.high > range::SURE_ROOM && guess.room_for(id) == Some(guessed.high);
         if is_overlarge {
-            rungs.push(rung(within(floor(guessed.high), range::SURE_ROOM), habit.clone(), doubt));
+            levels.push(level(within(floor(guessed.high), range::SURE_ROOM), habit.clone(), doubt));
         }
-        rungs.push(Rung {
+        levels.push(Level {
             rules: within(floor(guessed.high), guessed.high).into_iter().map(|bound| self.bounding(bound)).collect(),
             habit: habit.clone(),
             doubt: doubt.max(slight_if(is_overlarge)),
         });
         let stands_alone = column.kind == Kind::Integer && table.is_single(id) && !guess.is_size(id);
         if stands_alone && table.is_thin(id) && guessed.high < range::LONE_NUMBER_REACH {
-            rungs.push(rung(
+            levels.push(level(
                 within(guessed.low.min(-range::LONE_NUMBER_REACH), range::LONE_NUMBER_REACH),
                 habit.clone(),
                 doubt,
@@ -159,10 +159,10 @@ impl Writer<'_> {
             // Past the room that a source has made, a count is not to be had for nothing.
             let doubt = doubt.max(slight_if(guess.room_for(id).is_some())) + self.against_many(id);
             if high > guessed.high {
-                rungs.push(rung(within(guessed.low.min(-high), high), habit.clone(), doubt));
+                levels.push(level(within(guessed.low.min(-high), high), habit.clone(), doubt));
             }
         }
-        Ladder { family: Family::High, rungs }
+        Assumption { family: Family::High, levels }
     }
 
     /// The words that a column has had, if they come again as keywords do.
@@ -177,75 +177,77 @@ impl Writer<'_> {
         are_keywords.then(|| Constraint::Matches { name: self.names[id].clone(), pattern })
     }
 
-    fn spelling_ladder(&self, id: ColumnId, spelling: &Spelling) -> Ladder {
+    fn spelling_assumption(&self, id: ColumnId, spelling: &Spelling) -> Assumption {
         let (column, name) = (&self.guess.table.columns[id], &self.names[id]);
         let seen = letters_of(column);
         let habit =
             || format!("no sample's {name} has other letters than {}", String::from_iter(seen.iter().map(char::from)));
-        let mut rungs = Vec::new();
+        let mut levels = Vec::new();
         match spelling {
             Spelling::Alphabet(guessed) => {
                 let spelt = |letters: Letters| vec![self.spelling(id, &Spelling::Alphabet(letters))];
-                rungs.extend(self.seen_words(id).map(|words| first_rung(vec![words])));
-                let doubt = slight_if(!rungs.is_empty());
-                rungs.push(rung(spelt(seen), format!("no sample has such a word for {name}"), doubt));
+                levels.extend(self.seen_words(id).map(|words| first_level(vec![words])));
+                let doubt = slight_if(!levels.is_empty());
+                levels.push(level(spelt(seen), format!("no sample has such a word for {name}"), doubt));
                 if *guessed != seen {
-                    rungs.push(rung(spelt(*guessed), habit(), doubt));
+                    levels.push(level(spelt(*guessed), habit(), doubt));
                 }
                 if classes_of(*guessed) != *guessed {
-                    rungs.push(rung(spelt(classes_of(*guessed)), habit(), doubt::OTHER_LETTERS));
+                    levels.push(level(spelt(classes_of(*guessed)), habit(), doubt::OTHER_LETTERS));
                 }
             }
             Spelling::Whole(pattern) => {
-                rungs.push(first_rung(vec![self.spelling(id, spelling)]));
+                levels.push(first_level(vec![self.spelling(id, spelling)]));
                 let wider = with_whole_classes(pattern);
                 if wider != *pattern {
                     let habit = format!("no sample's {name} has such letters in those places");
-                    rungs.push(rung(vec![self.spelling(id, &Spelling::Whole(wider))], habit, doubt::OTHER_LETTERS));
+                    levels.push(level(vec![self.spelling(id, &Spelling::Whole(wider))], habit, doubt::OTHER_LETTERS));
                 }
             }
-            _ => rungs.push(first_rung(vec![self.spelling(id, spelling)])),
+            _ => levels.push(first_level(vec![self.spelling(id, spelling)])),
         }
-        Ladder { family: Family::Spelling, rungs }
+        Assumption { family: Family::Spelling, levels }
     }
 
     /// Strings of digits may be numbers.
-    fn leading_zero_ladder(&self, id: ColumnId) -> Option<Ladder> {
+    fn leading_zero_assumption(&self, id: ColumnId) -> Option<Assumption> {
         let column = &self.guess.table.columns[id];
         let is_numeral = |token: &&str| !token.starts_with('0') && token.bytes().all(|digit| digit.is_ascii_digit());
         let digits = |first: u8| Pattern::Letter((first..=b'9').collect());
         let pattern = Pattern::Sequence(vec![digits(b'1'), repeated(digits(b'0'), 0, None)]);
         let (name, habit) = (self.names[id].clone(), format!("no sample's {} starts with 0", self.names[id]));
-        let rungs =
-            vec![first_rung(vec![Constraint::Matches { name, pattern }]), rung(Vec::new(), habit, doubt::LEADING_ZERO)];
+        let levels = vec![
+            first_level(vec![Constraint::Matches { name, pattern }]),
+            level(Vec::new(), habit, doubt::LEADING_ZERO),
+        ];
         let is_spelt = matches!(self.guess.spellings[id], Some(Spelling::Alphabet(_)));
         (is_spelt && column.tokens.len() < enough::NUMERALS && column.tokens.iter().all(is_numeral))
-            .then_some(Ladder { family: Family::Spelling, rungs })
+            .then_some(Assumption { family: Family::Spelling, levels })
     }
 
     pub fn rings(&self, guess: Spec) -> Rings {
-        let (table, mut ladders, mut capped) = (&self.guess.table, Vec::new(), Vec::new());
+        let (table, mut assumptions, mut capped) = (&self.guess.table, Vec::new(), Vec::new());
         for id in table.ids() {
             let spelling = &self.guess.spellings[id];
             if spelling.is_none() || (self.guess.has_free_length(id) && self.length_in_pattern(id).is_none()) {
-                ladders.extend([self.low_ladder(id), self.high_ladder(id)]);
-                ladders.extend(self.zero_ladder(id));
+                assumptions.extend([self.low_assumption(id), self.high_assumption(id)]);
+                assumptions.extend(self.zero_assumption(id));
             }
-            ladders.extend(spelling.iter().map(|spelling| self.spelling_ladder(id, spelling)));
-            ladders.extend(self.leading_zero_ladder(id));
-            ladders.extend(self.promise_ladders(id));
+            assumptions.extend(spelling.iter().map(|spelling| self.spelling_assumption(id, spelling)));
+            assumptions.extend(self.leading_zero_assumption(id));
+            assumptions.extend(self.promise_assumptions(id));
             if table.columns[id].kind == Kind::Integer && !self.guess.is_size(id) && self.guess.ceiling_of(id).is_none()
             {
                 capped.push((self.name(id), self.bounds[id].low.max(0)));
             }
         }
-        ladders.extend(self.relation_ladders());
+        assumptions.extend(self.relation_assumptions());
         let common = Model {
             layout: guess.model().layout.clone(),
             rules: self.common_rules().into_iter().map(from_samples).collect(),
             groups: Vec::new(),
         };
-        Rings::new(guess, common, ladders, capped)
+        Rings::new(guess, common, assumptions, capped)
     }
 }
 
