@@ -23,8 +23,6 @@ pub struct Clues {
     pub reads: Vec<Vec<Read>>,
     /// The letters that something is compared with.
     pub letters: Vec<u8>,
-    pub numbers: Vec<i128>,
-    pub words: Vec<Vec<u8>>,
 }
 
 impl Clues {

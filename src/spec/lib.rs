@@ -2,13 +2,12 @@
 //!
 //! Text is parsed into a `model`, which says what the author wrote, and that is turned into a `plan`, which says what
 //! to check when. To `read` an input or to `write` one is to walk the plan with a `state`, making the same checks.
-//! `draw`, `enumerate`, `breed` and `shrink` are ways of choosing what to write, and a `guide` keeps them all out of dead
+//! `draw`, `enumerate` and `shrink` are ways of choosing what to write, and a `guide` keeps them all out of dead
 //! ends. Nothing here knows about processes or files.
 
 #![forbid(unsafe_code)]
 
 mod bounds;
-mod breed;
 mod clues;
 mod draw;
 mod enumerate;
@@ -151,11 +150,6 @@ impl Spec {
     /// constraints let it; with none they go up to their bounds.
     pub fn draw(&self, seed: u64, size: Option<u64>) -> Result<Vec<u8>, Mistake> {
         draw::draw(self, seed, size)
-    }
-
-    /// A legal input that is a few edits away from `parent`, if the parent is legal and the seed leads to one.
-    pub fn breed(&self, parent: &[u8], clues: &Clues, seed: u64) -> Option<Vec<u8>> {
-        breed::breed(self.plan(), self.guide().ok()?, parent, clues, seed)
     }
 
     /// The least size that caps nothing.

@@ -119,14 +119,12 @@ pub struct Draft<'a> {
     pub columns: Vec<Cow<'a, Column>>,
     /// For each scope, which of its rounds are left out.
     pub dropped: Vec<Vec<bool>>,
-    /// Whether a list or a word that has to grow starts again from its beginning. Else it gains the simplest values.
-    pub goes_round: bool,
 }
 
 impl<'a> Draft<'a> {
     pub fn new(record: &'a Record) -> Self {
         let dropped = record.rounds.iter().map(|&rounds| vec![false; rounds]).collect();
-        Self { record, columns: record.columns.iter().map(Cow::Borrowed).collect(), dropped, goes_round: false }
+        Self { record, columns: record.columns.iter().map(Cow::Borrowed).collect(), dropped }
     }
 
     pub fn get(&self, cell: Cell) -> Option<&Value> {
@@ -188,9 +186,6 @@ impl Replay<'_> {
         self.number(state, word.length, Some(&letters.len().into()))?;
         let length = Some(state.count_in(word.length)).filter(|&length| length <= self.most_tokens)?;
         let filler = word.pattern.as_ref().and_then(|pattern| pattern.alphabet().iter().next());
-        if self.draft.goes_round {
-            letters = letters.into_iter().cycle().take(length).collect();
-        }
         letters.resize(length, filler.unwrap_or(b'a'));
         state.set(slot, Value::Word(letters.into())).ok()
     }
@@ -217,11 +212,6 @@ impl Chooser for Replay<'_> {
     }
 
     fn round_started(&mut self, _: &State, scope: ScopeId) {
-        let rounds = self.draft.record.rounds[scope.0];
-        if self.draft.goes_round && self.left[scope.0].is_empty() && rounds > 0 {
-            self.current[scope.0] = Some(self.current[scope.0].map_or(0, |round| (round + 1) % rounds));
-            return;
-        }
         self.current[scope.0] = self.left[scope.0].find(|&round| !self.draft.dropped[scope.0][round]);
     }
 }

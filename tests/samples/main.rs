@@ -5,7 +5,6 @@ mod support;
 
 mod commands;
 mod evidence;
-mod feedback;
 mod kit;
 mod legality;
 mod witnesses;

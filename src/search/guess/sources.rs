@@ -1,4 +1,4 @@
-//! The clues in the sources of solutions: their constants, and for C and C++ their `reads`.
+//! The clues in the sources of solutions: the letters that they compare with, and for C and C++ their `reads`.
 
 use tree_sitter::Node;
 
@@ -11,10 +11,7 @@ use crate::spec::Clues;
 
 /// A larger source is a library or a table, and is not looked into.
 const LARGEST_SOURCE: Size = Size::kib(256);
-const LONGEST_WORD: usize = 32;
 
-const NUMBERS: [&str; 6] =
-    ["number_literal", "integer_literal", "float_literal", "integer", "float", "decimal_integer_literal"];
 const TEXTS: [&str; 4] = ["char_literal", "character_literal", "string_literal", "string"];
 const COMPARISONS: [&str; 5] =
     ["binary_expression", "comparison_operator", "case_statement", "switch_label", "match_pattern"];
@@ -27,20 +24,15 @@ pub fn integer(literal: &str) -> Option<i128> {
     digits.parse::<i64>().ok().map(Into::into).or_else(|| real().map(|real| real as i128))
 }
 
-/// What is between the quotes, if it could be part of a token.
-fn word(literal: &str) -> Option<&str> {
-    let word = literal.trim_start_matches('b').trim_matches(['"', '\'']);
-    let is_plain = word.bytes().all(|letter| letter.is_ascii_graphic() && !b"%\\{".contains(&letter));
-    (is_plain && (1..=LONGEST_WORD).contains(&word.len())).then_some(word)
+/// What is between the quotes, if it is one letter that could be part of a token.
+fn letter(literal: &str) -> Option<u8> {
+    let &[letter] = literal.trim_start_matches('b').trim_matches(['"', '\'']).as_bytes() else { return None };
+    (letter.is_ascii_graphic() && !b"%\\{".contains(&letter)).then_some(letter)
 }
 
 fn add_constant(clues: &mut Clues, node: Node, text: &str) {
-    if NUMBERS.contains(&node.kind()) || node.kind() == "preproc_arg" {
-        clues.numbers.extend(integer(text));
-    } else if let Some(word) = word(text).filter(|_| TEXTS.contains(&node.kind())) {
-        clues.words.push(word.into());
-        let is_compared = node.parent().is_some_and(|parent| COMPARISONS.contains(&parent.kind()));
-        clues.letters.extend(word.bytes().filter(|_| is_compared && word.len() == 1));
+    if TEXTS.contains(&node.kind()) && node.parent().is_some_and(|parent| COMPARISONS.contains(&parent.kind())) {
+        clues.letters.extend(letter(text));
     }
 }
 
@@ -64,10 +56,6 @@ pub fn clues_in(problem: &Problem, solutions: &[Source]) -> Clues {
             add_source(&mut clues, &source, &language.code);
         }
     }
-    clues.numbers.sort_unstable();
-    clues.numbers.dedup();
-    clues.words.sort_unstable();
-    clues.words.dedup();
     clues
 }
 
@@ -83,7 +71,7 @@ mod tests {
     }
 
     #[test]
-    fn constants_are_found_in_every_grammar() {
+    fn compared_letters_are_found_in_every_grammar() {
         let sources = [
             ("c", "#include \"x.h\"\n#define M 2e5\nint f(char c) { puts(\"WUB\"); return c == 'R' ? 77LL : 'q'; }"),
             ("cpp", "int f(char c) { auto m = 200'000; say(\"WUB\", \"%d\"); return c != 'R' ? 77 : 'q'; }"),
@@ -92,9 +80,7 @@ mod tests {
             ("java", "class A { int f(char c) { g(200_000, \"WUB\"); return c == 'R' ? 77L : 'q'; } }"),
         ];
         for (language, source) in sources {
-            let Clues { letters, numbers, words, .. } = clues(language, source);
-            assert_eq!((letters, numbers), (vec![b'R'], vec![200_000, 77]), "{language}");
-            assert_eq!(words, [&b"WUB"[..], b"R", b"q"], "{language}");
+            assert_eq!(clues(language, source).letters, b"R", "{language}");
         }
     }
 

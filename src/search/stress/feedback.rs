@@ -8,7 +8,6 @@ use std::sync::OnceLock;
 
 use crate::base::blob::Blob;
 use crate::base::error::Result;
-use crate::base::random::Random;
 use crate::build::{Built, Source};
 use crate::judging::Profiler;
 use crate::problem::{Problem, Trial};
@@ -21,10 +20,6 @@ pub const TRACED_FROM: u64 = 6000;
 /// A larger input is slow to trace and to breed from.
 const LARGEST_PARENT: u64 = 4096;
 const MOST_BLOCKS: u64 = 2_000_000;
-/// How many parents are tried for one child. A parent from another ring may not be legal in this one.
-const PARENTS_TRIED: usize = 4;
-/// The newest parents have been bred from least, so they get half of the turns.
-const NEWEST: usize = 8;
 
 /// A program, one of its edges, and the class of how often a run took it.
 pub type Reach = (u8, u16, u8);
@@ -89,21 +84,8 @@ impl Brood {
         if self.reached.len() > known { self.admit(input) } else { Ok(()) }
     }
 
-    fn parent(&self, random: &mut Random) -> Option<&[u8]> {
-        let among = if random.one_in(2) { self.parents.len().min(NEWEST) } else { self.parents.len() };
-        self.parents.iter().rev().nth(random.below(among)).map(Vec::as_slice)
-    }
-
-    /// An input of the spec that is near one of the parents, or now and then near a new one of this size.
-    pub fn child(&self, spec: &Spec, clues: &Clues, seed: u64, size: u64) -> Option<Vec<u8>> {
-        let mut random = Random::new(seed);
-        for attempt in 0..if random.one_in(4) { 0 } else { PARENTS_TRIED as u64 } {
-            let child = self.parent(&mut random).and_then(|parent| spec.breed(parent, clues, seed ^ (attempt << 56)));
-            if child.is_some() {
-                return child;
-            }
-        }
-        let drawn = spec.draw(seed, Some(size)).ok()?;
-        spec.breed(&drawn, clues, !seed).or(Some(drawn))
+    /// A new input of the spec.
+    pub fn child(&self, spec: &Spec, _: &Clues, seed: u64, size: u64) -> Option<Vec<u8>> {
+        spec.draw(seed, Some(size)).ok()
     }
 }

@@ -1,4 +1,4 @@
-//! The rings around a guess, and breeding within them.
+//! The rings around a guess.
 
 use proptest::prelude::*;
 
@@ -117,7 +117,7 @@ proptest! {
     #![proptest_config(judge_primitives::seeded!(60))]
 
     #[test]
-    fn every_ring_holds_the_samples_and_what_is_drawn_or_bred_in_it_lies_in_it(
+    fn every_ring_holds_the_samples_and_what_is_drawn_in_it_lies_in_it(
         samples in prop::sample::select(&SAMPLES[..]), place: prop::sample::Index, seed: u64,
     ) {
         let rings = rings(&samples);
@@ -128,12 +128,9 @@ proptest! {
             prop_assert!(accepts(&own, sample.as_bytes()));
             prop_assert_eq!(rings.doubt(&rings.ring_of(sample.as_bytes(), ring)), 0);
         }
-        let clues = Clues { numbers: vec![-7, 1 << 70], words: vec![b"?!".to_vec(), b"ab".to_vec()], ..Clues::default() };
-        let bred = own.breed(samples[0].as_bytes(), &clues, seed);
-        for input in bred.into_iter().chain([own.draw(seed, Some(5)).unwrap()]) {
-            let narrowest = rings.ring_of(&input, ring);
-            prop_assert!(accepts(&own, &input) && ring.holds(&narrowest));
-            prop_assert!(accepts(&rings.spec(&narrowest).unwrap(), &input));
-        }
+        let input = own.draw(seed, Some(5)).unwrap();
+        let narrowest = rings.ring_of(&input, ring);
+        prop_assert!(accepts(&own, &input) && ring.holds(&narrowest));
+        prop_assert!(accepts(&rings.spec(&narrowest).unwrap(), &input));
     }
 }
