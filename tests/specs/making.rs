@@ -32,6 +32,20 @@ fn a_group_is_filled_by_its_name_or_by_its_folder() {
 }
 
 #[test]
+fn the_graphs_of_a_small_group_are_sparse_and_dense() {
+    let site = sums(
+        "n m\nrepeat m:\n    u v\n6 <= n <= 5000, 0 <= m <= 9000\n1 <= u, v <= n\nsimple(u, v)\ngroup few:\n    n <= 9\n",
+    );
+    site.case("1", "6 0\n", "0\n").file("right.c", "#include <stdio.h>\nint main() { puts(\"0\"); }\n");
+    site.judge(&format!("{GEN} --count 45 --with group=few")).exits(0);
+    let mut in_each_third = [0; 3];
+    for input in inputs_in(&site, "few") {
+        in_each_third[(3 * input[1] / (input[0] * (input[0] - 1) / 2 + 1)) as usize] += 1;
+    }
+    assert!(in_each_third.iter().all(|&count| count >= 5), "{in_each_third:?}");
+}
+
+#[test]
 fn a_seed_gives_the_same_cases_at_any_number_of_jobs() {
     let site = sums(LIST);
     site.file("valid.c", refuser("x % 2"));

@@ -13,6 +13,17 @@ fn a_failure_is_shrunk_within_the_spec() {
 }
 
 #[test]
+fn a_word_is_shrunk_with_the_counts_of_its_pattern() {
+    let site = sums("n k\ns\n1 <= k <= n <= 10^5\n|s| = n\ns ~ (b[ab]{k})+\n");
+    let printer = |value: &str| {
+        format!("#include <stdio.h>\nint n;\nint main() {{ scanf(\"%d\", &n); printf(\"%d\\n\", {value}); }}\n")
+    };
+    site.case("1", "2 1\nba\n", "2\n").file("right.c", printer("n")).file("wrong.c", printer("n + (n > 5)"));
+    let report = site.report(&format!("stress wrong.c {STRESS} --with n=3000 --with k=99"), 1);
+    assert_eq!(first_input(&report), "6 1\nbababa\n");
+}
+
+#[test]
 fn shrinking_keeps_to_a_group_and_drops_other_constraints() {
     let site = sums(&format!("{LIST}group pairs:\n    n >= 2\n"));
     site.file("wrong.c", adder("x++"));

@@ -18,6 +18,9 @@ const TRIES_FOR_EACH_KEPT: u64 = 100;
 /// A constraint about every two rounds is checked this often at most in one attempt.
 const MOST_VISITS: u64 = 50_000_000;
 const MOST_ROUND_RETRIES: usize = 60;
+/// A count whose own bound is no higher than this mostly covers its range. A search has time for only a few larger
+/// inputs, so those mostly go for the bound, where programs are slow and sums overflow.
+const LARGEST_SPREAD: u64 = 1000;
 
 /// How room that the rounds of a scope have in common is used up.
 #[derive(Clone, Copy, PartialEq)]
@@ -141,8 +144,8 @@ impl<'a> Drawer<'a> {
     fn quarters_at_top(&self, slot: SlotId) -> usize {
         let limits = &self.guide[slot];
         // Whoever asks for a size that caps the count asks for the smaller sizes too.
-        let is_held_by_size = limits.range.high.number().is_none_or(|high| *high > limits.role.cap(self.size));
-        if is_held_by_size { 3 } else { 1 }
+        let most_spread = limits.role.cap(self.size.min(LARGEST_SPREAD));
+        if limits.range.high.number().is_none_or(|high| *high > most_spread) { 3 } else { 1 }
     }
 
     fn count_aim(&mut self, slot: SlotId, counts: Counts, rounds: usize) -> Aim {

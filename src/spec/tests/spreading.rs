@@ -145,6 +145,9 @@ fn lists_are_short_and_long() {
             sample.has(if most > 100 { 50 } else { 20 }, "longest", |input| input[0] == most);
         }
     }
+    let large = Sample::of(spec("n / a[n] / 1 <= n <= 1500, 0 <= a <= 1"), None);
+    large.has(75, "near the bound", |input| input[0] > 1400);
+    large.has(3, "short", |input| input[0] < 100);
     for sample in Sample::narrowed("n / a[n] / 1 <= n <= 10^5, 1 <= a <= 10^9 / distinct(a)", "a <= 12") {
         sample.covers_number(|input| [1, input[0], 12]);
     }
