@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::aim::{Aim, Target};
+use super::aim::{Aim, AimedRange};
 use super::drawer::{Drawer, Pace};
 use super::word::{Speller, recount};
 use super::{NESTED_ITEMS, UNSTATED_DECIMALS, UNSTATED_ROUNDS};
@@ -128,7 +128,7 @@ impl Drawer<'_> {
             return Some(Number::Small(end.into()));
         }
         let Window { low, high } = manner.window.as_ref()?;
-        let target = Target { low, high, round, rounds: run.rounds, previous: &self.previous };
+        let target = AimedRange { low, high, round, rounds: run.rounds, previous: &self.previous };
         Some(manner.aim.apply(&target, &mut manner.kept, self.random))
     }
 
@@ -174,12 +174,21 @@ impl Drawer<'_> {
         let paced = self.paced(slot, &choices, rounds - round, &window);
         let manner = &mut self.manners[slot.0];
         manner.window = guide[slot].is_plain.then(|| window.clone());
+        let mut usual = manner.aim;
+        let is_for_top = manner.is_capped && matches!(usual, Aim::Highest | Aim::Upper) && !self.wants_extremes;
+        if is_for_top && guide.is_past_proportion(state, slot, &paced.high + &choices.step) {
+            usual = Aim::spread(self.random);
+            // The later rounds will take their values from the window, without coming here.
+            if manner.window.is_some() {
+                manner.aim = usual;
+            }
+        }
         let (aim, aimed_at) = match dead_ends {
-            0 => (manner.aim, &paced),
+            0 => (usual, &paced),
             1..4 => (Aim::Uniform, &paced),
             _ => (Aim::Mixed, &window),
         };
-        let target = Target { low: &aimed_at.low, high: &aimed_at.high, round, rounds, previous: &self.previous };
+        let target = AimedRange { low: &aimed_at.low, high: &aimed_at.high, round, rounds, previous: &self.previous };
         let units = choices.round_down(aim.apply(&target, &mut manner.kept, self.random));
         let Err(blamed) = self.offer(state, slot, &choices, units.clone()) else { return Ok(()) };
         self.note_miss(slot);

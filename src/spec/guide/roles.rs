@@ -22,7 +22,7 @@ pub enum Role {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Counts {
     Items,
-    /// Items, of which the more there are the fewer of something else there can be, as with `n * m <= 10^6`.
+    /// Items, of which the more there are the less range is left to another count, as with `n * m <= 10^6`.
     Rivals,
     /// Rounds that have large counts of their own.
     Tests,
@@ -71,16 +71,22 @@ impl Analysis<'_> {
         }
     }
 
-    /// Whether an upper bound of another count falls as this slot rises.
+    /// Whether an upper bound of another count falls as this slot rises, or a lower one rises and leaves it a choice.
     fn has_rival(&self, slot: SlotId) -> bool {
         let own = Term::Slot(slot);
         let others = self
             .plan
             .slot_ids()
             .filter(|&other| self.slots[other.0].role.is_count() && self.plan[other].scope == self.plan[slot].scope);
-        others.flat_map(|other| &self.slots[other.0].bounds).any(|bound| {
-            let falls = self.linear(&bound.limit).factor_of(&own).is_some_and(i128::is_negative);
-            bound.side == Side::Upper && (falls || bound.divisor.mentions(&own))
+        others.map(|other| &self.slots[other.0].bounds).any(|bounds| {
+            bounds.iter().any(|bound| {
+                let factor = self.linear(&bound.limit).factor_of(&own).unwrap_or(0);
+                let is_equation = || bounds.iter().any(|top| top.side == Side::Upper && top.limit == bound.limit);
+                match bound.side {
+                    Side::Upper => factor < 0 || bound.divisor.mentions(&own),
+                    Side::Lower => factor > 0 && !is_equation(),
+                }
+            })
         })
     }
 
@@ -94,6 +100,21 @@ impl Analysis<'_> {
         limits.role == Role::Limit
             && limits.range.high <= End::At(Number::Small(MOST_POINTS))
             && self.plan.scopes.iter().any(|scope| scope.slots.iter().filter(is_bounded_by_it).count() >= 2)
+    }
+
+    /// The values that a count must keep up with, as `n` in `|s| = n`. A size could not cap the count without them.
+    fn values_under(&self, count: SlotId) -> Vec<SlotId> {
+        let mut values = Vec::new();
+        for bound in &self.slots[count.0].bounds {
+            if bound.side == Side::Lower && bound.divisor == Term::ONE {
+                let sum = self.linear(&bound.limit);
+                let raises_it = |&slot: &SlotId| !sum.factor_of(&Term::Slot(slot)).is_some_and(i128::is_negative);
+                values.extend(self.slots_in(&bound.limit).into_iter().filter(raises_it));
+            }
+        }
+        let is_around = |slot: SlotId| self.plan.encloses(self.plan[slot].scope, self.plan[count].scope);
+        values.retain(|&slot| !self.slots[slot.0].role.is_count() && is_around(slot));
+        values
     }
 
     /// Each step overrules those before it.
@@ -119,6 +140,13 @@ impl Analysis<'_> {
             }
         }
         counts.iter().for_each(|count| self.assign(count, Role::Count(Counts::Items)));
+        for count in Vec::from_iter(plan.slot_ids()).into_iter().rev() {
+            if self.slots[count.0].role.is_count() {
+                for slot in self.values_under(count) {
+                    self.slots[slot.0].role = Role::Count(Counts::Items);
+                }
+            }
+        }
         for slot in plan.slot_ids() {
             if self.slots[slot.0].role.is_count() && self.has_rival(slot) {
                 self.slots[slot.0].role = Role::Count(Counts::Rivals);
@@ -133,7 +161,10 @@ impl Analysis<'_> {
                 self.assign(&plan[scope].count, Role::Count(Counts::Tests));
             }
         }
-        for part in counts.iter().flat_map(|count| count.parts()) {
+        let of_counts = self.slots.iter().filter(|limits| limits.role.is_count()).flat_map(|limits| &limits.bounds);
+        let floors =
+            Vec::from_iter(of_counts.filter(|bound| bound.side == Side::Lower).map(|bound| bound.limit.clone()));
+        for part in counts.into_iter().chain(&floors).flat_map(Term::parts) {
             if let Term::Binary(Binary::Power, _, exponent) = part {
                 self.assign(exponent, Role::Count(Counts::Doublings));
             }

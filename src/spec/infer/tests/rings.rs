@@ -1,9 +1,10 @@
-//! The rings around a guess, and breeding within them.
+//! The rings around a guess.
 
 use proptest::prelude::*;
 
 use super::{accepts, spec};
-use crate::{Clues, Rings};
+use crate::model::Source;
+use crate::{Clues, Read, Rings, Spec, Target};
 
 const SAMPLES: [[&str; 2]; 5] = [
     ["3\n5 1 7\n", "6\n9 9 2 4 6 1\n"],
@@ -57,6 +58,12 @@ fn a_promise_that_statements_often_make_is_a_habit_of_samples_that_keep_it() {
 }
 
 #[test]
+fn a_letter_that_a_few_words_have_once_is_no_habit_but_a_sign_is() {
+    assert_eq!(broken(&["pasta\n", "stamp\n"], "mama\n"), [""; 0]);
+    assert_eq!(broken(&["to@me\n", "me@tom\n"], "tome\n"), ["every sample has count(s, \"@\") = 1"]);
+}
+
+#[test]
 fn a_number_that_stands_alone_may_reach_30_whatever_the_samples_show() {
     assert!(broken(&["1\n", "2\n"], "30\n").is_empty());
     assert_eq!(broken(&["1\n", "2\n"], "31\n"), ["no sample has n above 2"]);
@@ -87,11 +94,30 @@ fn a_stated_bound_replaces_only_the_guessed_end_that_it_gives() {
     assert!(!accepts(&spec("n / 1 <= n <= 10").with("n<=1000").unwrap(), b"11\n"));
 }
 
+#[test]
+fn each_rule_knows_its_source_in_a_guess_in_a_ring_and_once_saved() {
+    let reads = [None, Some(1005)].map(|room| Read { into: Target::Narrow, room });
+    let clues = Clues { reads: vec![reads.into()], ..Clues::default() };
+    let rings = Rings::infer(&SAMPLES[0].map(str::as_bytes), &clues, |_| true).unwrap().with("a != 3").unwrap();
+    let source_of = |spec: &Spec, end: &str| {
+        let rule = spec.model().rules.iter().find(|rule| rule.origin.quoted().ends_with(end));
+        rule.unwrap_or_else(|| panic!("{end} is not in\n{spec}")).origin.source
+    };
+    let saved = Spec::parse(&rings.guess.to_string()).unwrap();
+    let mut specs = vec![rings.guess.clone(), saved];
+    specs.extend(rings.spec(&rings.ring_of(format!("500\n{}1\n", "10 ".repeat(499)).as_bytes(), &rings.widest())));
+    assert_eq!(specs.len(), 3);
+    for spec in specs {
+        let sources = ["n <= 1000", "a <= 10", "a != 3"].map(|end| source_of(&spec, end));
+        assert_eq!(sources, [Source::Sources, Source::Samples, Source::Written]);
+    }
+}
+
 proptest! {
     #![proptest_config(judge_primitives::seeded!(60))]
 
     #[test]
-    fn every_ring_holds_the_samples_and_what_is_drawn_or_bred_in_it_lies_in_it(
+    fn every_ring_holds_the_samples_and_what_is_drawn_in_it_lies_in_it(
         samples in prop::sample::select(&SAMPLES[..]), place: prop::sample::Index, seed: u64,
     ) {
         let rings = rings(&samples);
@@ -102,12 +128,9 @@ proptest! {
             prop_assert!(accepts(&own, sample.as_bytes()));
             prop_assert_eq!(rings.doubt(&rings.ring_of(sample.as_bytes(), ring)), 0);
         }
-        let clues = Clues { numbers: vec![-7, 1 << 70], words: vec![b"?!".to_vec(), b"ab".to_vec()], ..Clues::default() };
-        let bred = own.breed(samples[0].as_bytes(), &clues, seed);
-        for input in bred.into_iter().chain([own.draw(seed, Some(5)).unwrap()]) {
-            let narrowest = rings.ring_of(&input, ring);
-            prop_assert!(accepts(&own, &input) && ring.holds(&narrowest));
-            prop_assert!(accepts(&rings.spec(&narrowest).unwrap(), &input));
-        }
+        let input = own.draw(seed, Some(5)).unwrap();
+        let narrowest = rings.ring_of(&input, ring);
+        prop_assert!(accepts(&own, &input) && ring.holds(&narrowest));
+        prop_assert!(accepts(&rings.spec(&narrowest).unwrap(), &input));
     }
 }
