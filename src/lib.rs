@@ -33,6 +33,7 @@ pub fn main(bundled_files: bundled::Files) -> ExitCode {
         return run::worker_main().into();
     }
     bundled::FILES.get_or_init(|| bundled_files);
+    base::notice::WORDING.get_or_init(|| report::worded);
     signals::prepare();
     let outcome = match word(1) == build::PRECOMPILE_ARGUMENT {
         true => cli::precompile(&word(2).to_string_lossy()).map(|()| Status::AsExpected),

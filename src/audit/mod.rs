@@ -69,7 +69,9 @@ impl Audit<'_> {
 
     pub fn run(&self, problem: &Problem) -> Result<Audited> {
         load::require_cases(problem)?;
-        problem.jury.is_audited = self.wants(Check::Checker);
+        if self.wants(Check::Checker) {
+            problem.jury.judge_despite_flaws();
+        }
         let mut lineup = Lineup::build(self.pool, problem)?;
         let cases = Vec::from_iter(&problem.cases);
         let digests = digests(self.pool, problem, &cases)?;

@@ -17,8 +17,9 @@ use walkdir::WalkDir;
 
 use super::blob::Blob;
 use super::error::{Context, Result, bail, describe, error};
+use super::files;
+use super::notice::Notice;
 use super::units::{Size, parse_size};
-use super::{files, notice};
 
 /// Everything lives in this one folder, so that `judge clean` is safe wherever `JUDGE_CACHE_DIR` points.
 const STORE: &str = "judge-store-1";
@@ -106,11 +107,7 @@ impl Cache {
         };
         let wanted = Self::location();
         Self::open_at(&wanted, cap).or_else(|cause| {
-            notice::warn(format!(
-                "cannot write the cache {} ({}), so nothing is kept for the next run; set JUDGE_CACHE_DIR to a folder you can write",
-                wanted.display(),
-                describe(&cause)
-            ));
+            Notice::CacheNotWritable { path: wanted.display().to_string(), cause: describe(&cause) }.say();
             let stand_in = TempDir::with_prefix("judge-").at("write in", &std::env::temp_dir())?;
             let cache = Self::open_at(stand_in.path(), cap).at("write in", stand_in.path())?;
             Ok(Self { stand_in: Some(stand_in), ..cache })
@@ -149,7 +146,7 @@ impl Cache {
                 bail!("another judge command is using {}; run `judge clean` when it has ended", store.display());
             }
             if started.elapsed() > CLEAN_WAIT / 10 {
-                notice::note("waiting for another judge command that is using the cache");
+                Notice::CacheInUse.say();
             }
             std::thread::sleep(Duration::from_millis(20));
         }
@@ -259,7 +256,7 @@ impl Cache {
             .cannot("encode a cache entry")
             .and_then(|json| self.write(section, name, &json.into()));
         if let Err(fault) = written {
-            notice::note_once("cache write", || format!("the cache was not updated: {fault}"));
+            Notice::CacheNotUpdated { cause: fault.to_string() }.say();
         }
     }
 

@@ -11,8 +11,9 @@ use super::toolchain::Toolchain;
 use super::{Built, Dialect, Language, Languages, Origin, Source, cargo, entry, ready_made};
 use crate::base::cache::{Cache, Key};
 use crate::base::error::{Context, Error, Result};
+use crate::base::notice::Notice;
 use crate::base::units::Size;
-use crate::base::{files, lock, notice};
+use crate::base::{files, lock};
 use crate::run::{Hidden, Slot};
 
 /// The compiler's message.
@@ -213,10 +214,13 @@ fn note_lesser_standard(source: &Source, language: &Language, toolchain: &Toolch
         && toolchain.abilities.standard.as_ref() != Some(wanted)
     {
         let used = toolchain.abilities.standard.as_deref().unwrap_or("its default");
-        notice::note(format!(
-            "--site {site} asks for {wanted}, which this {} lacks; {used} is used",
-            language.compile[0]
-        ));
+        Notice::OlderStandard {
+            site: site.to_string(),
+            wanted: wanted.to_string(),
+            compiler: language.compile[0].clone(),
+            used: used.to_string(),
+        }
+        .say();
     }
 }
 

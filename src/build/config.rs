@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::Languages;
 use crate::base::error::Result;
 use crate::base::files::{self, shown};
-use crate::base::notice;
+use crate::base::notice::Notice;
 use crate::base::settings::SettingsFile;
 
 #[derive(Default, Serialize, Deserialize)]
@@ -53,9 +53,7 @@ impl Config {
         for folder in keys.include.into_iter().map(located) {
             match folder.canonicalize() {
                 Ok(real) if real.is_dir() => header_folders.push(real),
-                _ => {
-                    notice::warn(format!("{}: `include` names {}, which is not a folder", shown(&path), shown(&folder)))
-                }
+                _ => Notice::IncludeIsNoFolder { config: shown(&path), folder: shown(&folder) }.say(),
             }
         }
         let languages = Languages::new(keys.languages).and_then(|table| table.with_sites(&keys.sites));

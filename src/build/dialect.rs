@@ -10,7 +10,7 @@ use serde::Serialize;
 use super::site::Site;
 use super::{Builder, Language, support};
 use crate::base::error::{Result, bail};
-use crate::base::notice;
+use crate::base::notice::Notice;
 
 const ONLINE_JUDGE: &str = "ONLINE_JUDGE";
 const SUPPORT: &str = "{support}";
@@ -68,7 +68,7 @@ impl Language {
         {
             self.env.insert(name.into(), value.unwrap_or("1").into());
         } else if words.is_empty() {
-            notice::warn(format!("-D {definition} is left out: it cannot be defined in {}", self.name));
+            Notice::DefinitionLeftOut { definition: definition.into(), language: self.name.clone() }.say();
         } else if self.defines_at_run {
             self.run.splice(1..1, words);
         } else {
@@ -97,7 +97,7 @@ impl Language {
                 self.needs_standard = true;
                 self.drop_standard_from_flags();
             }
-            None => notice::warn(format!("--std {standard} is left out: it is no standard of {}", self.name)),
+            None => Notice::StandardLeftOut { standard: standard.into(), language: self.name.clone() }.say(),
         }
     }
 
@@ -108,7 +108,7 @@ impl Language {
 
     fn at_site(&self, site: &Site, is_debug: bool) -> Result<Self> {
         if !site.takes(self) {
-            notice::warn(format!("{} is not a language of {}", self.name, site.name));
+            Notice::LanguageNotOnSite { language: self.name.clone(), site: site.name.clone() }.say();
         }
         let mut language = self.clone();
         if let Some(keys) = site.keys_for(self) {
@@ -165,10 +165,12 @@ impl Builder {
         match site.prefers.iter().find_map(variant).filter(|language| language.variant_of.as_ref() == Some(&own.code)) {
             Some(language) if self.toolchain(language).is_ok() => return Ok(language.clone()),
             Some(_) if self.toolchain(own).is_err() => {}
-            Some(language) => notice::warn(format!(
-                "{} is used, since {} is not installed; the judge of {} runs the latter",
-                own.name, language.name, site.name
-            )),
+            Some(language) => Notice::SitesLanguageMissing {
+                used: own.name.clone(),
+                missing: language.name.clone(),
+                site: site.name.clone(),
+            }
+            .say(),
             None => {}
         }
         Ok(own.clone())

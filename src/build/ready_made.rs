@@ -11,7 +11,7 @@ use crate::base::blob::Blob;
 use crate::base::cache::Key;
 use crate::base::error::{Context, Error, Result};
 use crate::base::files::{self, name_of};
-use crate::base::notice;
+use crate::base::notice::Notice;
 use crate::run::{Access, Hidden};
 
 /// The interpreter and arguments on a script's `#!` line.
@@ -47,10 +47,7 @@ impl Builder {
     pub(super) fn command(&self, source: &Source, words: &[String], hidden: &Hidden) -> Result<Built> {
         let Dialect { site, standard, defines, is_debug, .. } = &source.setting.dialect;
         if site.is_some() || standard.is_some() || !defines.is_empty() || *is_debug {
-            notice::warn(format!(
-                "{} is not built here, so --site, --std, -D and --debug do not change it",
-                source.name
-            ));
+            Notice::NotBuiltHere { solution: source.name.clone() }.say();
         }
         let interpreter = Some(Path::new(&words[0])).filter(|_| words[0].contains('/')).and_then(shebang);
         let words: Vec<String> = interpreter.into_iter().flatten().chain(words.iter().cloned()).collect();

@@ -6,7 +6,8 @@ use std::sync::Arc;
 
 use super::{Language, Sites, check_definition};
 use crate::base::error::{Error, Result, bail, error};
-use crate::base::{files, notice};
+use crate::base::files;
+use crate::base::notice::Notice;
 
 /// Built-in rows that a config file may have defined for itself before they were built in. A whole row of the user's
 /// replaces one of these, where it would be laid over any other. They come last, and so win no extension.
@@ -129,11 +130,12 @@ impl Languages {
 
     pub fn warn_of_lost_flags(&self, language: &Language) {
         if let Some(lost) = self.lost_flags.get(&language.code) {
-            notice::warn(format!(
-                "`flags` under [languages.{}] in the config file replaces the usual ones, so {} is built without {lost}; \
-                 `add_flags` keeps them",
-                language.code, language.name
-            ));
+            Notice::FlagsReplaced {
+                code: language.code.clone(),
+                language: language.name.clone(),
+                lost: lost.to_string(),
+            }
+            .say();
         }
     }
 }

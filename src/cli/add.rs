@@ -9,7 +9,8 @@ use super::session::Session;
 use super::solve::{as_meant, read_input};
 use crate::base::error::{Result, bail};
 use crate::base::files::shown;
-use crate::base::{notice, text};
+use crate::base::notice::Notice;
+use crate::base::text;
 use crate::problem::tidy;
 use crate::report::print;
 use crate::search::Maker;
@@ -73,9 +74,7 @@ pub fn run(args: &Args) -> Result<()> {
     let trial = maker.add(name, &input, answer.map(clean).transpose()?)?;
     save::describe_folder(&maker.store, &problem, &args.problem)?;
     if trial.answer.is_none() {
-        notice::warn(
-            "the case has no answer, so it will be run and not judged; give one with --answer, or fill it in with `judge gen --answers`",
-        );
+        Notice::AddedWithoutAnswer.say();
     }
     print(&format!("wrote {}\n", text::escape_line(shown(&folder.join(format!("{}.in", trial.name))))))
 }

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use clap::Args;
 
 use crate::base::error::{Context, Result, bail};
+use crate::base::notice::Notice;
 use crate::base::text;
 use crate::build::{Flavour, Source};
 use crate::judging::{Shard, StopRule};
@@ -83,7 +84,7 @@ impl SolutionArgs {
             return Flavour::Release;
         }
         problem.limits = problem.limits.sanitized();
-        crate::base::notice::note("--sanitize widens the time and memory limits, so it says nothing about speed");
+        Notice::SanitizeWidensLimits.say();
         Flavour::Sanitized
     }
 }

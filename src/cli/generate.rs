@@ -7,9 +7,10 @@ use super::session::Session;
 use super::{inputs, save};
 use crate::base::error::{Result, bail};
 use crate::base::files::shown;
+use crate::base::notice::Notice;
 use crate::base::random::fresh_seed;
+use crate::base::text;
 use crate::base::units::counted;
-use crate::base::{notice, text};
 use crate::load;
 use crate::problem::{Narrowing, Problem, group_word};
 use crate::report::print;
@@ -108,7 +109,7 @@ pub fn run(args: &Args) -> Result<()> {
     made?;
     let seed = if args.all { String::new() } else { format!(" (seed {seed})") };
     if maker.are_unvalidated {
-        notice::note("their inputs follow a guess, so check each against the statement before you rely on it");
+        Notice::CasesFollowGuess.say();
     }
     let noun = if maker.are_unvalidated { "unvalidated case" } else { "case" };
     print(&format!("wrote {} to {}{seed}\n", counted(maker.written.len(), noun), text::escape_line(shown(folder))))

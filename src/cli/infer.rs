@@ -6,8 +6,8 @@ use super::args::{ProblemArgs, RunArgs};
 use super::session::Session;
 use crate::base::error::{Context, Result, bail};
 use crate::base::files::{self, shown};
-use crate::base::units::counted;
-use crate::base::{notice, text};
+use crate::base::notice::Notice;
+use crate::base::text;
 use crate::build::Source;
 use crate::load;
 use crate::report::print;
@@ -42,14 +42,9 @@ pub fn run(args: &Args) -> Result<()> {
         }
         Some(path) => bail!("{} exists, so nothing was written; name another file, or move that one", shown(path)),
     }
-    notice::note(format!(
-        "guessed from {}: check each marked line against the statement, then remove its mark",
-        counted(cases.unwrap_or(0), "case")
-    ));
+    Notice::CheckTheGuess { cases: cases.unwrap_or(0) }.say();
     if spec.has_operations() {
-        notice::note(
-            "no guess sees a rule between operations, such as that only what was added may be removed; state any",
-        );
+        Notice::OperationsNotGuessed.say();
     }
     Ok(())
 }

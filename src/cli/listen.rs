@@ -11,6 +11,7 @@ use oxhttp::model::{Body, Method, Request, Response, StatusCode};
 
 use crate::base::error::{Context, Result, bail};
 use crate::base::files::shown;
+use crate::base::notice::Notice;
 use crate::base::units::{Size, counted};
 use crate::base::{notice, text};
 use crate::build::Config;
@@ -63,7 +64,7 @@ fn server(address: SocketAddr, problems: SyncSender<Received>) -> Server {
         match receive(request) {
             Ok(problem) => _ = problems.send(problem),
             Err((status, reason)) => {
-                notice::warn(format!("a request was refused: {reason}"));
+                Notice::RequestRefused { reason: reason.to_string() }.say();
                 *response.status_mut() = status;
             }
         }
@@ -86,10 +87,7 @@ pub fn run(args: &Args) -> Result<()> {
             args.port
         ),
     };
-    notice::note(format!(
-        "listening on port {}; click the Competitive Companion button on a problem or a contest",
-        args.port
-    ));
+    Notice::Listening { port: args.port }.say();
     loop {
         let Ok(problem) = problems.recv_timeout(Duration::from_millis(100)) else {
             signals::check()?;

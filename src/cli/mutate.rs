@@ -9,7 +9,7 @@ use super::output::print_json;
 use super::session::Session;
 use super::{inputs, save};
 use crate::base::error::{Context, Error, Result};
-use crate::base::notice;
+use crate::base::notice::Notice;
 use crate::base::random::fresh_seed;
 use crate::base::units::parse_duration;
 use crate::build::Source;
@@ -68,7 +68,7 @@ pub fn run(args: &Args) -> Result<Status> {
     let drawn = match is_drawn.then(|| Inputs::to_draw(pool, &problem, &args.with, sources)) {
         // The cases can be measured without any new input.
         Some(Err(Error::BadInput(cause))) if args.with.is_empty() => {
-            notice::warn(cause);
+            Notice::Fault(cause).say();
             None
         }
         drawn => drawn.transpose()?,
@@ -89,7 +89,7 @@ pub fn run(args: &Args) -> Result<Status> {
     let listed = match enumerated.map(|inputs| Mutate::list(pool, &problem, inputs, args.size)) {
         // Nobody asked for it, and random inputs may do where it does not.
         Some(Err(Error::Role(cause))) if roles.enumerator.is_none() && args.size.is_none() => {
-            notice::note(format!("inputs are only generated, not enumerated: {cause}"));
+            Notice::NotEnumerated { cause }.say();
             None
         }
         listed => listed.transpose()?,

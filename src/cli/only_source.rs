@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use crate::base::error::{Result, bail};
 use crate::base::files::{self, name_of, shown, stem_of};
-use crate::base::{notice, text};
+use crate::base::notice::Notice;
+use crate::base::text;
 use crate::build::Config;
 use crate::load::{HELPERS, Options, SETTINGS};
 
@@ -26,7 +27,7 @@ pub fn only_source(options: &Options) -> Result<PathBuf> {
     }
     match &sources[..] {
         [only] => {
-            notice::note(format!("the solution is {}", shown(only)));
+            Notice::OnlySource { path: shown(only) }.say();
             Ok(only.clone())
         }
         [] => bail!("there is no solution in this folder; name one, as in `judge test a.cpp`"),

@@ -9,6 +9,7 @@ use super::args::{Format, OutputArgs};
 use crate::base::error::{Context, Result, bail, error};
 use crate::base::files::{self, shown};
 use crate::base::notice;
+use crate::base::notice::Notice;
 use crate::base::units::Size;
 use crate::judging::{Contender, FORMAT, Report, SolutionResult, Status, compare_with_baseline, diagnose};
 use crate::problem::Problem;
@@ -121,7 +122,7 @@ impl<'a> Output<'a> {
         let diagnosis = diagnose(pool, problem, contender, result);
         if self.is_live() && !self.is_watching && !result.ok && signals::forgive_interrupt() {
             self.has_skipped.set(true);
-            notice::note("the search for a cause was skipped; --no-explain always skips it");
+            Notice::ExplanationSkipped.say();
             return Ok(());
         }
         result.diagnosis = diagnosis?;

@@ -10,7 +10,7 @@ use super::session::Session;
 use super::solve::read_input;
 use crate::base::blob::Blob;
 use crate::base::error::{Context, Result, bail, error};
-use crate::base::notice;
+use crate::base::notice::Notice;
 use crate::base::text;
 use crate::base::units::counted;
 use crate::build::{Built, Flavour, Source};
@@ -71,7 +71,7 @@ fn open_debugger(problem: &Problem, built: &Built, trial: Option<&Trial>, has_us
     let commands = has_used_stdin.then(|| File::open("/dev/tty").map_err(no_terminal)).transpose()?;
     let (typed, streams) = (Trial::default(), NamedFiles::default());
     let handout = Handout::new(&streams, trial.unwrap_or(&typed), built, false)?;
-    notice::note("type `run` to start it; under gdb it is neither confined nor limited");
+    Notice::UnderDebugger.say();
     run::debug(&handout.job(&built.program, problem.limits.bounds(1.0)), trial.is_some(), commands)?;
     Ok(Status::AsExpected)
 }
@@ -79,7 +79,7 @@ fn open_debugger(problem: &Problem, built: &Built, trial: Option<&Trial>, has_us
 fn run_once(session: &Session, problem: &Problem, built: &Built, trial: Option<Trial>) -> Result<Status> {
     let feed = trial.as_ref().map_or_else(Feed::standard_input, |trial| Ok(Feed::Whole(trial.input.clone())))?;
     if trial.is_none() && io::stdin().is_terminal() {
-        notice::note("it is running: type its input, and Ctrl-D to end that");
+        Notice::Running.say();
     }
     let (trial, streams) = (trial.unwrap_or_default(), NamedFiles::default());
     let handout = Handout::new(&streams, &trial, built, false)?;
@@ -120,12 +120,8 @@ pub fn run(args: &Args) -> Result<Status> {
     };
     built.program.links.splice(..0, stream_links(&problem.named_files));
     built.program.access.write.extend(Sandbox::terminals());
-    built.remarks().for_each(notice::note);
-    built
-        .warnings()
-        .iter()
-        .take(3)
-        .for_each(|warning| notice::warn(text::first_lines(warning, 8).replacen("warning: ", "", 1)));
+    built.remarks().for_each(|remark| Notice::BuildRemark(remark.into()).say());
+    built.warnings().iter().take(3).for_each(|warning| Notice::CompilerWarning { text: warning.clone() }.say());
     if args.gdb {
         return open_debugger(&problem, &built, trial.as_ref(), uses_stdin);
     }

@@ -6,7 +6,8 @@ use super::args::{ProblemArgs, SolutionArgs};
 use crate::base::blob::Blob;
 use crate::base::error::{Context, Error, Result};
 use crate::base::files::{self, shown};
-use crate::base::{notice, text};
+use crate::base::notice::Notice;
+use crate::base::text;
 use crate::bundled;
 use crate::judging::Legality;
 use crate::load::{self, Placement, SETTINGS, Store};
@@ -83,10 +84,7 @@ pub fn describe_folder(store: &Store, problem: &Problem, args: &ProblemArgs) -> 
         keys.extend(located(named.unwrap_or(&problem.root)).map(|path| ("like".into(), path.into())));
     }
     if !keys.is_empty() && files::create(&folder.join(SETTINGS), &keys.to_string().into())? {
-        notice::note(format!(
-            "wrote {}, so that its cases are judged as they were here",
-            shown(&folder.join(SETTINGS))
-        ));
+        Notice::SettingsWritten { path: shown(&folder.join(SETTINGS)) }.say();
     }
     Ok(())
 }
@@ -95,7 +93,7 @@ pub fn describe_folder(store: &Store, problem: &Problem, args: &ProblemArgs) -> 
 pub fn answered(pool: &Pool, problem: &Problem, trial: &Trial) -> Result<Trial> {
     let answer = match pool.with_slot(|slot| problem.answer(slot, trial)) {
         Err(Error::Role(cause)) => {
-            notice::warn(format!("an input is saved without its answer: {}", cause.lines().next().unwrap_or("")));
+            Notice::SavedWithoutAnswer { cause }.say();
             None
         }
         answer => answer?,

@@ -9,8 +9,9 @@ use super::session::Session;
 use crate::base::blob::{Blob, Spool};
 use crate::base::error::{Context, Result, bail, error};
 use crate::base::files::{self, shown};
+use crate::base::notice::Notice;
+use crate::base::text;
 use crate::base::units::Size;
-use crate::base::{notice, text};
 use crate::problem::{Problem, Solved, tidy, without_stray_space};
 use crate::report::{print, print_with, solved_page, wrapped};
 use crate::run::Slot;
@@ -39,7 +40,7 @@ pub fn read_input(path: Option<&Path>, what: &str) -> Result<(Blob, PathBuf)> {
         Some(path) => (Box::new(std::fs::File::open(path).at("read", path)?), path),
         None => {
             if io::stdin().is_terminal() {
-                notice::note(format!("type or paste the {what}, then Ctrl-D on a line of its own"));
+                Notice::Paste { what: what.into() }.say();
             }
             (Box::new(io::stdin()), Path::new("standard input"))
         }
@@ -98,15 +99,12 @@ pub fn run(args: &Args) -> Result<()> {
     match &solved.explanation {
         _ if !args.explain => {}
         Some(explanation) => print(&format!("\n{}", wrapped(0, explanation)))?,
-        None => notice::note("only the bundled problems can explain an answer"),
+        None => Notice::NoExplanation.say(),
     }
     if let Some(path) = &args.html {
         files::replace(path, &solved_page(&problem.name, &solved)?.into())?;
         if solved.picture.is_none() {
-            notice::warn(format!(
-                "{} has no picture: only small inputs of the bundled problems are drawn",
-                shown(path)
-            ));
+            Notice::NoPicture { page: shown(path) }.say();
         }
     }
     Ok(())

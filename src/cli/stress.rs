@@ -11,7 +11,7 @@ use super::question::Asker;
 use super::session::Session;
 use super::{inputs, save};
 use crate::base::error::{Context, Result, bail};
-use crate::base::notice;
+use crate::base::notice::Notice;
 use crate::base::random::fresh_seed;
 use crate::base::units::parse_duration;
 use crate::build::{Flavour, Source};
@@ -86,7 +86,7 @@ pub fn run(args: &Args) -> Result<Status> {
     inputs::announce(&inputs, &problem, &args.problem, &sources);
     let draws = Draws::new(pool, &problem, &inputs, args.seed.unwrap_or_else(fresh_seed), args.size)?;
     let fresh_seed = Some(draws.seed).filter(|_| args.seed.is_none() && draws.follows_seed());
-    fresh_seed.inspect(|seed| notice::note(format!("the seed is {seed}")));
+    fresh_seed.inspect(|seed| Notice::Seed { seed: *seed }.say());
     let command = save::command_line(fresh_seed);
     let open_store = |folder: &Path| save::open_store(folder, "failure", &problem, &args.problem, command.clone());
     let mut store = args.out.as_deref().map(open_store).transpose()?;

@@ -10,7 +10,7 @@ use super::output::Output;
 use super::session::Session;
 use super::watch::{self, Watch};
 use crate::base::error::{Result, bail};
-use crate::base::notice;
+use crate::base::notice::Notice;
 use crate::check::Extent;
 use crate::judging::{
     Contender, Digest, Report, Shard, SolutionResult, Status, Suite, build_all, digests, warn_of_illegal_inputs,
@@ -108,7 +108,7 @@ fn round(args: &Args, session: &Session, output: &Output, watch: &mut Watch) -> 
         start_debugging(&mut problem);
         // With LOCAL defined, a template may use the problem's files or the standard streams.
         links = stream_links(&std::mem::take(&mut problem.named_files));
-        notice::note("--debug defines LOCAL and widens the limits, so test without it before you submit");
+        Notice::DebugWidensLimits.say();
     }
     let extent = if args.full { Extent::Whole } else { Extent::Usual };
     let mut suite = Suite { extent, ..suite(session, &problem, &args.suite)? };
@@ -147,7 +147,7 @@ fn round(args: &Args, session: &Session, output: &Output, watch: &mut Watch) -> 
         report.results.iter().try_for_each(|result| terminal.rest_of(result))?;
     }
     if stops_early && report.results.iter().any(was_cut_short) {
-        notice::note(format!("stopped after {TIMEOUTS_ON_A_TERMINAL} time-outs; --max-timeouts 0 runs every case"));
+        Notice::StoppedAfterTimeouts { count: TIMEOUTS_ON_A_TERMINAL }.say();
     }
     for (contender, result) in contenders.iter().zip(&mut report.results).filter(|_| !args.solutions.no_explain) {
         output.explain(&session.pool, &problem, contender, result)?;

@@ -10,6 +10,7 @@ use super::test::{describe_suite, suite};
 use super::watch::{self, Watch};
 use crate::base::error::{Error, Result, bail};
 use crate::base::files::{shown, typed};
+use crate::base::notice::Notice;
 use crate::base::text::shell_line;
 use crate::build::Flavour;
 use crate::bundled;
@@ -131,9 +132,7 @@ fn verify(
     for (contender, expectation) in contenders.iter().zip(expectations) {
         match suite.verify(contender, expectation) {
             // An invalid input with no stored answer: the finding already says what to mend.
-            Err(Error::Role(fault)) if !is_sound => {
-                crate::base::notice::warn(format!("solutions were not judged: {fault}"))
-            }
+            Err(Error::Role(fault)) if !is_sound => Notice::SolutionsNotJudged { cause: fault }.say(),
             result => report.results.push(with_question(result?, path)),
         }
     }

@@ -15,6 +15,7 @@ use notify_debouncer_mini::{DebounceEventResult, DebouncedEventBatch, DebouncedE
 use super::session::Session;
 use crate::base::error::{Error, Result, error};
 use crate::base::files::{folder_of, name_of, shown};
+use crate::base::notice::Notice;
 use crate::base::{lock, notice};
 use crate::build::Builder;
 use crate::judging::{Contender, Report, Status, Suite};
@@ -71,7 +72,7 @@ impl Watch {
             folders.into_iter().collect::<BTreeSet<_>>().into_iter().filter_map(|folder| folder.canonicalize().ok())
         {
             if let Err(fault) = watcher.watcher().watch(&folder, RecursiveMode::NonRecursive) {
-                notice::warn(format!("changes in {} will go unnoticed: {fault}", shown(&folder)));
+                Notice::NotWatched { folder: shown(&folder), cause: fault.to_string() }.say();
             }
         }
     }
@@ -188,12 +189,12 @@ pub fn repeat(wanted: bool, session: &Session, mut round: impl FnMut(&mut Watch)
             outcome => {
                 outcome.err().inspect(|fault| notice::error(&fault.to_string()));
                 session.rest();
-                notice::note("watching for changes; Ctrl-C ends it");
+                Notice::Watching.say();
             }
         }
         let changed = next_change(&changes)?;
         signals::set_outdated(false);
         notice::forget();
-        notice::note(format!("{} changed", shown(&changed)));
+        Notice::Changed { path: shown(&changed) }.say();
     }
 }

@@ -7,9 +7,8 @@ use super::{Checked, Finding, Severity, Suite, group_of};
 use crate::base::blob::Blob;
 use crate::base::cache::Key;
 use crate::base::error::{Context, Result};
-use crate::base::notice::{self, Progress};
+use crate::base::notice::{Notice, Progress};
 use crate::base::text;
-use crate::base::units::counted;
 use crate::problem::{Case, Problem, Role, Validator, Vigilance, without_stray_space};
 use crate::run::{Pool, Slot};
 
@@ -109,9 +108,9 @@ pub fn warn_of_illegal_inputs(suite: &Suite) -> Result<()> {
     let Some(spec) = &problem.roles.spec else { return Ok(()) };
     let faults = pool.map(suite.share(), |slot, (_, case)| illegality(slot, problem, &**spec, case))?;
     let mut faults = faults.into_iter().flatten();
-    faults.by_ref().take(MOST_WARNINGS).for_each(notice::warn);
+    faults.by_ref().take(MOST_WARNINGS).for_each(|fault| Notice::Fault(fault).say());
     if let more @ 1.. = faults.count() {
-        notice::warn(format!("the same goes for {}; `judge verify` lists them", counted(more, "more case")));
+        Notice::MoreInvalidInputs { count: more }.say();
     }
     Ok(())
 }

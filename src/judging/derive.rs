@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::{Judge, build_all, digests};
 use crate::base::cache::{Key, Section};
 use crate::base::error::{Result, bail};
-use crate::base::notice::{self, Progress};
+use crate::base::notice::{Notice, Progress};
 use crate::base::units::{decimal, millis, show_millis, show_time};
 use crate::build::Flavour;
 use crate::problem::{Limits, Problem, Rule, Verdict};
@@ -73,10 +73,13 @@ pub fn derive_time_limit(pool: &Pool, problem: &mut Problem) -> Result<()> {
     let steps = (slowest_ms / 1000.0 * derivation.multiplier / derivation.resolution.as_secs_f64()).ceil().max(1.0);
     problem.limits.time = derivation.resolution.mul_f64(steps);
     let (limit, multiplier) = (show_time(problem.limits.time), decimal(derivation.multiplier, 2));
-    notice::note(format!(
-        "{}: the time limit is {limit}, from {multiplier} × {} ({name}) rounded up",
-        problem.name,
-        show_millis(slowest_ms)
-    ));
+    Notice::TimeLimitDerived {
+        problem: problem.name.clone(),
+        limit,
+        multiplier,
+        slowest: show_millis(slowest_ms),
+        solution: name,
+    }
+    .say();
     Ok(())
 }

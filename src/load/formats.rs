@@ -6,7 +6,7 @@ use super::description::Description;
 use super::{SETTINGS, cms, hydro, icpc, library_checker, loose, luogu, polygon};
 use crate::base::error::{Result, bail};
 use crate::base::files::{self, shown};
-use crate::base::notice;
+use crate::base::notice::Notice;
 use crate::build::Builder;
 
 struct Format {
@@ -86,7 +86,7 @@ pub fn require_own_settings(description: &Description) -> Result<()> {
         if !description.has_own_time_limit {
             bail!("{fault}; give its limits and any checker yourself: -t, -m and --checker, or the keys of {SETTINGS}");
         }
-        notice::warn(format!("{fault}: only your own limits and checker are"));
+        Notice::SettingsNotApplied { fault }.say();
     }
     Ok(())
 }

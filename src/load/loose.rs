@@ -13,8 +13,9 @@ use super::solutions;
 use super::subfolders::{self, Content, Plain};
 use crate::base::error::{Context, Error, Result, bail, error};
 use crate::base::files::{self, name_of, shown, shown_in_full};
-use crate::base::units::{counted, thousands};
-use crate::base::{notice, text};
+use crate::base::notice::Notice;
+use crate::base::text;
+use crate::base::units::thousands;
 use crate::build::Languages;
 use crate::problem::{Case, CaseSettings, Data, Problem};
 use crate::run::signals;
@@ -158,12 +159,7 @@ fn own_cases(root: &Path, approach: Approach, languages: &Languages) -> Result<V
     let (foreign, own): (Vec<_>, Vec<_>) = cases.into_iter().partition(is_foreign);
     if !foreign.is_empty() {
         let names = Vec::from_iter(foreign.iter().map(|case| text::escape_line(&case.name)));
-        notice::note(format!(
-            "left out {} named after other sources: {}; with a {} here, every case is taken",
-            counted(names.len(), "case"),
-            text::some_of(&names, 4),
-            super::SETTINGS
-        ));
+        Notice::CasesOfOtherSources { names }.say();
     }
     Ok(own)
 }
@@ -247,7 +243,7 @@ fn find_some_cases(root: &Path, exceptions: &Exceptions) -> Result<Vec<Case>> {
         (broken, "each a link that loops or leads nowhere"),
     ] {
         if !paths.is_empty() {
-            notice::warn(format!("ignored in {}: {} ({why})", shown(root), text::some_of(&paths, 4)));
+            Notice::FilesIgnored { folder: shown(root), names: paths, why }.say();
         }
     }
     pair(found, root, has_links)
@@ -296,11 +292,7 @@ fn pair(mut found: Vec<Found>, root: &Path, has_links: bool) -> Result<Vec<Case>
         );
     }
     if !orphans.is_empty() {
-        notice::warn(format!(
-            "{} with no input, ignored: {}",
-            counted(orphans.len(), "answer"),
-            text::some_of(&orphans, 4)
-        ));
+        Notice::AnswersWithoutInput { names: orphans }.say();
     }
     drop(found);
     cases.sort_unstable_by(|left, right| case_order(&left.name, &right.name));

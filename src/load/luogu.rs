@@ -12,7 +12,7 @@ use super::yaml::Yaml;
 use super::{loose, solutions};
 use crate::base::error::Result;
 use crate::base::files::{self, name_of};
-use crate::base::notice;
+use crate::base::notice::Notice;
 use crate::base::units::{Size, parse_duration, parse_size};
 use crate::build::{Builder, Graders};
 use crate::check::Mode;
@@ -85,9 +85,7 @@ fn aggregate_of(subtasks: &BTreeMap<u64, Vec<Test>>) -> Aggregate {
     let lowest_total: f64 = subtasks.values().map(|tests| tests[0].points).sum();
     let total: f64 = subtasks.values().flatten().map(|test| test.points).sum();
     if subtasks.values().all(is_level) && lowest_total == FULL_SCORE && total > FULL_SCORE {
-        notice::note(format!(
-            "{SETTINGS} does not say how subtasks score; going by its scores, each pays its lowest case"
-        ));
+        Notice::SubtasksPayLowest { file: SETTINGS }.say();
         return Aggregate::Min;
     }
     Aggregate::Sum

@@ -54,7 +54,7 @@ pub use self::store::{Store, answer_path};
 pub use self::subfolders::{HELPERS, problems_in};
 use crate::base::error::{Context, Result, bail, error};
 use crate::base::files::{self, shown};
-use crate::base::notice;
+use crate::base::notice::Notice;
 use crate::build::Builder;
 use crate::bundled;
 use crate::problem::Problem;
@@ -107,10 +107,7 @@ fn load_with(
     formats::require_own_settings(&description)?;
     let problem = assemble::assemble(description, judged, builder)?;
     if options.sets_comparison() && !problem.jury.only_compares() {
-        notice::warn(format!(
-            "{} has a checker, so --compare, --ignore-case and --tolerance have no effect",
-            problem.name
-        ));
+        Notice::ComparisonUnused { problem: problem.name.clone() }.say();
     }
     Ok(problem)
 }
@@ -166,7 +163,7 @@ fn describe(place: Place, options: &Options, solution: Option<&Path>, builder: &
     description.find_spec(solution);
     // They matter only to a command that judges the problem's own solutions.
     match solution {
-        Some(_) => description.lost_expectations.iter().for_each(notice::warn),
+        Some(_) => description.lost_expectations.iter().for_each(|fault| Notice::Fault(fault.clone()).say()),
         None => description.gap = description.gap.take().or(description.lost_expectations.first().cloned()),
     }
     Ok(description)
@@ -218,10 +215,7 @@ fn describe_model(path: &Path, builder: &Builder) -> Result<Description> {
 /// The cases and solutions of `own`, with the limits and roles of `model`.
 fn modelled_on(model: Description, mut own: Description) -> Description {
     if model.derivation.is_some() {
-        notice::note(format!(
-            "{} states no time limit, so {} has the default unless it sets `time_limit`",
-            model.name, own.name
-        ));
+        Notice::DefaultTimeLimit { model: model.name.clone(), problem: own.name.clone() }.say();
     }
     let usual_settings = model.settings_for_new_inputs();
     if own.case_folders.is_none() {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::description::Description;
 use crate::base::error::{Error, Result, bail, error};
 use crate::base::files::{self, folder_of, shown};
-use crate::base::notice;
+use crate::base::notice::Notice;
 use crate::problem::{Case, Described, Problem};
 use crate::spec::Spec;
 
@@ -26,7 +26,7 @@ fn read(path: &Path) -> Result<Described> {
     }
     let spec = Spec::parse(&files::read_text(path)?).map_err(|mistake| error!("{name}: {mistake}"))?;
     for warning in spec.warnings() {
-        notice::warn(format!("{name}: {warning}"));
+        Notice::SpecWarning { spec: name.clone(), warning: warning.to_string() }.say();
     }
     Ok(Described::new(name, spec))
 }
@@ -50,7 +50,7 @@ impl Description {
     /// A spec that is named and missing is still an error.
     pub fn drop_faulty_spec(&mut self) {
         if let Some(Err(Error::BadInput(mistake))) = self.programs.spec.as_deref().map(read) {
-            notice::warn(format!("{mistake}\nthe cases are not checked against the spec until that is mended"));
+            Notice::SpecDropped { mistake }.say();
             self.programs.spec = None;
         }
     }
@@ -60,7 +60,7 @@ impl Description {
         let Some(path) = &self.programs.spec else { return Ok(None) };
         let spec = read(path)?;
         if let Some(bundled) = self.programs.bundled {
-            notice::warn(format!("{} has no effect: {} has all of its roles built in", spec.name, bundled.name));
+            Notice::SpecUnused { spec: spec.name.clone(), problem: bundled.name }.say();
             return Ok(None);
         }
         Ok(Some(Arc::new(spec)))

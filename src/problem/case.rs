@@ -10,7 +10,8 @@ use super::{LimitShare, Origin, Problem, Request, Trial, Vigilance, Worth, tidy,
 use crate::base::blob::Blob;
 use crate::base::cache::{Key, Section};
 use crate::base::error::{Context, Result, bail};
-use crate::base::{files, notice, text};
+use crate::base::notice::Notice;
+use crate::base::{files, text};
 use crate::check::Comparison;
 use crate::run::Slot;
 
@@ -241,7 +242,7 @@ impl Problem {
         })?;
         if how.hash.as_deref() == Some("") {
             let line = hash_line(&input.hash()?.to_hex());
-            notice::warn(format!("{} has no hash to hold its generator to; add {line}", case.title()));
+            Notice::NoHash { case: case.title(), line }.say();
         }
         Ok(input)
     }

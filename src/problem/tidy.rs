@@ -5,7 +5,8 @@ use std::path::Path;
 
 use crate::base::blob::{Blob, SMALL, Spool};
 use crate::base::error::{Context, Result};
-use crate::base::{files, notice};
+use crate::base::files;
+use crate::base::notice::Notice;
 use crate::check::is_space;
 
 /// How a file differs from clean text, if it does. A file with NUL bytes is binary, and is left alone.
@@ -61,12 +62,7 @@ fn clean(mut text: impl BufRead, out: &mut impl Write) -> io::Result<()> {
 /// a large file's line ends are left as they are: for a reader to which they make no difference.
 pub fn tidy(data: Blob, origin: &Path, every_line: bool) -> Result<Blob> {
     let Some(blemish) = blemish(&data, every_line).at("read", origin)? else { return Ok(data) };
-    notice::note_once("tidy", || {
-        format!(
-            "{} {blemish}; such files are read as clean text (--raw passes their bytes untouched)",
-            files::shown(origin)
-        )
-    });
+    Notice::Tidied { file: files::shown(origin), blemish: blemish.to_string() }.say();
     let mut spool = Spool::default();
     clean(BufReader::new(files::decoded(data.reader())), &mut spool).and_then(|()| spool.finish()).at("convert", origin)
 }

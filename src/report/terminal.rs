@@ -6,8 +6,9 @@ use super::screen::{print, quoted, wrapped};
 use super::summary::{caveats, diagnosis, scored_groups, spread, summary};
 use super::{case, changes, matrix, unsure};
 use crate::base::error::Result;
+use crate::base::notice::Notice;
+use crate::base::text;
 use crate::base::units::{Size, counted, show_millis, thousands};
-use crate::base::{notice, text};
 use crate::judging::{Basis, CaseResult, Checked, Report, Search, Severity, SolutionResult};
 use crate::problem::Verdict;
 
@@ -58,7 +59,7 @@ impl Terminal {
         if self.is_full || self.chatty <= SHOWN_IN_ALL {
             return print(&chatter);
         }
-        notice::note("more cases that passed wrote to stderr; --case NAME shows one, and --full all");
+        Notice::MoreStderr.say();
         Ok(())
     }
 
@@ -100,7 +101,11 @@ impl Terminal {
 
     pub fn diagnosis(result: &SolutionResult) -> Result<()> {
         print(&diagnosis(&result.solution, &result.diagnosis))?;
-        result.diagnosis.notes.iter().for_each(|note| notice::note(format!("{}: {note}", result.solution)));
+        result
+            .diagnosis
+            .notes
+            .iter()
+            .for_each(|note| Notice::Diagnosis { solution: result.solution.clone(), note: note.clone() }.say());
         Ok(())
     }
 

@@ -16,8 +16,9 @@ use super::job::ServerKind;
 use super::launcher::{Fork, Owner};
 use super::{Bounds, Ending, Job, Pool, Run, Slot};
 use crate::base::error::Result;
+use crate::base::lock;
+use crate::base::notice::Notice;
 use crate::base::units::Size;
-use crate::base::{lock, notice};
 
 /// The first few passes of forks are checked by a fresh start, and after those one in so many.
 const SAMPLED_AT_FIRST: u64 = 4;
@@ -277,7 +278,7 @@ impl Runner {
 
     fn stop_forking(&self, reason: &str) {
         if self.may_fork.swap(false, Ordering::Relaxed) {
-            notice::note(format!("{} is started afresh for each input, which is slower: {reason}", self.name));
+            Notice::StartedAfresh { program: self.name.clone(), reason: reason.into() }.say();
         }
     }
 

@@ -9,8 +9,9 @@ use super::client::Worker;
 use super::engine;
 use super::wire::{Level, Purpose};
 use crate::base::error::{Result, bail};
+use crate::base::lock;
+use crate::base::notice::Notice;
 use crate::base::units::Size;
-use crate::base::{lock, notice};
 
 /// The most processes and threads that a program may have at once.
 pub const TASK_CAP: usize = 256;
@@ -105,7 +106,7 @@ impl Sandbox {
         let missing = worker.protections.layers().into_iter().filter(|(_, active, _)| !active);
         let missing: Vec<_> = missing.map(|(layer, _, loss)| format!("no {layer} ({loss})")).collect();
         if self.confine && purpose == Purpose::Programs && !missing.is_empty() {
-            notice::warn(format!("confinement is partial on this system: {}; see `judge doctor`", missing.join(", ")));
+            Notice::PartialConfinement { missing: missing.join(", ") }.say();
         }
         Ok(worker)
     }

@@ -8,7 +8,8 @@ use super::Inputs;
 use super::inputs::NarrowedSpec;
 use crate::base::blob::Blob;
 use crate::base::error::{Result, bail, error};
-use crate::base::{notice, text};
+use crate::base::notice::Notice;
+use crate::base::text;
 use crate::problem::{Generator, Problem, Request, USUAL_SIZE};
 use crate::run::{Pool, Slot};
 use crate::spec::{Mistake, Spec};
@@ -170,9 +171,7 @@ fn seeding_of(pool: &Pool, generator: &dyn Generator, first: &Request) -> Result
     if twice[..3] != twice[3..] {
         let fork = |slot: &mut Slot| generator.generate_quickly(slot, first)?.hash();
         let forked = pool.with_slot(|slot| (0..4).map(|_| fork(slot)).collect::<Result<Vec<_>>>())?;
-        notice::note(format!(
-            "the generator takes no seed (`{call}` gives another input each time), so its inputs cannot be made again"
-        ));
+        Notice::GeneratorTakesNoSeed { call }.say();
         return Ok(if kinds(&forked) > 1 { Seeding::Chance } else { Seeding::ChanceAtStart });
     }
     if kinds(&twice) == 1 && kinds(&[twice, hashes(&Vec::from_iter(3..SEEDS_COMPARED))?].concat()) == 1 {

@@ -7,6 +7,7 @@ use super::inputs::NarrowedSpec;
 use crate::base::blob::Blob;
 use crate::base::error::{Error, Result, bail, error};
 use crate::base::notice;
+use crate::base::notice::Notice;
 use crate::build::Built;
 use crate::problem::{Enumeration, Problem};
 use crate::run::{Pool, Slot};
@@ -64,7 +65,7 @@ pub fn enumerate(
         (None, Some(most)) => spec.enumerate_at_most(most),
         _ => spec.enumerate(size),
     };
-    let waiting = || notice::note(format!("still listing the inputs of {name}; a smaller --size is quicker"));
+    let waiting = || Notice::StillListing { spec: name.clone() }.say();
     let all =
         notice::if_slower_than(UNNOTICED, waiting, || pool.with_slot(|slot| slot.compute(None::<Instant>, work)))?;
     let all = all.ok_or(Error::Cancelled)?.map_err(|mistake| error!(Role, "{name}: {mistake}"))?;

@@ -10,7 +10,7 @@ use super::engine::Candidate;
 use crate::base::blob::Blob;
 use crate::base::error::{Error, Result, error};
 use crate::base::lock;
-use crate::base::notice::{self, Progress};
+use crate::base::notice::{Notice, Progress};
 use crate::base::units::{counted, thousands};
 use crate::judging::{Outcome, Tally};
 use crate::problem::Trial;
@@ -381,11 +381,7 @@ impl Evidence {
                 self.refused.add(input, reason);
             }
             Rejection::Asserted(words) => {
-                notice::note_once("assertions", || {
-                    format!(
-                        "inputs on which the reference fails an assertion count as illegal, and are left out: {words}"
-                    )
-                });
+                Notice::ReferenceAsserts { assertion: words.clone() }.say();
                 self.asserted.add(input, words);
             }
             Rejection::Disputed(reason) if tried.is_meant_to_be_legal => self.disputed.add(input, reason),
@@ -534,9 +530,7 @@ impl Evidence {
 
 /// Says, once, that a validator is filtering a spec's inputs.
 pub fn note_refusal(reason: &str) {
-    notice::note_once("refusals", || {
-        format!("inputs that the validator refuses are left out; of one it said: {reason}")
-    });
+    Notice::ValidatorFilters { reason: reason.into() }.say();
 }
 
 impl Unsure {

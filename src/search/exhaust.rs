@@ -10,8 +10,7 @@ use super::searched::{StoredCases, tally};
 use super::source::Enumerated;
 use super::{Inputs, Searched};
 use crate::base::error::{Result, bail};
-use crate::base::notice::{self, Progress};
-use crate::base::units::show_wait;
+use crate::base::notice::{Notice, Progress};
 use crate::judging::{Contender, Judge, Search, Shard, SolutionResult, Tally};
 use crate::problem::{Enumeration, Problem, Trial};
 use crate::run::Pool;
@@ -73,14 +72,16 @@ impl Exhaust<'_> {
 
         let mut search = Search::default();
         let evidence = engine.search(|still_counts| {
-            let stored = if tries_cases { engine.try_stored_cases(&blank, still_counts)? } else { StoredCases::default() };
+            let stored =
+                if tries_cases { engine.try_stored_cases(&blank, still_counts)? } else { StoredCases::default() };
             if let Some(case) = stored.finding.as_ref().map(|finding| &finding.found.outcome.trial.name) {
-                notice::note(format!("{} fails case {case}; looking for the simplest input that it fails", blank.solution));
+                Notice::LookingForSimpler { solution: blank.solution.clone(), case: case.clone() }.say();
             }
             let all = (self.enumeration)()?;
             let (count, budget) = (all.count, Budget { count: None, duration: self.duration });
             let mut evidence = Evidence::new(tally(&blank, self.max_failures), budget, None);
-            let progress = Progress::new(&blank.solution, Some(count / self.shard.as_ref().map_or(1, |shard| shard.count)));
+            let progress =
+                Progress::new(&blank.solution, Some(count / self.shard.as_ref().map_or(1, |shard| shard.count)));
             let mut forecast = progress.forecast();
             evidence.progress = Some(progress);
 
@@ -91,10 +92,7 @@ impl Exhaust<'_> {
                     *kinds.entry(kind.into()).or_default() += 1;
                 }
                 if let Some(left) = forecast().filter(|left| *left > LONG_SWEEP && budget.duration.is_none()) {
-                    notice::note_once(&format!("long sweep of {}", blank.solution), || {
-                        let (name, left) = (&blank.solution, show_wait(left));
-                        format!("at this rate the sweep of {name} takes about {left} more; a smaller --size or --shard 1/N tries a part")
-                    });
+                    Notice::LongSweep { solution: blank.solution.clone(), left }.say();
                 }
                 Ok(())
             };

@@ -13,7 +13,7 @@ use super::{Draws, Inputs, UNVALIDATED};
 use crate::base::blob::Blob;
 use crate::base::error::{Result, bail, error};
 use crate::base::files::{self, shown};
-use crate::base::notice::{self, Progress};
+use crate::base::notice::{Notice, Progress};
 use crate::base::units::{counted, thousands};
 use crate::judging::{Legality, Mode, Tally};
 use crate::load::{Store, answer_path};
@@ -165,7 +165,7 @@ impl<'a> Maker<'a> {
         evidence.progress = None;
         evidence.require_answers()?;
         if let Some(reason) = evidence.disputed.reason().or(evidence.set_aside.reason()) {
-            notice::note(format!("inputs with no sure answer are left out; on one, {reason}"));
+            Notice::NoSureAnswer { reason: reason.into() }.say();
         }
         Ok(evidence)
     }

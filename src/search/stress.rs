@@ -11,7 +11,7 @@ use super::shrink::READABLE;
 use super::source::{Enumerated, RingsOutward, RisingSizes, Source};
 use super::{Draws, Inputs, Searched, enumerate};
 use crate::base::error::Result;
-use crate::base::notice::{self, Progress};
+use crate::base::notice::{Notice, Progress};
 use crate::base::random::Random;
 use crate::judging::{Checks, Contender, Judge, Legality, Search, SolutionResult};
 use crate::problem::{Enumeration, Problem};
@@ -55,7 +55,7 @@ impl Stress<'_> {
         match &sanitizers {
             Some(sanitizers) => engine.probes.push(sanitizers),
             None if self.sanitizes => {
-                notice::note(format!("{} has no build with sanitizers, so only crashes can show", blank.solution));
+                Notice::NoSanitizers { solution: blank.solution.clone() }.say();
             }
             None => {}
         }

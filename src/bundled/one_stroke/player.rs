@@ -7,8 +7,7 @@ use super::typed::{self, EXAMPLE, Named};
 use super::{explain, picture};
 use crate::base::blob::Blob;
 use crate::base::error::{Result, error};
-use crate::base::notice;
-use crate::base::units::counted;
+use crate::base::notice::Notice;
 use crate::problem::Solved;
 
 /// `None` if it is written as a case.
@@ -23,7 +22,7 @@ fn read(input: &Blob) -> Result<Option<Named>> {
 
 pub fn solve_as_typed(input: &Blob) -> Result<Option<Solved>> {
     let Some(Named { figure, names }) = read(input)? else { return Ok(None) };
-    notice::note(format!("read {} and {}", counted(figure.points, "point"), counted(figure.lines.len(), "line")));
+    Notice::FigureRead { points: figure.points as usize, lines: figure.lines.len() }.say();
     let stroke = solve(&figure).unwrap_or_default();
     let points = Vec::from_iter(stroke.iter().map(|&point| names[point as usize].as_str()));
     let answer = if points.is_empty() { IMPOSSIBLE.into() } else { points.join(" ") };

@@ -9,7 +9,7 @@ use crate::audit::{Check, Exhibit, Finding, group_for};
 use crate::base::blob::Blob;
 use crate::base::error::{Error, Result};
 use crate::base::files::{self, shown};
-use crate::base::notice;
+use crate::base::notice::Notice;
 use crate::cli::args::ProblemArgs;
 use crate::cli::save;
 use crate::load::{self, Demand, Placement, Store};
@@ -69,7 +69,7 @@ impl<'a> Keeper<'a> {
                 match saved.map(|path| shown(&path)) {
                     Ok(path) if finding.saved.contains(&path) => {}
                     Ok(path) => finding.saved.push(path),
-                    Err(Error::BadInput(cause)) => notice::warn(format!("an input is not saved: {cause}")),
+                    Err(Error::BadInput(cause)) => Notice::NotSaved { cause }.say(),
                     Err(other) => return Err(other),
                 }
             }
@@ -85,9 +85,7 @@ impl<'a> Keeper<'a> {
             None => self.ungrouped.clone(),
         };
         if trial.answer.is_none() && problem.jury.interactor.is_none() {
-            notice::warn(
-                "some inputs are saved with no answer: accepted solutions disagree on it, or none can give one",
-            );
+            Notice::AnswersDisputed.say();
         }
         let store = match self.stores.entry(folder.components().collect()) {
             Entry::Occupied(known) => known.into_mut(),

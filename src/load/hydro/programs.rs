@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::base::error::Result;
 use crate::base::files::{self, name_of};
-use crate::base::notice;
+use crate::base::notice::Notice;
 use crate::build::{Graders, Languages};
 use crate::check::{Comparison, Mode, Stock, Tolerance};
 use crate::load::description::{Description, JURY_LIMITS, RoleProgram};
@@ -91,7 +91,10 @@ fn read_checker(problem: &mut Description, config: &Yaml) -> Result<()> {
                 problem.comparison.mode = Mode::Exact;
             }
             if let Some(name) = named {
-                notice::warn(kind.fault(format!("it is not `testlib`, so {name} is ignored, as on Hydro")).to_string());
+                Notice::Fault(
+                    kind.fault(format!("it is not `testlib`, so {name} is ignored, as on Hydro")).to_string(),
+                )
+                .say();
             }
             return Ok(());
         }
@@ -125,7 +128,7 @@ fn read_graders(problem: &mut Description, key: &Yaml, languages: &Languages) ->
             return Err(key.fault("a `compile.sh` that does not build a grader from this list is not supported"));
         }
         let names = Vec::from_iter(sources.iter().map(|source| name_of(source))).join(", ");
-        notice::note(format!("compile.sh is not run; each solution is built with {names}"));
+        Notice::CompileScriptNotRun { files: names.to_string() }.say();
     }
     others.extend(sources);
     let setting = Arc::make_mut(&mut problem.setting);

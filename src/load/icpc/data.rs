@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::{Package, constants, flags, members, scoring};
 use crate::base::error::{Context, Result, bail};
 use crate::base::files::{name_of, shown, stem_of};
-use crate::base::notice;
+use crate::base::notice::Notice;
 use crate::load::Demand;
 use crate::load::description::Description;
 use crate::load::yaml::Yaml;
@@ -98,13 +98,10 @@ impl Reader<'_> {
                     && !member.ends_with("sample")
                     && !member.ends_with("secret") =>
                 {
-                    notice::note(format!(
-                        "{} is not judged: only data/sample and data/secret hold cases",
-                        shown(&member)
-                    ));
+                    Notice::DataNotJudged { path: shown(&member) }.say();
                 }
                 _ if member.is_dir() && member.canonicalize().is_ok_and(|real| self.open.contains(&real)) => {
-                    notice::warn(format!("the link {} loops, and is ignored", shown(&member)));
+                    Notice::LinkLoops { path: shown(&member) }.say();
                 }
                 _ if member.is_dir() => {
                     items.push(Item::Folder(self.folder(&member, within(name_of(&member)), &layers)?))
@@ -114,9 +111,7 @@ impl Reader<'_> {
                     let case = self.case(&member, within(stem_of(&member)), &layers, &shared)?;
                     self.cases.push(case);
                 }
-                Some("ans") if !member.with_extension("in").exists() => {
-                    notice::warn(format!("{} has no input, and is ignored", shown(&member)))
-                }
+                Some("ans") if !member.with_extension("in").exists() => Notice::NoInput { path: shown(&member) }.say(),
                 _ => {}
             }
         }

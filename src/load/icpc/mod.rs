@@ -18,8 +18,9 @@ use super::description::{Description, MAKER_LIMITS, RoleProgram};
 use super::yaml::Yaml;
 use crate::base::error::{Result, bail, error};
 use crate::base::files::{self, name_of, shown};
+use crate::base::notice::Notice;
+use crate::base::text;
 use crate::base::units::{Size, parse_duration, parse_size};
-use crate::base::{notice, text};
 use crate::build::{Builder, Origin, Setting, Source};
 use crate::problem::{Derivation, InputForm, Limits, Protocol};
 
@@ -81,7 +82,7 @@ pub fn read(root: &Path, builder: &Builder) -> Result<Description> {
                 return Err(value.fault(format!("this key is unknown; write `{nearest}`, or remove it")));
             }
             let fault = value.fault(format!("this key is unknown and ignored; the nearest known one is `{nearest}`"));
-            notice::warn(fault.to_string());
+            Notice::Fault(fault.to_string()).say();
         }
     }
     let is_legacy = match yaml.get("problem_format_version").text().as_deref() {

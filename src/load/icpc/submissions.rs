@@ -4,7 +4,8 @@ use std::path::Path;
 
 use super::{Package, plain_language};
 use crate::base::error::Result;
-use crate::base::{files, notice, text};
+use crate::base::files;
+use crate::base::notice::Notice;
 use crate::build::{Languages, Source};
 use crate::load::description::Description;
 use crate::load::solutions::{folder_of_entry, misspelling, programs_in};
@@ -107,7 +108,11 @@ pub fn load(problem: &mut Description, package: &Package, languages: &Languages)
     let (builds, programs): (Vec<_>, Vec<_>) = programs.into_iter().partition(|(_, path)| is_build(path));
     if !builds.is_empty() {
         let names = Vec::from_iter(builds.iter().map(|(name, _)| name.as_str()));
-        notice::note(format!("{}: compiled files are not submissions: {}", problem.name, text::some_of(&names, 3)));
+        Notice::CompiledSubmissions {
+            problem: problem.name.clone(),
+            names: names.iter().map(ToString::to_string).collect(),
+        }
+        .say();
     }
     let mut entries = Vec::new();
     for (name, path) in programs {

@@ -10,7 +10,7 @@ use roxmltree::{Document, Node};
 
 use crate::base::error::{Result, bail, error};
 use crate::base::files::{self, shown};
-use crate::base::notice;
+use crate::base::notice::Notice;
 use crate::base::units::{parse_duration, parse_size};
 use crate::build::{Builder, Graders, Setting, Source};
 use crate::load::description::{CaseGenerator, Description, JURY_LIMITS, MAKER_LIMITS, Programs, RoleProgram};
@@ -58,10 +58,7 @@ pub fn read(root: &Path, _: &Builder) -> Result<Description> {
             all(root, "judging/testset").into_iter().partition(|set| set.attribute("name") == Some("tests"));
         let &testset = main.first().ok_or_else(|| error!("there is no testset named `tests`"))?;
         for other in others {
-            notice::note(format!(
-                "the testset `{}` is not judged, only `tests`",
-                other.attribute("name").unwrap_or("")
-            ));
+            Notice::TestsetNotJudged { name: other.attribute("name").unwrap_or("").into() }.say();
         }
         let mut setting = problem.role_setting();
         setting.header_folders.insert(0, problem.root.join("files"));
@@ -192,7 +189,7 @@ impl Package<'_> {
                 Some(rule) => {
                     self.problem.solutions.push(Entry { source, expectation: expectation_of(solution, rule)? })
                 }
-                None => notice::note(format!("{} is tagged `{tag}`, and is not judged", source.name)),
+                None => Notice::TagNotJudged { solution: source.name.clone(), tag: tag.to_string() }.say(),
             }
         }
         self.problem.programs = programs;

@@ -21,7 +21,7 @@ use super::{Award, Awards, CaseSettings, Checker, Origin, Role, Ruling, Scale, T
 use crate::base::blob::Blob;
 use crate::base::cache::Key;
 use crate::base::error::{Context, Result, bail};
-use crate::base::notice;
+use crate::base::notice::Notice;
 use crate::check::{self, Compared, Comparison, Difference, Mode, is_blank};
 use crate::run::Slot;
 
@@ -72,8 +72,7 @@ pub struct Jury {
     pub passes: u32,
     /// Whether the user vouches for its programs, whatever flaws they seem to have.
     pub is_trusted: bool,
-    /// Whether it judges on after a flaw has shown, for a caller that reports [`Jury::flaw`] itself.
-    pub is_audited: bool,
+
     trust: Trust,
 }
 
@@ -89,8 +88,8 @@ impl Jury {
         if passes > 1 && checkers.is_empty() && interactor.is_none() {
             bail!("{name} has several passes, so it needs a checker or an interactor that writes nextpass.in");
         }
-        let (interactor_judges_alone, is_trusted, is_audited, trust) = (false, false, false, Trust::default());
-        Ok(Self { comparison, checkers, interactor, interactor_judges_alone, passes, is_trusted, is_audited, trust })
+        let (interactor_judges_alone, is_trusted, trust) = (false, false, Trust::default());
+        Ok(Self { comparison, checkers, interactor, interactor_judges_alone, passes, is_trusted, trust })
     }
 
     pub fn has_checker(&self) -> bool {
@@ -148,10 +147,7 @@ impl Jury {
     pub fn examine_exchange(&self, slot: &mut Slot, trial: &Trial, exchange: &Exchange) -> Result<Decision> {
         let (ruling, written) = (exchange.ruling.clone(), &exchange.written);
         if trial.settings.is_shown_exchange && matches!(ruling, Ruling::Broken(_)) {
-            notice::note(format!(
-                "{} is not judged: it is an exchange as the statement shows it, and the interactor cannot read it as its input",
-                trial.name
-            ));
+            Notice::ShownExchange { case: trial.name.clone() }.say();
             return Ok(Decision::Unjudged);
         }
         let Some(interactor) = self.interactor.as_ref().filter(|_| matches!(ruling, Ruling::Accepted { .. })) else {
@@ -167,9 +163,7 @@ impl Jury {
             Written::IsIgnored => {
                 if !self.interactor_judges_alone && !is_blank(written).cannot("read what the interactor wrote")? {
                     let title = interactor.title();
-                    notice::note(format!(
-                        "{title} judges alone: there is no answer or checker for the output that it writes"
-                    ));
+                    Notice::InteractorJudgesAlone { title }.say();
                 }
                 self.decide(slot, trial, ruling)
             }

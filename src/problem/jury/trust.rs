@@ -12,8 +12,9 @@ use super::{Jury, JuryProgram};
 use crate::base::blob::Blob;
 use crate::base::cache::Key;
 use crate::base::error::{Context, Result, bail};
+use crate::base::notice::Notice;
 use crate::base::units::Size;
-use crate::base::{lock, notice, text};
+use crate::base::{lock, text};
 use crate::check::is_blank;
 use crate::problem::{Checker, JUNK, Origin, Ruling, Trial};
 use crate::run::Slot;
@@ -32,6 +33,7 @@ pub struct Trust {
     tried: Mutex<Tried>,
     /// The first flaw that was found, in words. A trusted jury has none.
     flaw: OnceLock<String>,
+    judges_despite_flaws: AtomicBool,
     is_lenient: AtomicBool,
     passed_inexact_integer: AtomicBool,
     accepted_without_answer: AtomicU64,
@@ -52,10 +54,7 @@ struct Tried {
 impl Trust {
     pub(super) fn note_inexact_integer(&self, case: &str, pair: &str) {
         if !self.passed_inexact_integer.swap(true, Ordering::Relaxed) {
-            notice::warn(format!(
-                "{}: the tolerance lets the integer {pair} pass; if integers must be exact, leave it out or use a checker",
-                text::escape_line(case)
-            ));
+            Notice::InexactInteger { case: text::escape_line(case), pair: pair.into() }.say();
         }
     }
 }
@@ -99,6 +98,11 @@ impl Jury {
         self.trust.flaw.get().map(String::as_str)
     }
 
+    /// For a caller that reports [`Jury::flaw`] itself.
+    pub fn judge_despite_flaws(&self) {
+        self.trust.judges_despite_flaws.store(true, Ordering::Relaxed);
+    }
+
     fn note_flaw(&self, flaw: &Flaw, trial: &Trial) {
         let program = match flaw {
             Flaw::Swapped(_) | Flaw::PrintsVerdict(_) => self.programs().last(),
@@ -111,7 +115,7 @@ impl Jury {
 
     fn require_no_flaw(&self) -> Result<()> {
         match self.flaw() {
-            Some(flaw) if !self.is_audited => bail!(Role, "{flaw}"),
+            Some(flaw) if !self.trust.judges_despite_flaws.load(Ordering::Relaxed) => bail!(Role, "{flaw}"),
             _ => Ok(()),
         }
     }

@@ -7,7 +7,8 @@ use super::{JUNK, Tool};
 use crate::base::blob::Blob;
 use crate::base::cache::Key;
 use crate::base::error::{Error, Result, bail};
-use crate::base::{notice, text};
+use crate::base::notice::Notice;
+use crate::base::text;
 use crate::build::Built;
 use crate::problem::{CaseSettings, Protocol, Reaction, Role, Validator, Vigilance};
 use crate::run::{Bounds, Ending, Job, Run, Slot, Stop};
@@ -61,7 +62,7 @@ impl ValidatorProgram {
     fn built(&self, slot: &mut Slot) -> Result<Option<Arc<Built>>> {
         match self.tool.built(slot) {
             Err(Error::NotInstalled(cause)) if self.is_optional => {
-                notice::warn(format!("inputs are not checked by {}: {cause}", self.tool.source.name));
+                Notice::ValidatorNotInstalled { validator: self.tool.source.name.clone(), cause }.say();
                 Ok(None)
             }
             built => built.map(Some),
@@ -123,11 +124,7 @@ impl ValidatorProgram {
                 return Ok(Vigilance::RefusesJunk);
             }
         }
-        notice::warn(format!(
-            "{} accepts junk and an empty input; it must exit with a code other than {} to refuse one",
-            self.tool.title(),
-            self.valid
-        ));
+        Notice::ValidatorAcceptsJunk { title: self.tool.title(), valid: self.valid }.say();
         Ok(Vigilance::AcceptsAnything)
     }
 }

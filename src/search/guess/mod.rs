@@ -11,8 +11,9 @@ mod sources;
 pub use self::reference_checks::{ReferenceChecks, preview_time};
 use self::sources::clues_in;
 use crate::base::error::{Result, bail};
-use crate::base::units::{Size, counted};
-use crate::base::{files, notice};
+use crate::base::files;
+use crate::base::notice::Notice;
+use crate::base::units::Size;
 use crate::build::Source;
 use crate::problem::{Case, Problem};
 use crate::run::Pool;
@@ -41,8 +42,7 @@ fn examples(pool: &Pool, problem: &Problem) -> Result<Vec<Vec<u8>>> {
         }
     }
     if examples.len() < cases.len() {
-        let left_out = counted(cases.len() - examples.len(), "case");
-        notice::warn(format!("left out {left_out}: a guess is made from at most {MOST_READ} of inputs"));
+        Notice::CasesLeftOutOfGuess { count: cases.len() - examples.len(), most: MOST_READ.to_string() }.say();
     }
     Ok(examples)
 }

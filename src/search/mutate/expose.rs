@@ -2,8 +2,8 @@
 
 use super::{Deadline, Fate, Mutant, Mutate, Survivor, require_sound};
 use crate::base::error::{Result, error};
-use crate::base::notice::{self, Progress};
-use crate::base::units::{counted, thousands};
+use crate::base::notice::{Notice, Progress};
+use crate::base::units::counted;
 use crate::build::Built;
 use crate::judging::{Judge, Mode, Outcome, SolutionResult};
 use crate::problem::{Problem, Trial, Verdict};
@@ -82,7 +82,7 @@ impl<'a> Exposer<'a> {
             if let (Some((size, _)), Some(largest), Some((_, draws))) =
                 (evidence.too_large, evidence.largest_size, &mut exposer.drawn)
             {
-                notice::note(format!("sizes stay below {}, which the reference cannot answer", thousands(size)));
+                Notice::SizesLimited { size }.say();
                 draws.largest = largest;
             }
         }
@@ -134,9 +134,7 @@ impl<'a> Exposer<'a> {
         let outcome = Judge::new(problem, self.original, problem.limits).case(slot, trial, Turn::At(0))?;
         let Some(verdict) = outcome.verdict().filter(|_| outcome.falls_short()) else { return Ok(Some(outcome)) };
         if self.is_guessing() {
-            notice::warn(format!(
-                "guessed inputs on which {name} itself fails are left out; `judge stress` says whether one is likely to be legal"
-            ));
+            Notice::OriginalFailsGuess { solution: name.clone() }.say();
             return Ok(None);
         }
         require_sound(&outcome)?;

@@ -10,7 +10,7 @@ use std::time::Duration;
 use super::variants::Variant;
 use super::{Deadline, Fate, Mutant, Mutate, Survivor, require_sound};
 use crate::base::error::{Context, Result, bail};
-use crate::base::notice::Progress;
+use crate::base::notice::{Notice, Progress};
 use crate::base::{files, text};
 use crate::build::{Built, Flavour, Origin, Setting, Source};
 use crate::judging::{Judge, Outcome, Suite, build_all};
@@ -132,7 +132,7 @@ impl Mutate<'_> {
             let contender = match contender {
                 Ok(contender) => contender,
                 Err(missing) => {
-                    crate::base::notice::warn(format!("skipped {missing}"));
+                    Notice::SolutionSkipped { cause: missing.to_string() }.say();
                     continue;
                 }
             };

@@ -15,7 +15,7 @@ use super::source::{Demand, Draw, Recipe};
 use super::{Counterexample, Doubt, Draws, Finding};
 use crate::base::blob::Blob;
 use crate::base::error::{Error, Result};
-use crate::base::units::Size;
+use crate::base::notice::Notice;
 use crate::base::{notice, text};
 use crate::judging::{Legality, Mode, Shrinking};
 use crate::problem::{Origin, Trial, Verdict};
@@ -27,7 +27,7 @@ const LARGEST: u64 = 16 << 20;
 pub const READABLE: u64 = 2000;
 /// If shrinking takes longer than this, the failure is shown as it was found.
 const UNNOTICED: Duration = Duration::from_millis(400);
-const LINES_SHOWN: usize = 8;
+
 /// While a time-out is shrunk, an input counts as slow if it takes this part of the limit, or this many times as long
 /// as the slowest pass.
 const SLOW_PART: u32 = 8;
@@ -35,17 +35,14 @@ const SLOW_FACTOR: u32 = 3;
 
 fn show(solution: &str, found: &Counterexample) {
     let input = &found.outcome.trial.input;
-    let lines = text::first_lines(&text::escape(input.slice(0, READABLE).unwrap_or_default()), LINES_SHOWN);
-    let what = match found.outcome.verdict().filter(|_| found.is_sure()) {
-        Some(verdict) => format!("is {verdict}"),
-        None => "may fail".into(),
-    };
-    notice::note(format!(
-        "{solution} {what} on this input of {}, which is being shrunk: {}{}",
-        Size(input.len()),
-        found.outcome.message().lines().next().unwrap_or(""),
-        String::from_iter(lines.lines().map(|line| format!("\n      │ {}", text::cut(line, 70))))
-    ));
+    Notice::Shrinking {
+        solution: solution.into(),
+        verdict: found.outcome.verdict().filter(|_| found.is_sure()).map(|verdict| verdict.to_string()),
+        bytes: input.len(),
+        message: found.outcome.message(),
+        start: text::escape(input.slice(0, READABLE).unwrap_or_default()),
+    }
+    .say();
 }
 
 /// An input that the problem's own programs cannot handle is not a legal one.
@@ -78,9 +75,7 @@ impl Engine<'_> {
             || {
                 let Some(way) = (input.len() <= LARGEST).then(|| Way::of(self, draws, known)).transpose()?.flatten()
                 else {
-                    notice::note(
-                        "the input is not shrunk: it is too large, or its format was not recognised and no spec or validator guards it",
-                    );
+                    Notice::NotShrunk.say();
                     return Ok(None);
                 };
                 let mut steps = match known.outcome.verdict() {

@@ -120,8 +120,12 @@ impl Enumerator<'_> {
         }
         // An estimate of 0 may only mean that every probe met a dead end, so a larger size is not tried on its word.
         let guess = greatest(1, |size| (1..=self.most_inputs as u128).contains(&self.estimate(size).mean) || size <= 2);
-        let mut best = Err(TooMany);
-        greatest(guess, |size| self.at(size).map(|found| best = Ok(found)).is_ok());
+        let mut best: Result<Enumeration, TooMany> = Err(TooMany);
+        greatest(guess, |size| {
+            // Each size that is tried costs a whole enumeration, which a few more inputs are not worth.
+            let is_nearly_full = best.as_ref().is_ok_and(|best| best.count as usize > self.most_inputs / 10 * 9);
+            !is_nearly_full && self.at(size).map(|found| best = Ok(found)).is_ok()
+        });
         best
     }
 }

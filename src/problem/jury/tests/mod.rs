@@ -381,7 +381,7 @@ fn the_first_doubtful_pass_is_warned_of_by_name() {
     let rig = Rig::new();
     let problem = rig.cases("warned/", &[2]).problem_with("tolerance = 0.5");
     assert_is(&examine(&rig, &problem, &stored(&rig, &problem), "5"), "AC");
-    assert!(notice::was_said("warned/2: the tolerance"));
+    assert!(notice::was_said(|said| matches!(said, notice::Notice::InexactInteger { case, .. } if case == "warned/2")));
 }
 
 #[test]

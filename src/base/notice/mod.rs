@@ -1,21 +1,27 @@
 //! Warnings and progress, on standard error.
 
-use std::collections::BTreeSet;
+mod kinds;
+
+use std::collections::HashSet;
 use std::io::Write;
+use std::mem::discriminant;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, mpsc};
+use std::sync::{LazyLock, Mutex, OnceLock, mpsc};
 use std::time::{Duration, Instant};
 
 use anstream::ColorChoice;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressState, ProgressStyle};
 
+pub use self::kinds::Notice;
 use super::units::{show_wait, thousands};
 use super::{lock, text};
 
 const FORECAST_AFTER: Duration = Duration::from_secs(2);
 const STARTING_STEPS: u64 = 8;
 
-static SAID: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+/// `main` sets it, since the words belong to a layer above this one. In a unit test nothing is printed.
+pub static WORDING: OnceLock<fn(&Notice) -> Worded> = OnceLock::new();
+static SAID: LazyLock<Mutex<HashSet<Notice>>> = LazyLock::new(Mutex::default);
 static IS_QUIET: AtomicBool = AtomicBool::new(false);
 static BARS: Mutex<Vec<ProgressBar>> = Mutex::new(Vec::new());
 
@@ -25,14 +31,10 @@ pub fn set_colour(on: bool) {
     choice.write_global();
 }
 
-fn say(label: &str, colour: colored::Color, message: &str) {
+fn print(label: &str, colour: colored::Color, message: &str) {
     let line = format!("\x1b[1;{}m{label}:\x1b[0m {}\n", colour.to_fg_str(), text::escape(message));
     // With standard error gone there is nowhere left to complain.
     let _ = above_progress(|| anstream::stderr().write_all(line.as_bytes()));
-}
-
-fn is_new(topic: &str) -> bool {
-    !IS_QUIET.load(Ordering::Relaxed) && lock(&SAID).insert(topic.into())
 }
 
 /// Does `work` without warnings and notes, which would be about files that the user never sees.
@@ -44,31 +46,35 @@ pub fn quietly<T>(work: impl FnOnce() -> T) -> T {
 }
 
 pub fn error(message: &str) {
-    say("error", colored::Color::Red, message);
+    print("error", colored::Color::Red, message);
 }
 
-/// Warns, unless these very words were said before.
-pub fn warn(message: impl AsRef<str>) {
-    if is_new(message.as_ref()) {
-        say("warning", colored::Color::Yellow, message.as_ref());
-    }
+pub enum Worded {
+    Warning(String),
+    Note(String),
 }
 
-/// Informs, unless these very words were said before.
-pub fn note(message: impl AsRef<str>) {
-    note_once(message.as_ref(), || message.as_ref().into());
-}
-
-/// Informs, the first time that `topic` comes up.
-pub fn note_once(topic: &str, message: impl FnOnce() -> String) {
-    if is_new(topic) {
-        say("note", colored::Color::Cyan, &message());
+impl Notice {
+    /// Says it, unless it has been said before.
+    pub fn say(self) {
+        let mut said = lock(&SAID);
+        let has_its_kind =
+            self.stands_for_its_kind() && said.iter().any(|other| discriminant(other) == discriminant(&self));
+        if IS_QUIET.load(Ordering::Relaxed) || has_its_kind || !said.insert(self.clone()) {
+            return;
+        }
+        drop(said);
+        match WORDING.get().map(|worded| worded(&self)) {
+            Some(Worded::Warning(words)) => print("warning", colored::Color::Yellow, &words),
+            Some(Worded::Note(words)) => print("note", colored::Color::Cyan, &words),
+            None => {}
+        }
     }
 }
 
 #[cfg(test)]
-pub fn was_said(words: &str) -> bool {
-    lock(&SAID).iter().any(|said| said.contains(words))
+pub fn was_said(is_it: impl Fn(&Notice) -> bool) -> bool {
+    lock(&SAID).iter().any(is_it)
 }
 
 /// Lets everything be said again, for the next round of `--watch`.
