@@ -122,7 +122,12 @@ impl Builder {
             };
         };
         let unseen = if source.setting.trusted_with.is_some() { &Hidden::default() } else { hidden };
-        entry.language = self.row_for(slot, source, path, &entry.language, unseen).map_err(within)?;
+        let dialect = &source.setting.dialect;
+        let (own, stands_in_for) = match source.language.is_some() || dialect.language.is_some() {
+            true => (entry.language.clone(), None),
+            false => self.preferred(&entry.language, dialect).map_err(within)?,
+        };
+        entry.language = self.row_for(slot, source, path, &own, unseen).map_err(within)?;
         let language = &entry.language;
         let toolchain = self.toolchain(language).map_err(within)?;
         note_lesser_standard(source, language, &toolchain);
@@ -136,11 +141,13 @@ impl Builder {
         let plan = Plan { source, bundle: &bundle, language: Some((language, &toolchain)), flavour, hidden: unseen };
         Ok(self.obtain(slot, &plan)?.map(|artifact| {
             let launch = self.launch_build(&plan, (language, &toolchain), &artifact.folder, policy);
-            Built::from_build(launch, artifact, Some(language.clone()), &bundle)
+            let mut built = Built::from_build(launch, artifact, Some(language.clone()), &bundle);
+            built.stands_in_for = stands_in_for;
+            built
         }))
     }
 
-    /// The row that a source is built by, which its extension says to be in the language `own`.
+    /// The row that a source in the language `own` is built by.
     fn row_for(
         &self,
         slot: &mut Slot,
@@ -150,12 +157,10 @@ impl Builder {
         hidden: &Hidden,
     ) -> Result<Arc<Language>> {
         let dialect = &source.setting.dialect;
-        let is_named = source.language.is_some() || dialect.language.is_some();
-        let own = if is_named { own.clone() } else { self.preferred(own, dialect)? };
-        self.languages.warn_of_lost_flags(&own);
+        self.languages.warn_of_lost_flags(own);
         let standard =
             dialect.standard.as_ref().or(source.standard.as_ref().filter(|_| dialect.site.is_none())).cloned();
-        let mut language = self.in_dialect(&own, &Dialect { standard, ..dialect.clone() })?;
+        let mut language = self.in_dialect(own, &Dialect { standard, ..dialect.clone() })?;
         // A problem's own program, such as a package's checker, need not lie in the solution's project.
         let may_skip = source.setting.trusted_with.is_some() && cargo::manifest_of(path).is_none();
         if dialect.uses_cargo && language.is_built_by_rustc() && !may_skip {

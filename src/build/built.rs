@@ -22,6 +22,8 @@ pub struct Built {
     /// Changes whenever the program might.
     pub identity: String,
     pub language: Option<Arc<Language>>,
+    /// The name of the variant of that language which the site runs, if it is not installed.
+    pub stands_in_for: Option<String>,
     /// The user's files that it was made from.
     pub originals: Vec<PathBuf>,
     /// The files that it finds in its scratch folder.
@@ -53,6 +55,7 @@ impl Built {
             program: launch.program,
             identity,
             language,
+            stands_in_for: None,
             originals,
             data: Vec::new(),
             log: String::new(),

@@ -151,29 +151,33 @@ fn is_online_judge(word: &str) -> bool {
 }
 
 impl Builder {
-    /// The language that a file of `own` language is taken to be in.
-    pub(super) fn preferred(&self, own: &Arc<Language>, dialect: &Dialect) -> Result<Arc<Language>> {
+    /// The language that a file of `own` language is taken to be in, and the name of the site's if that is another.
+    pub(super) fn preferred(&self, own: &Arc<Language>, dialect: &Dialect) -> Result<(Arc<Language>, Option<String>)> {
         let variant = |code: &String| {
             let language = self.languages().by_code(code)?;
             language.extensions.iter().any(|extension| own.extensions.contains(extension)).then_some(language)
         };
         if let Some(language) = dialect.preferred_language.as_ref().and_then(variant) {
-            return Ok(language.clone());
+            return Ok((language.clone(), None));
         }
-        let Some(site) = &dialect.site else { return Ok(own.clone()) };
+        let Some(site) = &dialect.site else { return Ok((own.clone(), None)) };
         let site = self.languages().sites().by_code(site)?;
         match site.prefers.iter().find_map(variant).filter(|language| language.variant_of.as_ref() == Some(&own.code)) {
-            Some(language) if self.toolchain(language).is_ok() => return Ok(language.clone()),
+            Some(language) if self.toolchain(language).is_ok() => return Ok((language.clone(), None)),
             Some(_) if self.toolchain(own).is_err() => {}
-            Some(language) => Notice::SitesLanguageMissing {
-                used: own.name.clone(),
-                missing: language.name.clone(),
-                site: site.name.clone(),
+            Some(language) => {
+                let missing = language.name.clone();
+                Notice::SitesLanguageMissing {
+                    used: own.name.clone(),
+                    missing: missing.clone(),
+                    site: site.name.clone(),
+                }
+                .say();
+                return Ok((own.clone(), Some(missing)));
             }
-            .say(),
             None => {}
         }
-        Ok(own.clone())
+        Ok((own.clone(), None))
     }
 
     pub(super) fn in_dialect(&self, own: &Language, dialect: &Dialect) -> Result<Language> {

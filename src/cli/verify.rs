@@ -142,5 +142,5 @@ fn verify(
 fn with_question(result: SolutionResult, problem: &Path) -> SolutionResult {
     let fill = shell_line(["judge", "gen", "--answers", "-p", &typed(problem), "--reference", "RIGHT_SOLUTION"]);
     let asked = question("what are the answers to those cases?", [("a solution's", fill)]);
-    SolutionResult { question: Some(asked).filter(|_| !result.unsure.is_empty()), ..result }
+    SolutionResult { question: Some(asked).filter(|_| !result.unsure.is_empty() && result.not_judged > 0), ..result }
 }

@@ -6,6 +6,11 @@ use crate::base::units::{counted, decimal};
 use crate::problem::{Expectation, Rule, Verdict, Verdicts};
 
 pub fn conclude(result: &mut SolutionResult, terms: &Terms, is_shard: bool) {
+    let excuses: Option<Vec<String>> = result.failures().map(|case| result.unlike_site.excuse(case)).collect();
+    let excuse = excuses.and_then(|excuses| excuses.into_iter().next());
+    if result.search.is_some() && result.unsure.is_empty() {
+        result.unsure.extend(excuse.clone());
+    }
     // A search lists a doubtful failure too, and it is no verdict.
     if result.search.is_some() && !result.unsure.is_empty() {
         (result.verdict, result.ok) = (None, false);
@@ -50,6 +55,9 @@ pub fn conclude(result: &mut SolutionResult, terms: &Terms, is_shard: bool) {
                 (result.ok, result.faults) = (false, Vec::new());
             }
         }
+    }
+    if let Some(excuse) = excuse.filter(|_| result.has_failed() && !result.has_judge_error()) {
+        (result.unsure, result.faults) = (vec![excuse], Vec::new());
     }
     if let Some(case) = result.cases.iter().find(|case| case.spread.as_ref().is_some_and(|spread| spread.varies())) {
         result.faults.push(format!("its verdict on {} varies from run to run", escape_line(&case.name)));

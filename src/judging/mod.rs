@@ -30,6 +30,7 @@ mod suite;
 mod tally;
 #[cfg(test)]
 mod tests;
+mod unlike_site;
 mod worst;
 
 pub use advice::{CLEARLY_SLOW, advise};

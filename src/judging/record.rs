@@ -198,6 +198,8 @@ pub struct SolutionResult {
     pub diagnosis: Diagnosis,
     #[serde(skip_serializing_if = "is_default")]
     pub basis: Basis,
+    #[serde(skip_serializing_if = "is_default")]
+    pub unlike_site: super::unlike_site::UnlikeSite,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub search: Option<Search>,
     #[serde(skip_serializing_if = "Option::is_none")]

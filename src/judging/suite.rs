@@ -46,7 +46,10 @@ impl Contender {
             (_, Err(Error::Role(fault))) => (Verdict::Je, fault),
             (_, Err(other)) => return Err(other),
             (Err(refusal), _) => (Verdict::Ce, refusal.0.clone()),
-            (Ok(built), Ok(())) => return Ok(Some(built)),
+            (Ok(built), Ok(())) => {
+                result.unlike_site = super::unlike_site::UnlikeSite::of(built, problem.limits);
+                return Ok(Some(built));
+            }
         };
         (result.verdict, result.message) = (Some(verdict), message);
         Ok(None)

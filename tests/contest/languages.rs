@@ -78,3 +78,12 @@ fn a_config_file_that_defines_one_of_them_behaves_as_before() {
     site.file("a.kt", "echo 42").file("a.py", "echo 42").file("a.pas", DOUBLE_PY);
     site.judge("test a.kt a.py a.pas").exits(0);
 }
+
+#[test]
+fn a_time_out_is_unsure_where_the_sites_faster_language_is_missing() {
+    let site = configured("[languages.pypy3]\nrun = ['no-such-pypy', '{main}']");
+    site.file("slow.py", "for _ in range(10**10): pass").file("wrong.py", "print(0)");
+    site.judge("test slow.py -t 0.2 --no-explain").exits(1);
+    site.judge("test slow.py -t 0.2 --no-explain --site icpc").exits(3).prints("which is faster and is not installed");
+    site.judge("test wrong.py --no-explain --site icpc").exits(1);
+}

@@ -43,6 +43,8 @@ fn a_crash_under_the_cap_on_the_stack_is_explained() {
     let report = judge(&site, "test actor.c -t 20 --no-explain --format json").exits(1).json();
     assert_cases(&report, &[("AC", ""), ("RE", "SIGSEGV")]);
     assert!(report.to_string().contains("caps the stack at 64 MiB"), "{report}");
+    site.case("2", "recurse 100000000\n", "ok\n");
+    judge(&site, "test actor.c -t 20 --no-explain").exits(3).prints("may have filled the stack");
 }
 
 #[test]
