@@ -83,7 +83,7 @@ pub fn granted(layers: &[&str]) -> bool {
     let all = layers.iter().all(|layer| !warnings.contains(&format!("no {layer}")));
     assert!(all || std::env::var_os("JUDGE_TEST_ALL_TOOLS").is_none(), "{warnings}");
     if !all {
-        crate::support::skip(&warnings);
+        crate::support::skip(warnings);
     }
     all
 }

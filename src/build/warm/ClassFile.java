@@ -57,7 +57,8 @@ final class ClassFile {
             }
         }
         int interfacesAt = poolEnd + 6;
-        readDeclarations(readDeclarations(interfacesAt + 2 + 2 * bytes.getChar(interfacesAt), new ArrayList<>()), methods);
+        int methodsAt = readDeclarations(interfacesAt + 2 + 2 * bytes.getChar(interfacesAt), new ArrayList<>());
+        readDeclarations(methodsAt, methods);
     }
 
     /** Adds the names in the table of fields or methods at `place`, and returns where it ends (JVMS 4.5, 4.6). */

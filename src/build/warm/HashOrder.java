@@ -18,8 +18,8 @@ final class HashOrder {
     private static final Set<String> HASHING_MEMBERS = Rules.words("deepHashCode groupingBy groupingByConcurrent hash"
         + " hashCode hashMapOf hashSetOf toConcurrentMap toHashSet toMap toSet");
     /** What these make is in an order that each JVM draws at random, whatever it holds. */
-    private static final Set<String> SALTED = Rules.words("java/util/Map.copyOf java/util/Map.of java/util/Map.ofEntries"
-        + " java/util/Set.copyOf java/util/Set.of java/util/stream/Collectors.toUnmodifiableMap"
+    private static final Set<String> SALTED = Rules.words("java/util/Map.copyOf java/util/Map.of"
+        + " java/util/Map.ofEntries java/util/Set.copyOf java/util/Set.of java/util/stream/Collectors.toUnmodifiableMap"
         + " java/util/stream/Collectors.toUnmodifiableSet");
     /** The library's classes whose hash codes come from what they hold. */
     private static final Pattern VALUE = Pattern.compile("java/awt/.*|java/math/Big.*|kotlin/(Pair|Triple)"
@@ -61,7 +61,7 @@ final class HashOrder {
         return new Doubt(deed + ", and a warm JVM has other hash codes than a fresh one");
     }
 
-    /** What comes out of a collection is cast, and what goes into one is named in a signature. An array starts with `[`. */
+    /** What comes out of a collection is cast, and what goes into one is in a signature. An array starts with `[`. */
     private static Set<String> keptTypes(ClassFile file) {
         Set<String> types = new HashSet<>(file.castTypes());
         for (String text : file.texts) {

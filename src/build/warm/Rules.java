@@ -36,7 +36,9 @@ final class Rules {
     }
 
     static void check(ClassFile file, Set<String> ownClasses) throws Doubt {
-        if (file.texts.contains("finalize")) throw new Doubt("it has a finalizer, which could run during a later input");
+        if (file.texts.contains("finalize")) {
+            throw new Doubt("it has a finalizer, which could run during a later input");
+        }
         for (ClassFile.Member member : file.members) {
             if (REFUSED_MEMBERS.contains(member.name) || !ownClasses.contains(member.owner) && !isHarmless(member)) {
                 String name = member.owner.replace('/', '.') + (member.name.equals("<init>") ? "" : "." + member.name);
