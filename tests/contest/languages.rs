@@ -81,7 +81,7 @@ fn a_config_file_that_defines_one_of_them_behaves_as_before() {
 
 #[test]
 fn a_time_out_is_unsure_where_the_sites_faster_language_is_missing() {
-    let site = configured("[languages.pypy3]\nrun = ['no-such-pypy', '{main}']");
+    let site = configured("[languages.pypy3]\ncompile = ['no-such-pypy']\nrun = ['no-such-pypy']");
     site.file("slow.py", "for _ in range(10**10): pass").file("wrong.py", "print(0)");
     site.judge("test slow.py -t 0.2 --no-explain").exits(1);
     site.judge("test slow.py -t 0.2 --no-explain --site icpc").exits(3).prints("which is faster and is not installed");
