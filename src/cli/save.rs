@@ -117,6 +117,7 @@ pub fn counterexamples(
             vec![&shrunk.outcome.trial, &finding.found.outcome.trial]
         }
         Some(_) => vec![&sure.outcome.trial],
+        None if sure.outcome.trial.origin != Origin::New => vec![&sure.outcome.trial],
         None => result
             .cases
             .iter()

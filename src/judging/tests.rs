@@ -65,7 +65,7 @@ fn what_might_end_otherwise_next_time_is_not_cached() {
 fn a_pass_that_drew_a_warning_or_saw_a_file_change_is_not_cached() {
     let rig = Rig::new();
     rig.cases("", &[1]).program("a.sh", double).program("check.sh", |_| exiting(0, ""));
-    rig.file("problem.toml", "checker = 'check.sh'");
+    rig.file("problem.toml", "checker = 'check.sh'\ntrust_checker = true");
     assert_eq!([run_again(&rig), run_again(&rig)], [["1"], ["1"]]);
 
     let words = rig.file("check.sh", "# sound").file("words.txt", "before").path("words.txt");
@@ -138,7 +138,7 @@ fn a_reference_must_be_seen_to_read_and_to_print() {
     let mute: Reference = |_| traced("", true, &[]);
     let writes_a_file: Reference = |_| traced("", true, &["sum.out"]);
     let often_mute: Reference = |call| traced(if number(call) == 5 { "x" } else { "" }, true, &["log"]);
-    let (none, lenient) = ("", "checker = 'any.sh'");
+    let (none, lenient) = ("", "checker = 'any.sh'\ntrust_checker = true");
     for (reference, input, stored_answer, settings, complaint) in [
         (deaf, "1", None, none, "never read its input"),
         (deaf, "1", Some("8"), none, "never read its input"),

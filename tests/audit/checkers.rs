@@ -89,7 +89,7 @@ fn an_output_that_beats_the_answer_convicts_the_solution_that_gave_the_answer() 
     site.file("p/solutions/accepted/a.c", solution(r#"printf("%d\n", n == 3 && at == 3 && best == 2 ? 1 : at);"#));
     let report = audit(&site, "--only exhaust --reference p/solutions/accepted/a.c --out new", 1);
     assert_eq!(findings(&report), ["error exhaust: accepted/a.c gives a wrong answer to a legal input"]);
-    assert_eq!([site.read("new/exhaust-1.in"), site.read("new/exhaust-1.ans")], [RARE_INPUT, "3\n"]);
+    assert_eq!((site.read("new/exhaust-1.in"), site.path("new/exhaust-1.ans").exists()), (RARE_INPUT.into(), false));
 }
 
 #[test]
@@ -98,7 +98,7 @@ fn answers_that_hold_more_than_an_output_stop_the_searches_and_blame_nobody() {
         &checker(STRICT).replace("double at;", "if (fgetc(fopen(files[3], \"r\")) != '#') return 3;\ndouble at;"),
     );
     (1..=3).for_each(|case| _ = site.file(&format!("p/{case}.ans"), "# a hint\n"));
-    let report = audit(&site, "--only checker,exhaust,mutate", 0);
+    let report = audit(&site, "--only checker,exhaust,mutate", 3);
     assert_eq!((findings(&report), &account(&report, "checker")["state"]), (Vec::new(), &"done".into()));
     for check in ["exhaust", "mutate"] {
         assert!(account(&report, check)["gaps"][0].as_str().unwrap().contains("does not serve as one"));

@@ -34,7 +34,7 @@ fn what_could_not_run_is_said_and_is_not_a_pass() {
         "[languages.absent]\nextensions = ['absent']\nrun = ['no-such-interpreter', '{source}']",
     )
     .unwrap();
-    let report = site.report("audit p --duration 1ms", 0);
+    let report = site.report("audit p --duration 1ms", 3);
     assert_eq!((findings(&report), &report["complete"]), (Vec::new(), &false.into()));
     for (check, words) in [
         ("cases", "no spec or validator"),

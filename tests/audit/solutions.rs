@@ -26,7 +26,8 @@ fn the_solution_that_gives_the_answers_can_be_outvoted() {
     site.file("p/solutions/accepted/b.c", solution(PRINT)).file("p/solutions/accepted/c.c", solution(PRINT));
     let report = audit(&site, "--only exhaust --out new", 1);
     assert_eq!(findings(&report), ["error exhaust: accepted/a.c gives a wrong answer to a legal input"]);
-    assert_eq!(site.read("new/exhaust-1.ans"), "2\n");
+    // The many may share a fault, so their answer is not saved.
+assert_eq!((site.read("new/exhaust-1.in"), site.path("new/exhaust-1.ans").exists()), (RARE_INPUT.into(), false));
 }
 
 #[test]
@@ -45,12 +46,12 @@ fn a_failure_on_a_guessed_input_is_a_fault_only_if_a_validator_passes_it() {
     let site = sound();
     std::fs::remove_file(site.path("p/input.spec")).unwrap();
     site.file("p/solutions/accepted/b.c", with_rare(MISPRINT));
-    let doubtful = audit(&site, "--only stress", 0);
+    let doubtful = audit(&site, "--only stress", 3);
     assert_eq!(findings(&doubtful), ["note stress: accepted/b.c fails on a guessed input that may well be illegal"]);
     assert!(evidence(&doubtful).contains("every sample has distinct(a)"));
     lists(&site, "p/ties", &["2 2", "1 1 3"]);
     let likely = "warning stress: accepted/a.c and accepted/b.c disagree on a guessed input that is likely to be legal";
-    assert_eq!(findings(&audit(&site, "--only stress", 0)), [likely]);
+    assert_eq!(findings(&audit(&site, "--only stress", 3)), [likely]);
     site.file("v.c", validator(SIZE, ELEMENT, AT_END));
     assert!(findings(&audit(&site, "--only stress --validator v.c", 1))[0].ends_with("disagree on a legal input"));
 }
@@ -97,7 +98,7 @@ fn an_accepted_solution_that_fails_a_case_is_kept_out_of_the_searches() {
     let report = audit(&site, "--only solutions,exhaust", 1);
     assert_eq!(findings(&report), ["error solutions: accepted/b.c does not get the verdict that is expected of it"]);
     assert!(evidence(&report).contains("case rare: line 1"));
-    assert!(account(&report, "exhaust")["gaps"].to_string().contains("not seen to pass the cases: accepted/b.c"));
+    assert!(account(&report, "exhaust")["gaps"].to_string().contains("these fail the cases: accepted/b.c"));
 }
 
 /// It uses so much CPU time on one case, by its own clock.

@@ -132,6 +132,7 @@ fn oversized_settings_and_reports_are_refused_and_many_generated_cases_load() {
 fn the_printed_command_works_whatever_the_folder_is_called() {
     for folder in ["-found", "p/-found", "it's here"] {
         let site = doubling();
+        site.file("wrong.sh", site.read("wrong.sh").replace("n == 2", "n == 5"));
         let line = format!("stress wrong.sh -p p {STRESS} --reference right.sh \"--out={folder}\"");
         let report = site.report(&line, 1);
         let again = report["results"][0]["search"]["reproduce"].as_str().unwrap().strip_prefix("judge ").unwrap();

@@ -34,10 +34,17 @@ fn the_size_that_is_asked_for_is_reached_and_the_largest_is_printed() {
         |words: &str| site.judge(&format!("stress {words} --generator 'size.sh {{seed}} {{size}}' --no-shrink"));
     for budget in ["--count 30", "--count 1", "--duration 10ms"] {
         stress(&format!("small.sh --size 200000 {budget}")).exits(1).prints("RE");
+    }
+    for budget in ["--count 30", "--count 1"] {
         stress(&format!("right.sh --size 200000 {budget}")).exits(0).prints("the largest size tried is 200,000");
     }
-    stress("right.sh --duration 10ms").exits(0).prints("the largest size tried is 100");
-    stress("right.sh --count 41").exits(0).prints("the largest size tried is 2\n");
+    // So short a search is unsure, unless the machine is very fast.
+    for (size, largest) in [("--size 200000", "200,000"), ("", "100")] {
+        let short = stress(&format!("right.sh {size} --duration 10ms"));
+        short.exits(if short.stdout.contains("there was time for only") { 3 } else { 0 });
+        short.prints(&format!("the largest size tried is {largest}"));
+    }
+stress("right.sh --count 41").exits(0).prints("the largest size tried is 2\n");
 }
 
 #[test]

@@ -15,7 +15,7 @@ fn recorded(expression: &str) -> Site {
 #[test]
 fn nothing_is_shown_when_nothing_changed() {
     assert_eq!(recorded(RIGHT).judge(AGAIN).exits(0).stdout, "no verdict changed\n");
-    assert_eq!(recorded(NARROW).judge(AGAIN).exits(0).stdout, "no verdict changed; still failing: 1 solution\n");
+    assert_eq!(recorded(NARROW).judge(AGAIN).exits(0).stdout, "no verdict changed; still failing: a.c\n");
 }
 
 #[test]

@@ -161,14 +161,12 @@ mod tests {
     #[test]
     fn a_spec_of_three_lines_gives_the_same_boards() {
         let spec = include_str!("../../../cases/poj1753/input.spec");
-        let rig = Rig::new();
-        let described = rig.file("input.spec", spec).problem().roles.enumerator.unwrap();
-        let [given, built_in] = [&*described, &Flip].map(|enumerator: &dyn Enumerator| {
-            let all = rig.pool.with_slot(|slot| enumerator.enumerate(slot, None)).unwrap();
-            assert_eq!((all.count, all.complete), (65_536, true));
-            BTreeSet::from_iter(all.inputs.map(|input| input.unwrap().bytes().unwrap()))
-        });
-        assert_eq!((spec.lines().count(), given.len()), (3, 65_536));
+        let given = crate::spec::Spec::parse(spec).unwrap().enumerate(None).unwrap();
+let built_in = Rig::new().pool.with_slot(|slot| Flip.enumerate(slot, None)).unwrap();
+assert_eq!([(given.count, given.complete), (built_in.count, built_in.complete)], [(65_536, true); 2]);
+let given = BTreeSet::from_iter(given.inputs);
+let built_in = BTreeSet::from_iter(built_in.inputs.map(|input| input.unwrap().bytes().unwrap()));
+assert_eq!((spec.lines().count(), given.len()), (3, 65_536));
         assert!(given == built_in);
     }
 }

@@ -156,7 +156,7 @@ fn so_is_one_on_which_it_varies_only_after_some_runs() {
 #[test]
 fn a_reference_that_sets_most_inputs_aside_judges_nothing() {
     let rig = guessed(|_| false);
-    rig.program("right.bash", adder(|list| (![5, 9].contains(&list[0])).then(crash)));
+    rig.program("right.bash", adder(|list| (!matches!(list.first(), Some(5 | 9))).then(crash)));
     assert!(fault(search(&rig, 200, &[])).contains("judge infer"));
 }
 
