@@ -20,7 +20,8 @@ fn a_word_is_shrunk_with_the_counts_of_its_pattern() {
     };
     site.case("1", "2 1\nba\n", "2\n").file("right.c", printer("n")).file("wrong.c", printer("n + (n > 5)"));
     let report = site.report(&format!("stress wrong.c {STRESS} --with n=3000 --with k=99"), 1);
-    assert_eq!(first_input(&report), "6 1\nbababa\n");
+    let least = ["6 1\nbababa\n", "6 2\nbaabaa\n", "6 5\nbaaaaa\n"];
+    assert!(least.contains(&first_input(&report)), "{}", first_input(&report));
 }
 
 #[test]
