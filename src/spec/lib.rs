@@ -11,6 +11,8 @@ mod bounds;
 mod clues;
 mod draw;
 mod enumerate;
+mod expr;
+mod guards;
 mod guide;
 mod infer;
 mod interval;
@@ -31,6 +33,7 @@ mod state;
 #[cfg(test)]
 mod tests;
 mod tokens;
+mod understood;
 mod write;
 
 use std::fmt;
@@ -63,12 +66,18 @@ struct Parts {
 
 impl Spec {
     pub fn parse(text: &str) -> Result<Self, Mistake> {
-        Self::checked(parse::model(text)?)
+        Self::parse_beside(text, &[])
+    }
+
+    /// The same, but the refusal of a line that can be read in several ways says which of them these inputs rule out.
+    pub fn parse_beside(text: &str, stored_inputs: &[&[u8]]) -> Result<Self, Mistake> {
+        let spec = Self::checked(parse::model(text, stored_inputs)?)?;
+        guards::check(spec.model()).map(|()| spec)
     }
 
     /// A spec for a model that code has made. Its messages quote the model as it prints.
     fn from_model(model: &Model) -> Result<Self, Mistake> {
-        Self::parse(&model.to_string())
+        Self::checked(parse::model(&model.to_string(), &[])?)
     }
 
     /// Finds the mistakes in the groups too, so that taking one up later cannot fail.
@@ -111,8 +120,12 @@ impl Spec {
 
     /// What is allowed, but probably not meant.
     pub fn warnings(&self) -> Vec<Mistake> {
-        let model = self.model();
-        model.rules.iter().chain(model.groups.iter().flat_map(|group| &group.rules)).flat_map(parse::warnings).collect()
+        guards::warnings(self.model())
+    }
+
+    /// How the spec was understood, in a few lines of ASCII with the numbers written out.
+    pub fn understood(&self) -> Vec<String> {
+        understood::lines(self)
     }
 
     /// Whether a line is marked `# guessed`.
@@ -132,7 +145,7 @@ impl Spec {
 
     /// With further constraints, such as `n=200000` or `a<=3`. A bound among them replaces one that was guessed.
     pub fn with(&self, constraints: &str) -> Result<Self, Mistake> {
-        self.with_rules(&parse::added_rules(constraints)?)
+        self.with_rules(&parse::added_rules(constraints, self.model())?)
     }
 
     fn with_rules(&self, stated: &[Rule]) -> Result<Self, Mistake> {

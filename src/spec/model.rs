@@ -97,6 +97,11 @@ pub enum Constraint {
         name: String,
         pattern: Pattern<Expr>,
     },
+    /// The positions of a list, of a `repeat`, or of a word's letters start at `first` and not at 1.
+    Numbered {
+        name: String,
+        first: i128,
+    },
     Distinct(Vec<Expr>),
     Sorted(Expr),
     Permutation(Expr),
@@ -129,6 +134,16 @@ pub enum Expr {
     Element {
         name: String,
         index: Box<Expr>,
+    },
+    /// `s[i]`, of a word.
+    Letter {
+        name: String,
+        index: Box<Expr>,
+    },
+    /// `a[i][j]`, of a list or a word that is repeated: its row and its column.
+    Cell {
+        name: String,
+        index: Box<[Expr; 2]>,
     },
     Negative(Box<Expr>),
     /// `|x|`: a word's length, or a number without its sign.
@@ -184,14 +199,16 @@ pub enum Function {
     Decimals,
     Abs,
     Sqrt,
+    Floor,
+    Ceil,
     Gcd,
     Prime,
 }
 
 impl Function {
-    pub const ALL: [Self; 10] = {
+    pub const ALL: [Self; 12] = {
         use Function::*;
-        [Sum, Min, Max, Count, SoFar, Decimals, Abs, Sqrt, Gcd, Prime]
+        [Sum, Min, Max, Count, SoFar, Decimals, Abs, Sqrt, Floor, Ceil, Gcd, Prime]
     };
 
     pub fn name(self) -> &'static str {
@@ -204,6 +221,8 @@ impl Function {
             Self::Decimals => "decimals",
             Self::Abs => "abs",
             Self::Sqrt => "sqrt",
+            Self::Floor => "floor",
+            Self::Ceil => "ceil",
             Self::Gcd => "gcd",
             Self::Prime => "prime",
         }
@@ -219,52 +238,6 @@ impl GraphProperty {
             Self::Connected => "connected",
             Self::Simple => "simple",
             Self::Acyclic => "acyclic",
-        }
-    }
-}
-
-impl Expr {
-    pub fn integer(value: i128) -> Self {
-        Self::Integer(Number::Small(value))
-    }
-
-    pub fn name(name: &str) -> Self {
-        Self::Name(name.into())
-    }
-
-    pub fn binary(operator: Operator, left: Self, right: Self) -> Self {
-        Self::Binary { operator, left: Box::new(left), right: Box::new(right) }
-    }
-
-    pub fn compare(left: Self, relation: Relation, right: Self) -> Self {
-        Self::Chain { sides: vec![vec![left], vec![right]], relations: vec![relation] }
-    }
-
-    /// Calls `visit` on this and on everything inside it.
-    pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Self)) {
-        visit(self);
-        match self {
-            Self::Integer(_) | Self::Real(_) | Self::Text(_) | Self::Name(_) => {}
-            Self::Element { index: inner, .. } | Self::Negative(inner) | Self::Bars(inner) => inner.walk(visit),
-            Self::Binary { left, right, .. } => {
-                left.walk(visit);
-                right.walk(visit);
-            }
-            Self::Chain { sides, .. } => sides.iter().flatten().for_each(|member| member.walk(visit)),
-            Self::Call { arguments, .. } => arguments.iter().for_each(|argument| argument.walk(visit)),
-        }
-    }
-}
-
-impl Constraint {
-    /// The expressions that it is directly made of.
-    pub fn expressions(&self) -> Vec<&Expr> {
-        match self {
-            Self::Holds(only) | Self::Sorted(only) | Self::Permutation(only) => vec![only],
-            Self::If { condition, then } | Self::Over { range: condition, then } => vec![condition, then],
-            Self::Matches { pattern, .. } => pattern.counts(),
-            Self::Distinct(members) => members.iter().collect(),
-            Self::Graph { points, from, to, .. } => points.iter().chain([from, to]).collect(),
         }
     }
 }

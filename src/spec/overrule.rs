@@ -15,12 +15,6 @@ enum End {
     High,
 }
 
-fn is_constant(expression: &Expr) -> bool {
-    let mut has_name = false;
-    expression.walk(&mut |part| has_name |= matches!(part, Expr::Name(_) | Expr::Element { .. }));
-    !has_name
-}
-
 fn links(rule: &Rule) -> Vec<Link<'_>> {
     let Constraint::Holds(Expr::Chain { sides, relations }) = &rule.constraint else { return Vec::new() };
     let mut links = Vec::new();
@@ -33,7 +27,7 @@ fn links(rule: &Rule) -> Vec<Link<'_>> {
 impl<'a> Link<'a> {
     /// The ends of a range that it fixes with a number.
     fn ends(&self) -> Vec<(&'a Expr, End)> {
-        let (subject, if_less, if_greater) = match (is_constant(self.left), is_constant(self.right)) {
+        let (subject, if_less, if_greater) = match (self.left.is_constant(), self.right.is_constant()) {
             (false, true) => (self.left, End::High, End::Low),
             (true, false) => (self.right, End::Low, End::High),
             _ => return Vec::new(),
@@ -68,7 +62,7 @@ fn without_overruled(rules: &[Rule], stated: &[Rule]) -> Vec<Rule> {
                 _ if !is_overruled(&link) => Expr::compare(left, link.relation, right),
                 // Of `n = 4`, one end may still stand.
                 [low, high] if given.contains(low) != given.contains(high) => {
-                    let is_left_larger = given.contains(high) == is_constant(link.right);
+                    let is_left_larger = given.contains(high) == link.right.is_constant();
                     Expr::compare(left, if is_left_larger { Relation::AtLeast } else { Relation::AtMost }, right)
                 }
                 _ => continue,

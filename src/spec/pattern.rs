@@ -80,21 +80,38 @@ impl<Count> Pattern<Count> {
         }
     }
 
-    /// The same pattern with each letter taken from no more than the first `count` that it could be.
-    pub fn with_first_letters(&self, count: usize) -> Self
+    /// The same pattern with each letter taken from no more than the first `count` that it could be, and from `kept`.
+    pub fn with_first_letters(&self, count: usize, kept: Letters) -> Self
     where
         Count: Clone,
     {
-        let all = |pieces: &[Self]| pieces.iter().map(|piece| piece.with_first_letters(count)).collect();
+        let all = |pieces: &[Self]| pieces.iter().map(|piece| piece.with_first_letters(count, kept)).collect();
         match self {
-            Self::Letter(letters) => Self::Letter(letters.iter().take(count).collect()),
+            Self::Letter(letters) => {
+                let all = letters.iter().enumerate();
+                Self::Letter(
+                    all.filter(|&(rank, own)| rank < count || kept.contains(own)).map(|(_, own)| own).collect(),
+                )
+            }
             Self::Sequence(pieces) => Self::Sequence(all(pieces)),
             Self::Choice(pieces) => Self::Choice(all(pieces)),
             Self::Repeat { piece, least, most } => Self::Repeat {
-                piece: Box::new(piece.with_first_letters(count)),
+                piece: Box::new(piece.with_first_letters(count, kept)),
                 least: least.clone(),
                 most: most.clone(),
             },
+        }
+    }
+
+    /// The letters of the smallest class in it that has this one. None if no class has.
+    pub fn class_of(&self, letter: u8) -> Letters {
+        match self {
+            Self::Letter(letters) => Some(*letters).filter(|own| own.contains(letter)).unwrap_or_default(),
+            Self::Sequence(pieces) | Self::Choice(pieces) => {
+                let classes = pieces.iter().map(|piece| piece.class_of(letter)).filter(|class| !class.is_empty());
+                classes.min_by_key(|class| class.0.count_ones()).unwrap_or_default()
+            }
+            Self::Repeat { piece, .. } => piece.class_of(letter),
         }
     }
 

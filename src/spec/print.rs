@@ -77,6 +77,7 @@ impl Display for Constraint {
             Self::Over { range, then } => write!(out, "{then} ({range})"),
             Self::If { condition, then } => write!(out, "if {condition}: {then}"),
             Self::Matches { name, pattern } => write!(out, "{name} ~ {pattern}"),
+            Self::Numbered { name, first } => write!(out, "{name} is numbered from {first}"),
             Self::Distinct(members) => write!(out, "distinct({})", joined(members, ", ")),
             Self::Sorted(member) => write!(out, "sorted({member})"),
             Self::Permutation(member) => write!(out, "permutation({member})"),
@@ -143,7 +144,8 @@ impl Display for Expr {
             }
             Self::Text(text) => out.write_str(&quoted(text)),
             Self::Name(name) => out.write_str(name),
-            Self::Element { name, index } => write!(out, "{name}[{index}]"),
+            Self::Element { name, index } | Self::Letter { name, index } => write!(out, "{name}[{index}]"),
+            Self::Cell { name, index } => write!(out, "{name}[{}][{}]", index[0], index[1]),
             Self::Negative(inner) => write!(out, "-{}", inner.within(Binding::Power)),
             Self::Bars(inner) => write!(out, "|{}|", inner.within(Binding::Sum)),
             Self::Binary { operator, left, right } => {
@@ -194,7 +196,7 @@ impl Display for Letters {
         let letters: Vec<u8> = self.iter().collect();
         match letters[..] {
             _ if *self == Self::VISIBLE => return out.write_char('.'),
-            [only] if !b" #\"".contains(&only) => return escaped(out, only, "\\.+*?()|[]{}^$"),
+            [only] if !b" #\"',;".contains(&only) => return escaped(out, only, "\\.+*?()|[]{}^$"),
             _ => out.write_char('[')?,
         }
         for run in letters.chunk_by(|left, right| left + 1 == *right) {

@@ -169,6 +169,12 @@ impl Replay<'_> {
     fn number(&self, state: &mut State, slot: SlotId, wanted: Option<&Number>) -> Option<()> {
         let choices = self.guide.choices(state, slot)?;
         let first = choices.nearest(wanted.map_or(Number::ZERO, |wanted| choices.units(wanted)));
+        if let Some(mut members) = self.guide.members(state, slot, &choices) {
+            members.sort_by_key(|member| (member - &first).abs());
+            return members
+                .into_iter()
+                .find_map(|member| self.guide.try_value(state, slot, choices.value(member)).ok());
+        }
         let is_taken = |attempt: usize| {
             let distance = &choices.step * &attempt.div_ceil(2).into();
             let units = if attempt % 2 == 1 { &first - &distance } else { &first + &distance };
@@ -187,6 +193,9 @@ impl Replay<'_> {
         let length = Some(state.count_in(word.length)).filter(|&length| length <= self.most_tokens)?;
         let filler = word.pattern.as_ref().and_then(|pattern| pattern.alphabet().iter().next());
         letters.resize(length, filler.unwrap_or(b'a'));
+        if let Some(pattern) = word.letter.and(word.pattern.as_ref()) {
+            self.guide.mend_letters(state, word, &state.resolve(pattern).ok()?, &mut letters, |_| 0);
+        }
         state.set(slot, Value::Word(letters.into())).ok()
     }
 }

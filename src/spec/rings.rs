@@ -87,7 +87,7 @@ impl Rings {
 
     /// With further constraints, as [`Spec::with`].
     pub fn with(mut self, constraints: &str) -> Result<Self, Mistake> {
-        let stated = parse::added_rules(constraints)?;
+        let stated = parse::added_rules(constraints, self.guess.model())?;
         self.guess = self.guess.with_rules(&stated)?;
         self.stated.extend(stated);
         Ok(self)

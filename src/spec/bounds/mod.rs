@@ -28,25 +28,11 @@ pub struct Bound {
     stated: Option<Rule>,
 }
 
-fn is_constant(expr: &Expr) -> bool {
-    let mut is_constant = true;
-    expr.walk(&mut |part| is_constant &= !matches!(part, Expr::Name(_) | Expr::Element { .. } | Expr::Text(_)));
-    is_constant
-}
-
 fn stepped(value: &Expr, is_up: bool) -> Expr {
     match value {
         Expr::Integer(number) if is_up => Expr::Integer(number + &Number::ONE),
         Expr::Integer(number) if number.is_positive() => Expr::Integer(number - &Number::ONE),
         _ => Expr::binary(if is_up { Operator::Add } else { Operator::Subtract }, value.clone(), Expr::integer(1)),
-    }
-}
-
-/// What a rule demands, without the condition or the range that it is under.
-fn demand_of(rule: &Rule) -> Option<&Expr> {
-    match &rule.constraint {
-        Constraint::Holds(then) | Constraint::If { then, .. } | Constraint::Over { then, .. } => Some(then),
-        _ => None,
     }
 }
 
@@ -64,7 +50,7 @@ fn demanding(rule: &Rule, then: Expr) -> Rule {
 fn taken_apart(model: &Model) -> Model {
     let mut rules = Vec::new();
     for rule in &model.rules {
-        match demand_of(rule) {
+        match rule.constraint.demand() {
             Some(demand) => rules.extend(conditions(demand).into_iter().map(|part| demanding(rule, part))),
             None => rules.push(rule.clone()),
         }
@@ -102,12 +88,12 @@ impl Spec {
         for mut implied in self.plan().slot_ids().flat_map(|slot| self.implied(slot)) {
             // One count may take all that is allowed for their sum.
             let sum = Expr::Call { function: Function::Sum, arguments: vec![implied.subject.clone()] };
-            let caps_it = |known: &&Bound| known.subject == sum && known.is_upper && is_constant(&known.end);
+            let caps_it = |known: &&Bound| known.subject == sum && known.is_upper && known.end.is_constant();
             if let Some(cap) = bounds.iter().find(caps_it).filter(|_| implied.is_upper) {
                 implied.end = cap.end.clone();
             }
             let states_it = |known: &Bound| {
-                known.subject == implied.subject && known.is_upper == implied.is_upper && is_constant(&known.end)
+                known.subject == implied.subject && known.is_upper == implied.is_upper && known.end.is_constant()
             };
             if !bounds.iter().any(states_it) {
                 bounds.push(implied);
@@ -120,7 +106,7 @@ impl Spec {
     }
 
     fn stated(&self, rule: &Rule) -> Option<Bound> {
-        let demand @ Expr::Chain { sides, relations } = demand_of(rule)? else { return None };
+        let demand @ Expr::Chain { sides, relations } = rule.constraint.demand()? else { return None };
         let (left, right) = (&sides[0][0], &sides[1][0]);
         let (low, high, is_strict) = match relations[0] {
             Relation::Less => (left, right, true),
@@ -138,14 +124,14 @@ impl Spec {
         if has_no_end {
             return None;
         }
-        let is_upper = !is_constant(low);
+        let is_upper = !low.is_constant();
         let (subject, limit) = if is_upper { (low, high) } else { (high, low) };
         let end = if is_strict { stepped(limit, !is_upper) } else { limit.clone() };
         Some(Bound { subject: subject.clone(), is_upper, end, stated: Some(rule.clone()) })
     }
 
     fn is_real(&self, expr: &Expr) -> bool {
-        let (Expr::Name(name) | Expr::Element { name, .. }) = expr else { return matches!(expr, Expr::Real(_)) };
+        let Some(name) = expr.written_name() else { return matches!(expr, Expr::Real(_)) };
         let is_named = |own: &str| name == own || name.split('_').next() == Some(own);
         self.plan().slots.iter().any(|slot| matches!(slot.kind, Kind::Real { .. }) && is_named(&slot.name))
     }

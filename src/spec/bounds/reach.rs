@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::io::{self, BufRead};
 
-use super::{Bound, is_constant};
+use super::Bound;
 use crate::Spec;
 use crate::model::{Origin, Relation};
 use crate::number::Number;
@@ -96,7 +96,7 @@ impl Reach {
     pub fn nearest(&self, bound: &Bound) -> Option<String> {
         let subject = bound.subject.to_string();
         let span = self.spans.get(&subject).or_else(|| self.spans.get(subject.strip_suffix("_i")?));
-        let (least, greatest) = span.filter(|_| is_constant(&bound.end))?.clone()?;
+        let (least, greatest) = span.filter(|_| bound.end.is_constant())?.clone()?;
         let (word, value) = if bound.is_upper { ("largest", greatest) } else { ("smallest", least) };
         Some(format!("the {word} in a case is {}", Value::Number(value)))
     }

@@ -240,6 +240,15 @@ impl Chooser for Drawer<'_> {
             Some(steering) => self.steer(steering, state, scope, count),
             None => self.choose_manners(state, scope, count),
         };
+        // Cells that differ over a whole grid have one stock for all its rows.
+        let spans_grid = plan[scope].collections.iter().any(|&collection| plan.collections[collection].spans_grid);
+        let cells = plan.cell_count(scope).filter(|_| spans_grid).and_then(|cells| state.number(&cells).ok());
+        if cells.is_some() && state.finished_rounds(plan[scope].parent) > 0 {
+            run.stock = self.runs[scope.0].stock.take();
+            self.runs[scope.0] = run;
+            return Ok(());
+        }
+        let count = cells.map_or(count, |cells| cells.as_count());
         if !has_edges {
             run.stock = arrange::stock(guide, state, scope, count, self.random);
         }

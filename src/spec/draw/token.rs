@@ -171,6 +171,9 @@ impl Drawer<'_> {
             self.note_miss(slot);
         }
         let window = self.window(slot, &choices)?;
+        if let Some(members) = guide.members(state, slot, &choices) {
+            return self.member(state, slot, &choices, members, &window);
+        }
         let paced = self.paced(slot, &choices, rounds - round, &window);
         let manner = &mut self.manners[slot.0];
         manner.window = guide[slot].is_plain.then(|| window.clone());
@@ -195,6 +198,32 @@ impl Drawer<'_> {
         let is_found = (choices.shared.is_some() && self.search(state, slot, &choices, &paced, &units))
             || self.search(state, slot, &choices, &window, &units);
         if is_found { Ok(()) } else { Err(Stuck::DeadEnd(blamed)) }
+    }
+
+    /// Aims at the members of a set by their rank.
+    fn member(
+        &mut self,
+        state: &mut State,
+        slot: SlotId,
+        choices: &Choices,
+        mut members: Vec<Number>,
+        window: &Window,
+    ) -> Result<(), Stuck> {
+        members.truncate(members.partition_point(|member| *member <= window.high).max(1));
+        let (scope, mut blamed) = (self.plan[slot].scope, self.guide.blame(self.plan, slot));
+        let (run, manner) = (&self.runs[scope.0], &mut self.manners[slot.0]);
+        let (last, previous) = (members.len().saturating_sub(1), members.partition_point(|own| *own < self.previous));
+        let (round, rounds) = (state.finished_rounds(scope), run.rounds);
+        let target = AimedRange { low: &Number::ZERO, high: &last.into(), round, rounds, previous: &previous.into() };
+        let aim = if run.dead_ends == 0 { manner.aim } else { Aim::Uniform };
+        members.rotate_left(aim.apply(&target, &mut manner.kept, self.random).as_count().min(last));
+        for member in members {
+            match self.offer(state, slot, choices, member) {
+                Ok(()) => return Ok(()),
+                Err(origin) => blamed = origin,
+            }
+        }
+        Err(Stuck::DeadEnd(blamed))
     }
 
     /// With too few decimals the range may hold no number, so one that fails gets as many as it may have.
@@ -237,6 +266,7 @@ impl Drawer<'_> {
                 recount(&mut letters, letter, state.count_in(counter), &spare, self.random);
             }
         }
+        self.guide.mend_letters(state, word, &pattern, &mut letters, |count| self.random.below(count));
         Ok(letters)
     }
 

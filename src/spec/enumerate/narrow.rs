@@ -64,7 +64,12 @@ pub fn window(guide: &Guide, state: &State, slot: SlotId, size: u64) -> Interval
         _ if role.is_count() && overall.range.low != End::Below => {
             Interval { low: End::Below, high: End::At(overall.nearest(role.cap(size))) }
         }
-        Kind::Choice | Kind::Length | Kind::Occurrences(_) => Interval::ALL,
+        Kind::Choice | Kind::Length | Kind::Letter(_) | Kind::Occurrences(_) => Interval::ALL,
+        _ if let Some(mut members) = guide.fixed_members(state, slot, &overall) => {
+            members.sort_by_key(|member| (member.abs(), member.is_negative()));
+            let kept = members.into_iter().take(size as usize).map(Interval::point);
+            kept.reduce(|all, own| all.hull(&own)).unwrap_or(Interval::ALL)
+        }
         _ => Outwards::new(&overall).span_of_first(size as usize),
     }
 }
@@ -75,9 +80,10 @@ fn words_for(plan: &Plan, guide: &Guide, slot: SlotId, size: u64) -> String {
         Kind::Real { .. } => format!("{name} among the {size} values nearest zero"),
         Kind::Word(word) => match &word.pattern {
             Some(pattern @ Pattern::Repeat { piece, .. }) if matches!(**piece, Pattern::Letter(_)) => {
-                format!("{name} made of {}", pattern.with_first_letters(size as usize).alphabet())
+                format!("{name} made of {}", pattern.with_first_letters(size as usize, word.named).alphabet())
             }
-            _ => format!("each letter of {name} among its first {size}"),
+            _ if word.named.is_empty() => format!("each letter of {name} among its first {size}"),
+            _ => format!("each letter of {name} among its first {size} and {}", word.named),
         },
         _ => {
             let (kept, whole) = (window(guide, &State::new(plan), slot, size), &guide[slot].range);

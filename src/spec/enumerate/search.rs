@@ -163,9 +163,14 @@ impl<'a> Search<'a> {
         choices.range = kept;
         let choices = choices.aligned().ok_or_else(dead_end)?;
         let values = Outwards::new(&choices);
-        let taken = self
-            .decide(values.count(), |index| guide.try_value(state, slot, choices.value(values.nth(index))).is_ok())?;
-        let units = values.nth(taken.ok_or_else(dead_end)?);
+        let members = guide.members(state, slot, &choices);
+        let nth = |index: usize| members.as_ref().map_or_else(|| values.nth(index), |members| members[index].clone());
+        let count = members.as_ref().map_or_else(|| values.count(), Vec::len);
+        if count == 0 {
+            return Err(dead_end());
+        }
+        let taken = self.decide(count, |index| guide.try_value(state, slot, choices.value(nth(index))).is_ok())?;
+        let units = nth(taken.ok_or_else(dead_end)?);
         let weight = (&units.abs() * &Number::Small(2)).as_count() as u64;
         self.complexity.weight =
             self.complexity.weight.saturating_add(weight.saturating_add(units.is_negative().into()));
@@ -177,9 +182,11 @@ impl<'a> Search<'a> {
         self.number(state, word.length)?;
         let whole =
             word.pattern.as_ref().and_then(|pattern| state.resolve(pattern).ok()).ok_or(Stuck::DeadEnd(origin))?;
-        let (pattern, length) = (whole.with_first_letters(self.size as usize), state.count_in(word.length));
+        let (pattern, length) = (whole.with_first_letters(self.size as usize, word.named), state.count_in(word.length));
         self.is_narrowed[slot.0] |= pattern != whole && length > 0;
         let (alphabet, mut letters): (Vec<u8>, Vec<u8>) = (pattern.alphabet().iter().collect(), Vec::new());
+        let (guide, spelling) = (self.guide, word.letter.map(|letter| self.plan[letter].scope));
+        spelling.into_iter().for_each(|scope| state.open(scope));
         for place in 0..length {
             letters.push(0);
             // Looking at the letters so far is work too.
@@ -187,7 +194,9 @@ impl<'a> Search<'a> {
             let taken = self.decide(alphabet.len(), |rank| {
                 letters[place] = alphabet[rank];
                 pattern.can_complete(&letters, length)
+                    && word.letter.is_none_or(|letter| guide.try_letter(state, letter, alphabet[rank]))
             })?;
+            spelling.into_iter().for_each(|scope| state.end_round(scope));
             self.complexity.weight =
                 self.complexity.weight.saturating_add(2 * taken.ok_or(Stuck::DeadEnd(origin))? as u64);
         }

@@ -114,7 +114,7 @@ impl Choices {
     }
 }
 
-fn all_hold(guards: &[Term], state: &State) -> bool {
+pub fn all_hold(guards: &[Term], state: &State) -> bool {
     guards.iter().all(|guard| state.number(guard).is_ok_and(|truth| !truth.is_zero()))
 }
 

@@ -64,7 +64,7 @@ impl Analysis<'_> {
         let plan = self.plan;
         term.any(|part| match *part {
             Term::Near { slot, offset, .. } => offset != 0 || plan[slot].branch.is_some(),
-            Term::Element { .. } | Term::Each { .. } => true,
+            Term::Element { .. } | Term::Cell { .. } | Term::Each { .. } => true,
             Term::Total(total) | Term::Earlier(total) => plan[total].operator != Binary::Add,
             _ => false,
         })
@@ -75,7 +75,11 @@ impl Analysis<'_> {
         !term.any(|part| match part {
             Term::Constant(number) => !number.is_integer(),
             Term::Binary(Binary::Divide, ..) => true,
-            Term::Slot(slot) | Term::Within(slot, _) | Term::Near { slot, .. } | Term::Element { slot, .. } => {
+            Term::Slot(slot)
+            | Term::Within(slot, _)
+            | Term::Near { slot, .. }
+            | Term::Element { slot, .. }
+            | Term::Cell { slot, .. } => {
                 matches!(plan[*slot].kind, Kind::Real { .. })
             }
             Term::Total(total) | Term::Earlier(total) => !plan[*total].terms.iter().all(|term| self.is_integer(term)),

@@ -13,10 +13,12 @@ mod chains;
 mod choices;
 mod eliminate;
 mod facts;
+mod letters;
 mod linear;
 mod proportion;
 mod ranges;
 mod roles;
+mod sets;
 mod structure;
 mod totals;
 
@@ -24,6 +26,7 @@ use std::ops::Index;
 
 pub use self::choices::Choices;
 use self::facts::Fact;
+pub use self::linear::Linear;
 use self::proportion::Proportions;
 pub use self::roles::{Counts, Role};
 pub use self::structure::{Order, Pair};
@@ -48,6 +51,7 @@ pub struct Limits {
     pub bounds: Vec<Bound>,
     proportions: Proportions,
     strides: Vec<Stride>,
+    sets: Vec<sets::Set>,
     /// Conditions that cannot be solved for it.
     filters: Vec<Filter>,
     /// The constraints that the two ends of `range` come from.
@@ -130,6 +134,7 @@ impl Guide {
             bounds: Vec::new(),
             proportions: Proportions::default(),
             strides: Vec::new(),
+            sets: Vec::new(),
             filters: Vec::new(),
             low_causes: Vec::new(),
             high_causes: Vec::new(),
@@ -158,9 +163,11 @@ impl Guide {
                 let mut terms = bound.guards.iter().chain([&bound.limit, &bound.divisor]);
                 !bound.is_shared && terms.all(|term| plan.is_steady(term, plan[slot].scope))
             };
+            limits.sets = sets::sets_of(plan, slot);
             limits.is_plain = matches!(plan[slot].kind, Kind::Integer | Kind::Length | Kind::Choice)
                 && limits.bounds.iter().all(is_steady)
                 && limits.strides.is_empty()
+                && limits.sets.is_empty()
                 && limits.filters.iter().all(|filter| !filter.can_narrow);
         }
         Ok(Self { slots: analysis.slots, pairs: analysis.pairs })

@@ -66,7 +66,9 @@ impl Analysis<'_> {
         let plan = self.plan;
         let rounds = |scope: ScopeId| self.range_of(&plan[scope].count).hull(&Interval::point(Number::ONE));
         match *leaf {
-            Term::Slot(slot) | Term::Near { slot, .. } | Term::Element { slot, .. } => self.slots[slot.0].range.clone(),
+            Term::Slot(slot) | Term::Near { slot, .. } | Term::Element { slot, .. } | Term::Cell { slot, .. } => {
+                self.slots[slot.0].range.clone()
+            }
             Term::Position(scope) => rounds(scope).meet(&Interval::FROM_ONE),
             Term::Total(total) | Term::Earlier(total) if plan[total].operator == Binary::Add => {
                 let some_rounds = Interval { low: End::At(Number::ZERO), ..rounds(plan[total].scope) };

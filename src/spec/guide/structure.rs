@@ -4,7 +4,7 @@ use super::facts::{Claim, Source};
 use super::linear::Linear;
 use super::{Analysis, Side};
 use crate::model::GraphProperty;
-use crate::pattern::Pattern;
+use crate::pattern::{Letters, Pattern};
 use crate::plan::term::{Binary, Term};
 use crate::plan::{Check, Collection, Event, Kind, Node, OriginId, ScopeId, SlotId, Test, Word};
 
@@ -69,6 +69,7 @@ impl Analysis<'_> {
             match &plan[slot].kind {
                 Kind::Integer | Kind::Real { .. } => {}
                 Kind::Word(word) => self.add_word(slot, word),
+                Kind::Letter(alphabet) => self.add_letter(slot, *alphabet),
                 _ => self.conclude(&Term::ZERO.at_most(Term::Slot(slot)), Event::Read(slot), &[], Source::Derived),
             }
         }
@@ -125,6 +126,14 @@ impl Analysis<'_> {
         conditions.extend(length_of(pattern, Side::Upper).map(|longest| length.at_most(longest)));
         for condition in conditions {
             self.conclude(&condition, Event::Read(word.length), &[check.origin], Source::Derived);
+        }
+    }
+
+    fn add_letter(&mut self, slot: SlotId, alphabet: Letters) {
+        let code = |letter: Option<u8>| Term::integer(letter.unwrap_or(0).into());
+        let (first, last, own) = (code(alphabet.iter().next()), code(alphabet.iter().last()), Term::Slot(slot));
+        for condition in [first.at_most(own.clone()), own.at_most(last)] {
+            self.conclude(&condition, Event::Read(slot), &[], Source::Derived);
         }
     }
 
@@ -209,7 +218,11 @@ impl Analysis<'_> {
             });
         }
         let as_slot = |term: &Term| match *term {
-            Term::Slot(slot) | Term::Near { slot, .. } if matches!(plan[slot].kind, Kind::Integer) => Some(slot),
+            Term::Slot(slot) | Term::Near { slot, .. }
+                if matches!(plan[slot].kind, Kind::Integer | Kind::Letter(_)) =>
+            {
+                Some(slot)
+            }
             _ => None,
         };
         let slots: Vec<SlotId> = member.iter().map(as_slot).collect::<Option<_>>().unwrap_or_default();
@@ -218,6 +231,12 @@ impl Analysis<'_> {
         if let Some(room) = widths.collect::<Option<Vec<_>>>().and_then(|widths| widths.into_iter().reduce(Term::times))
             && matches!(collection.graph, None | Some(GraphProperty::Simple))
         {
+            let rows = plan[scope].parent;
+            if let Some(cells) = plan.cell_count(scope).filter(|_| collection.spans_grid && plan.is_steady(&room, rows))
+            {
+                let fits = Term::ONE.at_most(cells.clone()).implies(cells.at_most(room.clone()));
+                self.conclude(&fits, Event::Close(rows), &[collection.origin], Source::Derived);
+            }
             conditions.push(has_rounds().implies(count().at_most(room)));
         }
         if let [first, second] = slots[..]

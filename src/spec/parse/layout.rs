@@ -3,8 +3,9 @@
 use winnow::combinator::opt;
 use winnow::prelude::*;
 
-use super::expression::{Input, Parsed, complain, expect, spaces, sum, takes, takes_word, text, word};
-use crate::model::{Item, Rounds, Shape};
+use super::expression::sum;
+use super::input::{Input, Parsed, complain, expect, spaces, takes, takes_word, text, word};
+use crate::model::{Expr, Item, Rounds, Shape};
 
 fn rounds(input: &mut Input) -> Parsed<Rounds> {
     if !takes_word(input, "until")? {
@@ -20,6 +21,20 @@ fn rounds(input: &mut Input) -> Parsed<Rounds> {
         Some(last) => Ok(Rounds::UntilLine(last)),
         None => complain("what ends the repeat is missing", "write `repeat until \"0 0\":` or `repeat until end:`"),
     }
+}
+
+/// The length of a list. One that is written as `a[0..n - 1]` gets that numbering.
+fn length(input: &mut Input, name: &str) -> Parsed<Expr> {
+    let first = sum(input)?;
+    if !takes(input, "..")? {
+        return Ok(first);
+    }
+    takes(input, ".")?;
+    let Some(first) = first.constant().and_then(|first| first.narrow()).map(i128::from) else {
+        return complain("the first position must be a number", "write `a[0..n - 1]` or `p[2..n]`");
+    };
+    input.state.reading.note_numbering(name, first);
+    Ok(sum(input)?.shifted(1 - first))
 }
 
 fn item(input: &mut Input) -> Parsed<Item> {
@@ -42,7 +57,7 @@ fn item(input: &mut Input) -> Parsed<Item> {
     if !takes(input, "[")? {
         return Ok(Item::Token(name.into()));
     }
-    let length = sum(input)?;
+    let length = length(input, name)?;
     expect(input, "]", "close the list's length, as in `a[n - 1]`")?;
     Ok(Item::List { name: name.into(), length })
 }

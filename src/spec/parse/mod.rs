@@ -1,26 +1,46 @@
 //! From text to a model.
 //!
-//! The text is cut into lines, which lose their comments and bullets. A line's look says whether it is layout, a
-//! constraint or the head of a group, and its indentation says what it belongs to. Its mathematics is made plain
-//! (`plain`) before the grammar sees it. Whether the names make sense is left to `plan`.
+//! The text is cut into lines, which lose their comments. A line's look says whether it is layout, a constraint or the
+//! head of a group, and its indentation says what it belongs to. Its mathematics is made plain (`plain`) before the
+//! grammar sees it.
+//!
+//! What a constraint means depends on the layout and on the other constraints, so they are read twice: roughly, to
+//! gather a `context`, and then in every way that they may be meant (`reading`, `line`). `settle` takes the one way
+//! that makes sense, or refuses the line. Whether the names make sense is left to `plan`.
 
 mod comparison;
 mod constraint;
+mod context;
+mod dots;
 mod expression;
+mod input;
 mod layout;
+mod line;
+mod number;
 mod pattern;
+mod phrase;
 mod plain;
+mod positions;
+mod reading;
+mod rounding;
+mod series;
+mod sets;
+mod settle;
+mod variable;
+mod words;
 
 use std::iter::Peekable;
 use std::ops::Range;
 
 use winnow::stream::{LocatingSlice, Location, Stateful};
 
-pub use self::expression::ONLY_EVERY_CELL;
-use self::expression::{Complaint, Input, Parsed, complain, spaces, takes, word};
+use self::context::Context;
+use self::input::{Complaint, Input, Parsed, Progress, complain, spaces};
 use self::plain::{Plain, quoted_length};
+use self::reading::{Reading, Style};
 use super::mistake::Mistake;
-use super::model::{Block, Constraint, Expr, Group, Model, Operator, Origin, Rule, Shape, Source};
+use super::model::{Block, Constraint, Group, Model, Origin, Rule, Shape, Source};
+use super::plan::Plan;
 use judge_primitives::units::{Size, thousands};
 
 const LARGEST_TEXT: Size = Size::kib(64);
@@ -33,6 +53,15 @@ struct Line {
     indent: usize,
     /// Its span leaves out the indentation and the comment.
     origin: Origin,
+}
+
+/// A spec whose constraints are still text.
+#[derive(Default)]
+struct Draft {
+    /// With only the rules that its layout states.
+    model: Model,
+    /// Each with the place of its group among the model's.
+    constraints: Vec<(Option<usize>, Origin)>,
 }
 
 type Lines = Peekable<std::vec::IntoIter<Line>>;
@@ -74,9 +103,14 @@ fn cut_line(number: usize, text: &str) -> Option<Line> {
 }
 
 /// Runs a grammar over the whole of a part of a line.
-fn run<T>(origin: &Origin, span: Range<usize>, grammar: impl FnOnce(&mut Input) -> Parsed<T>) -> Result<T, Mistake> {
+fn run<T>(
+    origin: &Origin,
+    span: Range<usize>,
+    reading: &Reading,
+    grammar: impl FnOnce(&mut Input) -> Parsed<T>,
+) -> Result<T, Mistake> {
     let plain = Plain::new(&origin.text, span);
-    let mut input = Stateful { input: LocatingSlice::new(plain.text.as_str()), state: Default::default() };
+    let mut input = Stateful { input: LocatingSlice::new(plain.text.as_str()), state: Progress::new(reading) };
     let parsed = grammar(&mut input).and_then(|value| {
         spaces(&mut input)?;
         if input.is_empty() { Ok(value) } else { complain("this was not expected", "remove it") }
@@ -90,20 +124,34 @@ fn run<T>(origin: &Origin, span: Range<usize>, grammar: impl FnOnce(&mut Input) 
     })
 }
 
+/// Whether a line has the sign of a relation, or is a sentence such as `n is odd` or `c in {1, 2}`.
+fn is_constraint(origin: &Origin) -> bool {
+    let plain = Plain::new(&origin.text, origin.span.clone()).text;
+    let words = Vec::from_iter(plain.split_whitespace());
+    let is_verb =
+        |three: &[&str]| ["is", "are"].contains(&three[1]) || (three[1] == "in" && three[2].starts_with(['{', '[']));
+    exposed(origin.quoted()).iter().any(|(_, sign)| *sign == '~')
+        || exposed(&plain).iter().any(|(_, sign)| "<>=(|∈≡".contains(*sign))
+        || (!plain.contains('"') && words.windows(3).any(is_verb))
+        || plain.contains(" in {")
+}
+
 impl Line {
     fn starts_with_word(&self, keyword: &str) -> bool {
         self.origin.quoted().strip_prefix(keyword).is_some_and(|rest| rest.starts_with([' ', '\t', '\u{a0}', '(', ':']))
     }
 
     fn is_constraint(&self) -> bool {
-        let plain = Plain::new(&self.origin.text, self.origin.span.clone());
-        !self.starts_with_word("repeat") && exposed(&plain.text).iter().any(|(_, sign)| "<>=~(".contains(*sign))
+        !self.starts_with_word("repeat") && is_constraint(&self.origin)
     }
 
     /// Statements say so among their constraints, and it is what a spec takes for granted.
     fn only_says_integers(&self) -> bool {
         let sentence = self.origin.quoted().trim_end_matches('.');
-        !self.is_constraint() && [" are integers", " is an integer"].iter().any(|end| sentence.ends_with(end))
+        let subject =
+            [" are integers", " are all integers", " is an integer"].iter().find_map(|end| sentence.strip_suffix(end));
+        let span = |subject: &str| self.origin.span.start..self.origin.span.start + subject.len();
+        subject.is_some_and(|subject| !is_constraint(&Origin { span: span(subject), ..self.origin.clone() }))
     }
 
     fn group_name(&self) -> Option<&str> {
@@ -112,59 +160,17 @@ impl Line {
     }
 }
 
-/// Where the constraint starts, after any bullet. A dash is a bullet if a space follows it.
-fn after_bullet(origin: &Origin) -> usize {
-    let text = origin.quoted();
-    let dashed = || text.strip_prefix(['-', '–']).filter(|rest| rest.starts_with(char::is_whitespace));
-    let rest = text.strip_prefix(['•', '◦', '‣', '▪', '●', '·', '・', '*']).or_else(dashed).unwrap_or(text);
-    origin.span.end - rest.trim_start().len()
-}
-
-fn pattern_rules(origin: &Origin, start: usize, tilde: usize) -> Result<Vec<Rule>, Mistake> {
-    let names = run(origin, start..tilde, |input| {
-        let mut names = vec![word(input)?.to_owned()];
-        while takes(input, ",")? {
-            names.push(word(input)?.into());
-        }
-        Ok(names)
-    })?;
-    let pattern = pattern::pattern(origin, tilde + 1..origin.span.end)?;
-    let origin = Origin { span: start..origin.span.end, ..origin.clone() };
-    let rule =
-        |name| Rule { constraint: Constraint::Matches { name, pattern: pattern.clone() }, origin: origin.clone() };
-    Ok(names.into_iter().map(rule).collect())
-}
-
-fn rules(origin: &Origin) -> Result<Vec<Rule>, Mistake> {
-    let span = after_bullet(origin)..origin.span.end;
-    if let Some((tilde, _)) = exposed(&origin.text[span.clone()]).into_iter().find(|(_, sign)| *sign == '~') {
-        return pattern_rules(origin, span.start, span.start + tilde);
-    }
-    let plain = Plain::new(&origin.text, span.clone());
-    let mut rules = Vec::new();
-    for found in run(origin, span, constraint::constraints)? {
-        let start = plain.source(found.span.start);
-        let own = origin.text[start..plain.source(found.span.end)].trim_end().trim_end_matches('$');
-        rules.push(Rule {
-            constraint: found.constraint,
-            origin: Origin { span: start..start + own.len(), ..origin.clone() },
-        });
-    }
-    Ok(rules)
-}
-
 /// Reads the lines that are indented further than `outer`. Constraints may stand among them.
-fn blocks(lines: &mut Lines, outer: Option<usize>, depth: usize, model: &mut Model) -> Result<Vec<Block>, Mistake> {
+fn blocks(lines: &mut Lines, outer: Option<usize>, depth: usize, draft: &mut Draft) -> Result<Vec<Block>, Mistake> {
     let mut layout = Vec::new();
     let mut indent = None;
     while let Some(line) = lines.next_if(|line| Some(line.indent) > outer) {
         if let Some(name) = line.group_name() {
-            let group = group(lines, &line, name, model)?;
-            model.groups.push(group);
+            group(lines, &line, name, draft)?;
             continue;
         }
         if line.is_constraint() {
-            model.rules.extend(rules(&line.origin)?);
+            draft.constraints.push((None, line.origin));
             continue;
         }
         let origin = line.origin;
@@ -172,12 +178,17 @@ fn blocks(lines: &mut Lines, outer: Option<usize>, depth: usize, model: &mut Mod
             let fix = "line it up with the others of its block; only `repeat` and `one of` indent further";
             return Err(Mistake::of(&origin, "the indentation is uneven", fix));
         }
-        let mut shape = run(&origin, origin.span.clone(), layout::shape)?;
+        let context = Context::default();
+        let reading = Reading::new(&context, Style::default(), &[]);
+        let mut shape = run(&origin, origin.span.clone(), &reading, layout::shape)?;
+        let numbered =
+            |(name, first)| Rule { constraint: Constraint::Numbered { name, first }, origin: origin.clone() };
+        draft.model.rules.extend(reading.notes.take().numberings.into_iter().map(numbered));
         if let Shape::Repeat { body: children, .. } | Shape::OneOf(children) = &mut shape {
             if depth == DEEPEST {
                 return Err(Mistake::of(&origin, format!("blocks may nest {DEEPEST} deep"), "flatten the layout"));
             }
-            *children = blocks(lines, Some(line.indent), depth + 1, model)?;
+            *children = blocks(lines, Some(line.indent), depth + 1, draft)?;
             if children.is_empty() {
                 return Err(Mistake::of(&origin, "this block is empty", "indent the lines that belong to it"));
             }
@@ -187,21 +198,22 @@ fn blocks(lines: &mut Lines, outer: Option<usize>, depth: usize, model: &mut Mod
     Ok(layout)
 }
 
-fn group(lines: &mut Lines, head: &Line, name: &str, model: &Model) -> Result<Group, Mistake> {
+fn group(lines: &mut Lines, head: &Line, name: &str, draft: &mut Draft) -> Result<(), Mistake> {
+    let groups = &mut draft.model.groups;
     if name.is_empty() {
         return Err(Mistake::of(&head.origin, "the group has no name", "write `group small:`"));
     }
-    if model.groups.iter().any(|group| group.name == name) {
+    if groups.iter().any(|group| group.name == name) {
         return Err(Mistake::of(&head.origin, format!("there are two groups `{name}`"), "join them, or rename one"));
     }
-    let mut group = Group { name: name.into(), rules: Vec::new(), origin: head.origin.clone() };
+    groups.push(Group { name: name.into(), rules: Vec::new(), origin: head.origin.clone() });
     while let Some(line) = lines.next_if(|line| line.indent > head.indent) {
         if !line.is_constraint() {
             return Err(Mistake::of(&line.origin, "a group holds only constraints", "move this line out of the group"));
         }
-        group.rules.extend(rules(&line.origin)?);
+        draft.constraints.push((Some(groups.len() - 1), line.origin));
     }
-    Ok(group)
+    Ok(())
 }
 
 fn check_size(text: &str) -> Result<(), Mistake> {
@@ -212,54 +224,87 @@ fn check_size(text: &str) -> Result<(), Mistake> {
     Ok(())
 }
 
-pub fn model(text: &str) -> Result<Model, Mistake> {
-    check_size(text)?;
+impl Draft {
+    /// A line that cannot be read yet adds nothing. Its mistake shows when it is read in earnest.
+    fn context(&self, group: Option<usize>) -> Context {
+        let (layout_only, mut model, mut numberings) = (Context::new(&self.model), self.model.clone(), Vec::new());
+        let lines = self.constraints.iter().filter(|(own, _)| own.is_none() || *own == group).map(|(_, origin)| origin);
+        let styles = Vec::from_iter(lines.clone().map(|origin| Style::of(origin, &layout_only)));
+        for (origin, &style) in lines.clone().zip(&styles) {
+            let reading = Reading::new(&layout_only, style, &[]);
+            model.rules.extend(line::rough_rules(origin, &reading).unwrap_or_default());
+            numberings.extend(reading.notes.take().numberings);
+        }
+        let mut context = Context::new(&model);
+        numberings.extend(model.rules.iter().flat_map(|rule| positions::numberings(&rule.constraint, &context)));
+        context.numberings = numberings;
+        let copies = Vec::from_iter(styles.iter().filter(|style| style.is_rendered));
+        context.is_flattened =
+            copies.iter().any(|style| style.is_flattened) && !copies.iter().any(|style| style.has_power);
+        context.dashes = lines.filter_map(line::after_dash).count();
+        context
+    }
+
+    /// The rules of one group's lines, or of those that are in none. `known` is what holds beside them.
+    fn rules(&self, group: Option<usize>, known: &Model, stored: &[&[u8]]) -> Result<Vec<Rule>, Mistake> {
+        let context = self.context(group);
+        let origins = self.constraints.iter().filter(|(own, _)| *own == group);
+        let mut lines =
+            origins.map(|(_, origin)| settle::Line::new(origin, &context)).collect::<Result<Vec<_>, _>>()?;
+        let beside = |rules: Vec<&[Rule]>| Model {
+            layout: known.layout.clone(),
+            rules: [&known.rules[..], &rules.concat()].concat(),
+            groups: Vec::new(),
+        };
+        loop {
+            let settled = Vec::from_iter(lines.iter().filter_map(settle::Line::settled));
+            let (count, sure) = (settled.len(), beside(settled));
+            let Some(open) = lines.iter().position(|line| line.settled().is_none()) else {
+                return Ok(without_repeats(&sure.rules).split_off(without_repeats(&known.rules).len()));
+            };
+            if Plan::new(&sure).is_err() {
+                Plan::new(&beside(lines.iter().map(settle::Line::first_reading).collect()))?;
+            }
+            lines.iter_mut().for_each(|line| line.weigh(&sure));
+            if lines.iter().filter_map(settle::Line::settled).count() == count {
+                return Err(lines[open].refusal(&sure, stored));
+            }
+        }
+    }
+}
+
+/// With each numbering stated once.
+fn without_repeats(rules: &[Rule]) -> Vec<Rule> {
+    let is_repeat = |place: usize| {
+        let own = &rules[place].constraint;
+        matches!(own, Constraint::Numbered { .. }) && rules[..place].iter().any(|earlier| earlier.constraint == *own)
+    };
+    (0..rules.len()).filter(|&place| !is_repeat(place)).map(|place| rules[place].clone()).collect()
+}
+
+/// A refusal says which readings the `stored` inputs rule out.
+pub fn model(text: &str, stored: &[&[u8]]) -> Result<Model, Mistake> {
+    let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    check_size(&text)?;
     let mut lines: Vec<Line> = text.lines().zip(1..).filter_map(|(line, number)| cut_line(number, line)).collect();
     lines.retain(|line| !line.only_says_integers());
-    let mut model = Model::default();
-    model.layout = blocks(&mut lines.into_iter().peekable(), None, 0, &mut model)?;
+    let mut draft = Draft::default();
+    draft.model.layout = blocks(&mut lines.into_iter().peekable(), None, 0, &mut draft)?;
+    let mut model = draft.model.clone();
+    model.rules.extend(draft.rules(None, &draft.model, stored)?);
+    for group in 0..model.groups.len() {
+        // An input outside the group says nothing about its lines.
+        model.groups[group].rules = draft.rules(Some(group), &model, &[])?;
+    }
     Ok(model)
 }
 
-/// Constraints that come from elsewhere than a spec's file.
-pub fn added_rules(text: &str) -> Result<Vec<Rule>, Mistake> {
+/// Constraints on a model that come from elsewhere than its file.
+pub fn added_rules(text: &str, model: &Model) -> Result<Vec<Rule>, Mistake> {
     check_size(text)?;
-    let mut added = Vec::new();
-    for line in text.lines().filter_map(|line| cut_line(0, line)) {
-        added.extend(rules(&line.origin)?);
-    }
-    if added.is_empty() {
+    let constraints = Vec::from_iter(text.lines().filter_map(|line| Some((None, cut_line(0, line)?.origin))));
+    if constraints.is_empty() {
         return Err(Mistake::general("the constraint is empty", "write one such as `n=1000` or `a<=3`"));
     }
-    Ok(added)
-}
-
-/// What is allowed but probably not meant: a copy of `2⋅10⁵` from a web page reads `2⋅105`.
-pub fn warnings(rule: &Rule) -> Vec<Mistake> {
-    let is_pasted = rule.origin.quoted().contains(['≤', '≥', '⩽', '≦']);
-    let mut suspects: Vec<&Expr> = Vec::new();
-    for expression in rule.constraint.expressions() {
-        expression.walk(&mut |part| match part {
-            Expr::Binary { operator: Operator::Multiply, left, right }
-                if matches!(**left, Expr::Integer(_) | Expr::Real(_)) =>
-            {
-                suspects.push(right);
-            }
-            Expr::Chain { sides, .. } if is_pasted => suspects.extend(sides.iter().flatten()),
-            _ => {}
-        });
-    }
-    let lost_exponent = |suspect: &Expr| {
-        let Expr::Integer(number) = suspect else { return None };
-        let Some(value @ (103..=109 | 1010..=1018)) = number.small() else { return None };
-        let digits = value.to_string();
-        let fix = format!("write `10^{}` if that is what the statement says", &digits[2..]);
-        Some(Mistake::about(
-            &rule.origin,
-            &digits,
-            format!("`{digits}` looks like a power that lost its exponent"),
-            fix,
-        ))
-    };
-    suspects.into_iter().filter_map(lost_exponent).collect()
+    Draft { model: model.clone(), constraints }.rules(None, model, &[])
 }

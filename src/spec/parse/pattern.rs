@@ -6,7 +6,10 @@ use std::ops::Range;
 use regex_syntax::ParserBuilder;
 use regex_syntax::hir::{Class, Hir, HirKind};
 
-use super::expression::{DEEPEST, Input, Parsed, spaces, sum, takes};
+use super::expression::sum;
+use super::input::{DEEPEST, Enclosure, Input, Parsed, spaces, takes};
+use super::plain::closing_bracket;
+use super::reading::{Doubt, Reading};
 use super::run;
 use crate::mistake::Mistake;
 use crate::model::{Expr, Origin};
@@ -33,7 +36,7 @@ struct Prepared {
 }
 
 fn counts(input: &mut Input) -> Parsed<Counts> {
-    input.state.enclosed = true;
+    input.state.enclosure = Enclosure::List;
     spaces(input)?;
     let least = if input.starts_with(',') { Expr::integer(0) } else { sum(input)? };
     if !takes(input, ",")? {
@@ -43,33 +46,65 @@ fn counts(input: &mut Input) -> Parsed<Counts> {
     Ok(Counts { least, most })
 }
 
-/// The offset of the `}` that closes the `{` which `text` starts with.
-fn closing_brace(text: &str) -> Option<usize> {
-    let mut depth = 0;
-    text.bytes().position(|byte| {
-        depth += i32::from(byte == b'{') - i32::from(byte == b'}');
-        depth == 0
-    })
+/// Whether brackets hold a list such as `0,1` or `a|b|c`, and with which sign between its letters.
+fn list_separator(inside: &str) -> Option<char> {
+    let is_list = |sign: &char| {
+        let is_letter = |item: &str| item.trim().len() == 1 && item.trim().starts_with(char::is_alphanumeric);
+        inside.contains(*sign) && inside.split(*sign).all(is_letter)
+    };
+    [',', '|'].into_iter().find(is_list)
 }
 
-fn prepare(origin: &Origin, span: Range<usize>) -> Result<Prepared, Mistake> {
+/// Whether every alternative is a plain word in quotes, as in `"YES"|"NO"`.
+fn is_quoted_words(text: &str) -> bool {
+    let is_quoted = |word: &str| {
+        let inside = ['"', '\''].into_iter().find_map(|quote| word.strip_prefix(quote)?.strip_suffix(quote));
+        inside.is_some_and(|inside| inside.len() == 1 || inside.chars().all(|own| own.is_alphanumeric() || own == ' '))
+    };
+    text.split('|').map(str::trim).all(is_quoted)
+}
+
+fn prepare(origin: &Origin, span: Range<usize>, reading: &Reading) -> Result<Prepared, Mistake> {
     let mut prepared = Prepared::default();
     let (mut offset, mut in_brackets, mut escaped) = (span.start, false, false);
+    let (are_words, mut in_quotes) = (is_quoted_words(&origin.text[span.clone()]), false);
+    let mut separator = None;
     while let Some(character) = origin.text[offset..span.end].chars().next() {
         let (mut length, mut piece) = (character.len_utf8(), character.to_string());
+        let (before, after) = (origin.text[span.start..offset].trim(), origin.text[offset + length..span.end].trim());
+        let starts_alternative = before.is_empty() || before.ends_with(['|', '(']);
+        let ends_alternative = after.is_empty() || after.starts_with(['|', ')']);
         match character {
-            ' ' if escaped || in_brackets => prepared.has_spaces = true,
-            _ if character.is_whitespace() => piece.clear(),
+            _ if separator.is_some_and(|sign| character == sign || character == ' ') => piece.clear(),
+            '"' | '\'' if are_words => (in_quotes, piece) = (!in_quotes, String::new()),
+            ' ' if escaped || in_brackets || in_quotes => prepared.has_spaces = true,
+            _ if character.is_whitespace() => {
+                let is_between = !starts_alternative && !ends_alternative && !after.starts_with(['*', '+', '?', '{']);
+                let is_meant = is_between && !prepared.regex.ends_with(' ') && !reading.takes_other(Doubt::Space, 0);
+                prepared.has_spaces |= is_meant;
+                piece = if is_meant { " ".into() } else { String::new() };
+            }
             _ if !character.is_ascii() => return Err(Mistake::at(origin, offset, "this letter is not ASCII", FIX)),
+            _ if in_quotes => piece = regex_syntax::escape(&piece),
             _ if escaped => {}
-            '[' => in_brackets = true,
-            ']' => in_brackets = false,
-            '{' if !in_brackets => {
-                let Some(close) = closing_brace(&origin.text[offset..span.end]) else {
+            '[' if !in_brackets => {
+                in_brackets = true;
+                let inside = after.split(']').next().unwrap_or_default();
+                separator = list_separator(inside).filter(|_| !reading.takes_other(Doubt::Separator, 0));
+            }
+            ']' => (in_brackets, separator) = (false, None),
+            _ if in_brackets => {}
+            '"' | '\'' if !reading.takes_other(Doubt::Quotes, 0) => piece.clear(),
+            // Beside other alternatives, one that is any letter would leave them nothing to say.
+            '.' if starts_alternative && ends_alternative && (before.ends_with('|') || after.starts_with('|')) => {
+                piece = "\\.".into();
+            }
+            '{' => {
+                let Some(close) = closing_bracket(&origin.text[offset..span.end]) else {
                     return Err(Mistake::at(origin, offset, "this count never closes", "add a `}`"));
                 };
                 (length, piece) = (close + 1, format!("{{{}}}", FIRST_STAND_IN + prepared.counts.len()));
-                prepared.counts.push(run(origin, offset + 1..offset + close, counts)?);
+                prepared.counts.push(run(origin, offset + 1..offset + close, reading, counts)?);
             }
             _ => {}
         }
@@ -121,7 +156,7 @@ impl Prepared {
     }
 }
 
-pub fn pattern(origin: &Origin, span: Range<usize>) -> Result<Pattern<Expr>, Mistake> {
+pub fn pattern(origin: &Origin, span: Range<usize>, reading: &Reading) -> Result<Pattern<Expr>, Mistake> {
     if span.len() > LONGEST {
         return Err(Mistake::at(
             origin,
@@ -130,7 +165,7 @@ pub fn pattern(origin: &Origin, span: Range<usize>) -> Result<Pattern<Expr>, Mis
             "use counts such as `{n}`",
         ));
     }
-    let prepared = prepare(origin, span.clone())?;
+    let prepared = prepare(origin, span.clone(), reading)?;
     if prepared.regex.is_empty() {
         return Err(Mistake::at(origin, span.end, "the pattern is missing", FIX));
     }

@@ -5,6 +5,7 @@ use super::term::Term;
 use super::{Branch, Builder, Ending, Event, Field, Kind, Node, OriginId, ROOT, Scope, ScopeId, Slot, SlotId, Word};
 use crate::mistake::Mistake;
 use crate::model::{Block, Expr, Item, Rounds, Shape};
+use crate::pattern::Letters;
 
 /// The most slots that a layout may have.
 const MOST_SLOTS: usize = 1000;
@@ -72,11 +73,14 @@ impl Builder {
             branch: site.branch,
             count,
             ending,
+            first: 1,
             opens: self.plan.events.len(),
             closes: usize::MAX,
             slots: Vec::new(),
             totals: Vec::new(),
             collections: Vec::new(),
+            grids: Vec::new(),
+            grid_collections: Vec::new(),
             round_checks: Vec::new(),
             closing_checks: Vec::new(),
             origin: site.origin,
@@ -131,6 +135,8 @@ impl Builder {
             Kind::Word(Word {
                 length,
                 occurrences,
+                letter: None,
+                named: self.kinds.named_letters.get(name).copied().unwrap_or_default(),
                 pattern: None,
                 has_spaces: self.kinds.words_with_spaces.contains(name),
             })
@@ -140,8 +146,25 @@ impl Builder {
             Kind::Integer
         };
         let slot = self.add_slot(site, name.into(), kind);
+        if self.kinds.indexed.contains(name) {
+            self.add_letters(site, slot);
+        }
         self.tokens.push(slot);
         Ok(slot)
+    }
+
+    /// Gives a word a scope for its letters. With its stated length as the count, they go with a list that is as long.
+    fn add_letters(&mut self, site: Site, token: SlotId) {
+        let Kind::Word(Word { length, .. }) = self.plan[token].kind else { return };
+        let name = self.plan[token].name.clone();
+        let stated = self.kinds.lengths.get(&name).cloned().and_then(|stated| self.count(site, &stated).ok());
+        let scope = self.open_scope(site, stated.unwrap_or(Term::Slot(length)), Ending::Counted);
+        let alphabet = self.kinds.alphabets.get(&name).copied().unwrap_or(Letters::VISIBLE);
+        let letter = self.add_slot(Site { scope, ..site }, name, Kind::Letter(alphabet));
+        self.close_scope(scope);
+        if let Kind::Word(word) = &mut self.plan.slots[token.0].kind {
+            word.letter = Some(letter);
+        }
     }
 
     fn count(&mut self, site: Site, count: &Expr) -> Result<Term, Mistake> {

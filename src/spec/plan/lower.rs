@@ -14,6 +14,7 @@ pub enum Sort {
     Integer,
     Real,
     Word,
+    Letter,
 }
 
 pub struct Lowered {
@@ -52,6 +53,26 @@ fn rounded_down(expr: &Expr) -> Expr {
     rounded
 }
 
+/// A text of one letter as that letter. Anything else stays as it is.
+fn as_letter(word: Lowered) -> Lowered {
+    match &word.term {
+        Term::Text(text) if text.len() == 1 => Lowered { term: Term::integer(text[0].into()), sort: Sort::Letter },
+        _ => word,
+    }
+}
+
+/// With each `/` of its sums and products a fraction.
+fn unrounded(expr: &Expr) -> Expr {
+    match expr {
+        Expr::Binary { operator: Operator::Divide, left, right } => {
+            Expr::binary(Operator::Fraction, unrounded(left), unrounded(right))
+        }
+        Expr::Binary { operator: Operator::Remainder, .. } => expr.clone(),
+        Expr::Binary { .. } | Expr::Negative(_) | Expr::Bars(_) => expr.map(&mut unrounded),
+        _ => expr.clone(),
+    }
+}
+
 impl Builder {
     pub(super) fn mistake(&self, origin: OriginId, problem: impl Into<String>, fix: impl Into<String>) -> Mistake {
         Mistake::of(&self.plan[origin], problem, fix)
@@ -83,7 +104,7 @@ impl Builder {
                 Err(Fault::Mistake(mistake)) => return Err(mistake),
             };
             let is_own = |part: &Term| match *part {
-                Term::Slot(slot) | Term::Near { slot, .. } | Term::Element { slot, .. } => {
+                Term::Slot(slot) | Term::Near { slot, .. } | Term::Element { slot, .. } | Term::Cell { slot, .. } => {
                     self.plan[slot].branch == branch
                 }
                 Term::Total(total) => self.plan[self.plan[total].scope].branch == branch,
@@ -98,6 +119,12 @@ impl Builder {
 
     pub(super) fn number(&mut self, expr: &Expr, around: Surroundings) -> Result<Lowered, Fault> {
         let lowered = self.lower(expr, around)?;
+        if lowered.sort == Sort::Letter {
+            let fix = format!("compare it with another letter, or with one in quotes, as in `{expr} = \"a\"`");
+            return Err(self
+                .mistake(around.origin, format!("`{expr}` is a letter, not a number or a word"), fix)
+                .into());
+        }
         if lowered.sort == Sort::Word {
             let (name, fix) = (expr.to_string(), format!("use its length `|{expr}|`, or compare it with another word"));
             return Err(Mistake::about(
@@ -140,9 +167,14 @@ impl Builder {
         match (operator, first.sort, second.sort) {
             (Binary::AtMost, Sort::Integer, Sort::Real) => second = self.lower(&rounded_down(right), around)?,
             (Binary::Less, Sort::Real, Sort::Integer) => first = self.lower(&rounded_down(left), around)?,
+            (_, Sort::Letter, Sort::Word) => second = as_letter(second),
+            (_, Sort::Word, Sort::Letter) => first = as_letter(first),
             _ => {}
         }
         match (first.sort, second.sort) {
+            (Sort::Letter, Sort::Letter) => Ok(Term::binary(operator, first.term, second.term)),
+            (Sort::Letter, _) => self.number(left, around).map(|never| never.term),
+            (_, Sort::Letter) => self.number(right, around).map(|never| never.term),
             (Sort::Word, Sort::Word) => Ok(Term::Words(operator, Box::new(first.term), Box::new(second.term))),
             (Sort::Word, _) => self.number(left, around).map(|never| never.term),
             (_, Sort::Word) => self.number(right, around).map(|never| never.term),
@@ -190,7 +222,9 @@ impl Builder {
             Expr::Integer(number) => (Term::Constant(number.clone()), Sort::Integer),
             Expr::Real(number) => (Term::Constant(number.clone()), Sort::Real),
             Expr::Text(text) => (Term::Text(text.as_bytes().into()), Sort::Word),
-            Expr::Name(_) | Expr::Element { .. } => return self.named(expr, around, |_, _| None),
+            Expr::Name(_) | Expr::Element { .. } | Expr::Letter { .. } | Expr::Cell { .. } => {
+                return self.named(expr, around, |_, _| None);
+            }
             Expr::Negative(inner) => return self.arithmetic(Binary::Subtract, &Expr::integer(0), inner, around),
             Expr::Bars(inner) if self.kinds.bare(inner).is_some_and(|name| self.kinds.words.contains(&name)) => {
                 return self.named(inner, around, |builder, token| match &builder.plan[token].kind {
@@ -234,6 +268,25 @@ impl Builder {
         Mistake::about(&self.plan[around.origin], name, problem, format!("write `{name}({usual})`")).into()
     }
 
+    /// `floor` or `ceil` of a value in which nothing else is rounded.
+    fn rounded(&mut self, function: Function, value: &Expr, around: Surroundings) -> Result<Term, Fault> {
+        let (top, bottom) = match unrounded(value) {
+            Expr::Call { function: Function::Sqrt, arguments } if arguments.len() == 1 => {
+                let square = self.number(&unrounded(&arguments[0]), around)?.term;
+                let root = Term::unary(Unary::Root, square.clone());
+                let falls_short = Term::binary(Binary::Less, root.clone().times(root.clone()), square);
+                return Ok(if function == Function::Floor { root } else { root.plus(falls_short) });
+            }
+            Expr::Binary { operator: Operator::Fraction, left, right } => (*left, *right),
+            other => (other, Expr::integer(1)),
+        };
+        let (top, bottom) = (self.number(&top, around)?.term, self.number(&bottom, around)?.term);
+        Ok(match function {
+            Function::Floor => Term::binary(Binary::FloorDivide, top, bottom),
+            _ => Term::ZERO.minus(Term::binary(Binary::FloorDivide, Term::ZERO.minus(top), bottom)),
+        })
+    }
+
     fn call(&mut self, function: Function, arguments: &[Expr], around: Surroundings) -> Result<Lowered, Fault> {
         let mut unary = |operator, only, sort: Option<Sort>| {
             let inner = self.number(only, around)?;
@@ -243,6 +296,9 @@ impl Builder {
             (Function::Abs, [only]) => return unary(Unary::Abs, only, None),
             (Function::Sqrt, [only]) => return unary(Unary::Root, only, Some(Sort::Integer)),
             (Function::Prime, [only]) => return unary(Unary::Prime, only, Some(Sort::Truth)),
+            (Function::Floor | Function::Ceil, [only]) => {
+                return Ok(Lowered { term: self.rounded(function, only, around)?, sort: Sort::Integer });
+            }
             (Function::Decimals, [only]) => {
                 return self.named(only, around, |builder, token| match builder.plan[token].kind {
                     Kind::Real { decimals } => Some(decimals),

@@ -2,9 +2,13 @@
 //!
 //! An input is a run of *slots*. A slot is a token, or something that is decided along with one: a word's length, a
 //! real number's decimals, the alternative that a line takes. Every list and every `repeat` is a *scope*, whose slots
-//! get a value in each *round*. A constraint becomes *checks*, each made at the latest *event* that it depends on.
+//! get a value in each *round*. So are the letters of a word, where a constraint names them: that scope is no part of
+//! the layout, and is gone through whenever the word gets a value. A constraint becomes *checks*, each made at the
+//! latest *event* that it depends on.
 //! Reading, drawing, enumerating and shrinking all walk this one plan.
 
+mod cells;
+mod collections;
 mod kinds;
 mod layout;
 mod lower;
@@ -18,11 +22,12 @@ mod totals;
 use std::ops::Index;
 use std::sync::Arc;
 
+pub use self::kinds::Kinds;
 pub use self::rules::conditions;
 use self::term::{Binary, Term};
 use super::mistake::Mistake;
 use super::model::{GraphProperty, Model, Origin};
-use super::pattern::Pattern;
+use super::pattern::{Letters, Pattern};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct SlotId(pub usize);
@@ -97,6 +102,8 @@ pub enum Kind {
         decimals: SlotId,
     },
     Word(Word),
+    /// The ASCII code of one of these.
+    Letter(Letters),
     Length,
     Decimals,
     /// Of this text in a word.
@@ -111,6 +118,10 @@ pub enum Kind {
 pub struct Word {
     pub length: SlotId,
     pub occurrences: Vec<SlotId>,
+    /// The slot that takes each letter in turn, if a constraint names them.
+    pub letter: Option<SlotId>,
+    /// The letters that constraints name.
+    pub named: Letters,
     /// The first pattern that is known by the time of the word. Every pattern is also a check.
     pub pattern: Option<Pattern<Term>>,
     /// Whether it may hold spaces, and so takes the rest of its line.
@@ -131,12 +142,17 @@ pub struct Scope {
     pub branch: Option<Branch>,
     pub count: Term,
     pub ending: Ending,
+    /// The number that the spec gives its first round. Terms count from 1 all the same.
+    pub first: i128,
     /// The places of its events in [`Plan::events`].
     pub opens: usize,
     pub closes: usize,
     pub slots: Vec<SlotId>,
     pub totals: Vec<TotalId>,
     pub collections: Vec<usize>,
+    /// The slots and the collections of the scopes in it that last over all its rounds, as over the rows of a grid.
+    pub grids: Vec<SlotId>,
+    pub grid_collections: Vec<usize>,
     pub round_checks: Vec<Check>,
     pub closing_checks: Vec<Check>,
     pub origin: OriginId,
@@ -183,6 +199,8 @@ pub struct Total {
 #[derive(Debug)]
 pub struct Collection {
     pub scope: ScopeId,
+    /// Whether it goes on through all the runs of its scope in one run of the scope around that.
+    pub spans_grid: bool,
     /// Nothing for distinct values.
     pub graph: Option<GraphProperty>,
     /// One for each alternative that has the names.
@@ -228,7 +246,7 @@ impl Index<OriginId> for Plan {
 impl Plan {
     pub fn new(model: &Model) -> Result<Self, Mistake> {
         let mut builder =
-            Builder { plan: Self::default(), kinds: kinds::Kinds::of(model), tokens: Vec::new(), lowered: 0 };
+            Builder { plan: Self::default(), kinds: Kinds::of(model), tokens: Vec::new(), lowered: 0, anchor: None };
         builder.layout(&model.layout)?;
         builder.rules(&model.rules)?;
         builder.order_checks();
@@ -271,6 +289,23 @@ impl Plan {
         std::iter::successors(Some(scope), |&inner| Some(self[inner].parent)).take_while(|&scope| scope != ROOT)
     }
 
+    /// The scope whose rounds are the rows, if a slot is taken as the cell of a grid.
+    pub fn rows_of(&self, slot: SlotId) -> ScopeId {
+        self[self[slot].scope].parent
+    }
+
+    /// How many rounds a scope has in all the rows around it, if that is known before the first.
+    pub fn cell_count(&self, scope: ScopeId) -> Option<Term> {
+        let (own, rows) = (&self[scope], &self[self[scope].parent]);
+        let is_known = rows.ending == Ending::Counted && own.branch.is_none() && self.is_steady(&own.count, own.parent);
+        is_known.then(|| rows.count.clone().times(own.count.clone()))
+    }
+
+    /// Whether the rounds of a scope are the letters of a word.
+    pub fn is_spelling(&self, scope: ScopeId) -> bool {
+        self[scope].slots.first().is_some_and(|&slot| matches!(self[slot].kind, Kind::Letter(_)))
+    }
+
     /// The event after which a term can be worked out.
     pub fn event_of(&self, term: &Term) -> Event {
         let mut latest = Event::Round(ROOT);
@@ -279,6 +314,7 @@ impl Plan {
                 Term::Slot(slot) | Term::Near { slot, offset: 1.., .. } if !self.is_parallel(part) => Event::Read(slot),
                 Term::Near { scope, .. } | Term::Position(scope) | Term::Visited(scope) => Event::Round(scope),
                 Term::Each { slot, .. } => Event::Round(self[slot].scope),
+                Term::Cell { slot, .. } => Event::Round(self.rows_of(slot)),
                 Term::Element { slot, .. } => Event::Close(self[slot].scope),
                 Term::Earlier(total) => Event::Round(self[total].scope),
                 Term::Total(total) => Event::Close(self[total].scope),
@@ -321,11 +357,13 @@ impl Plan {
 /// A plan in the making. Its methods are spread over this folder's files.
 struct Builder {
     plan: Plan,
-    kinds: kinds::Kinds,
+    kinds: Kinds,
     /// The slots that the layout names. A name has one for each alternative that holds it.
     tokens: Vec<SlotId>,
     /// How many expressions have been lowered.
     lowered: usize,
+    /// The cell that is being read, while a constraint on a grid's cells is lowered.
+    anchor: Option<cells::Anchor>,
 }
 
 impl Builder {

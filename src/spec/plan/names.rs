@@ -5,7 +5,7 @@ use super::ranges::surplus;
 use super::term::Term;
 use super::{Builder, Kind, OriginId, ROOT, ScopeId, SlotId};
 use crate::mistake::Mistake;
-use crate::model::{Expr, Function, Operator};
+use crate::model::{Expr, Operator};
 use crate::number::Number;
 use judge_primitives::text::nearest;
 
@@ -22,29 +22,25 @@ enum Round<'a> {
     Numbered(Expr),
 }
 
-/// The parts of expressions that belong to one round, which leaves out what is inside a total.
+/// A name of the layout in an expression.
+#[derive(Clone, Copy, PartialEq)]
+struct Reference<'a> {
+    name: &'a str,
+    /// Whether it stands for a letter of the word and not for the word.
+    is_letter: bool,
+}
+
 pub fn own_parts<'a>(expressions: &[&'a Expr]) -> Vec<&'a Expr> {
-    let mut parts = Vec::new();
-    let mut hidden: Vec<&Expr> = Vec::new();
-    let mut visit = |part: &'a Expr| {
-        if hidden.iter().any(|inner| std::ptr::eq(*inner, part)) {
-            return;
-        }
-        parts.push(part);
-        if let Expr::Call { function, arguments } = part
-            && (matches!(function, Function::Sum | Function::Count)
-                || (matches!(function, Function::Min | Function::Max) && arguments.len() == 1))
-        {
-            part.walk(&mut |inner| hidden.push(inner));
-        }
-    };
-    expressions.iter().for_each(|expression| expression.walk(&mut visit));
-    parts
+    expressions.iter().flat_map(|expression| expression.own_parts()).collect()
 }
 
 impl Builder {
     pub(super) fn slots_named(&self, name: &str) -> impl Iterator<Item = SlotId> {
         self.tokens.iter().copied().filter(move |&slot| self.plan[slot].name == name)
+    }
+
+    pub(super) fn letter_of(&self, token: SlotId) -> Option<SlotId> {
+        if let Kind::Word(word) = &self.plan[token].kind { word.letter } else { None }
     }
 
     pub(super) fn is_position(&self, name: &str) -> bool {
@@ -67,22 +63,22 @@ impl Builder {
     }
 
     /// The name of the layout that an expression is, and the round that it is taken from.
-    fn reference<'a>(&self, expr: &'a Expr) -> Option<(&'a str, Round<'a>)> {
-        let (Expr::Name(written) | Expr::Element { name: written, .. }) = expr else { return None };
-        let spelling = self.kinds.spelling(written)?;
+    fn reference<'a>(&self, expr: &'a Expr) -> Option<(Reference<'a>, Round<'a>)> {
+        let spelling = self.kinds.spelling(expr.written_name()?)?;
         let round = match (expr, spelling.subscript) {
-            (Expr::Element { index, .. }, _) => self.round_at(index),
-            (_, None | Some("i" | "ij")) => Round::Beside { position: "i", offset: 0 },
+            (Expr::Cell { .. }, _) => return None,
+            (Expr::Element { index, .. } | Expr::Letter { index, .. }, _) => self.round_at(index),
+            (_, None | Some("i")) => Round::Beside { position: "i", offset: 0 },
             (_, Some("j")) => Round::Beside { position: "j", offset: 0 },
             (_, Some(other)) => {
                 Round::Numbered(Number::from_digits(other.as_bytes()).map_or_else(|| Expr::name(other), Expr::Integer))
             }
         };
-        Some((spelling.name, round))
+        Some((Reference { name: spelling.name, is_letter: matches!(expr, Expr::Letter { .. }) }, round))
     }
 
     /// The names that expressions take from a position, each with that position.
-    fn positioned<'a>(&self, expressions: &[&'a Expr]) -> Vec<(&'a str, &'a str)> {
+    fn positioned<'a>(&self, expressions: &[&'a Expr]) -> Vec<(Reference<'a>, &'a str)> {
         let positioned = own_parts(expressions).into_iter().filter_map(|part| match self.reference(part)? {
             (name, Round::Beside { position, .. }) => Some((name, position)),
             (_, Round::Numbered(_)) => None,
@@ -92,7 +88,9 @@ impl Builder {
 
     /// The scope whose position `i` is: the innermost of those that hold the names.
     pub(super) fn home(&self, expressions: &[&Expr]) -> ScopeId {
-        let slots = self.positioned(expressions).into_iter().flat_map(|(name, _)| self.slots_named(name));
+        let slots = self.positioned(expressions).into_iter().flat_map(|(Reference { name, is_letter }, _)| {
+            self.slots_named(name).map(move |token| self.letter_of(token).filter(|_| is_letter).unwrap_or(token))
+        });
         slots.map(|slot| self.plan[slot].scope).max().unwrap_or(ROOT)
     }
 
@@ -129,62 +127,88 @@ impl Builder {
         self.slots_named(name).find(is_here).ok_or(Fault::InAnotherAlternative)
     }
 
-    /// A name or an element. `measure` may turn the token's slot into one that goes with it, such as its length.
+    /// The value of `i` or `j`, as the spec numbers it.
+    fn position(&self, expr: &Expr, around: Surroundings) -> Result<Term, Fault> {
+        let Some(name) = expr.written_name() else {
+            return Err(self.mistake(around.origin, "a name is needed here", "put a name of the layout").into());
+        };
+        let unknown = || Fault::from(self.unknown(name, around.origin));
+        if !matches!(expr, Expr::Name(_)) || !self.is_position(name) {
+            return Err(unknown());
+        }
+        let from_one = match &self.anchor {
+            Some(anchor) => return anchor.position(name).ok_or_else(unknown),
+            None if around.pairs.is_some_and(|other| name.starts_with(other)) => Term::Visited(around.home),
+            None if around.home != ROOT => Term::Position(around.home),
+            None => return Err(unknown()),
+        };
+        Ok(from_one.plus(Term::integer(self.plan[around.home].first - 1)))
+    }
+
+    /// The index of `expr` in a scope, counted from 1 whatever the spec counts from.
+    pub(super) fn index_in(&self, scope: ScopeId, index: Term, expr: &Expr, origin: OriginId) -> Result<Term, Mistake> {
+        let (own, name) = (&self.plan[scope], expr.written_name().unwrap_or_default());
+        let index = index.minus(Term::integer(own.first - 1));
+        if surplus(&index, &Term::ONE).is_some_and(|by| by < 0) || surplus(&index, &own.count).is_some_and(|by| by > 0)
+        {
+            let other = i128::from(own.first != 1);
+            let fix = format!("positions count from {} here; else add `{name} is numbered from {other}`", own.first);
+            return Err(Mistake::about(&self.plan[origin], name, format!("`{expr}` never exists"), fix));
+        }
+        Ok(index)
+    }
+
+    pub(super) fn sort_of(&self, slot: SlotId) -> Sort {
+        match self.plan[slot].kind {
+            Kind::Word(_) => Sort::Word,
+            Kind::Letter(_) => Sort::Letter,
+            Kind::Real { .. } => Sort::Real,
+            _ => Sort::Integer,
+        }
+    }
+
+    /// A name, an element, a letter or a cell. `measure` may turn the token's slot into one that goes with it, such as
+    /// its length.
     pub(super) fn named(
         &mut self,
         expr: &Expr,
         around: Surroundings,
         measure: impl Fn(&Self, SlotId) -> Option<SlotId>,
     ) -> Result<Lowered, Fault> {
-        let Some((name, round)) = self.reference(expr) else {
-            let term = match expr {
-                Expr::Name(name)
-                    if around.pairs == Some(name.chars().next().unwrap_or('i')) && self.is_position(name) =>
-                {
-                    Term::Visited(around.home)
-                }
-                Expr::Name(name) if self.is_position(name) && around.home != ROOT => Term::Position(around.home),
-                Expr::Name(name) | Expr::Element { name, .. } => return Err(self.unknown(name, around.origin).into()),
-                _ => {
-                    return Err(self
-                        .mistake(around.origin, "a name is needed here", "put a name of the layout")
-                        .into());
-                }
-            };
-            return Ok(Lowered { term, sort: Sort::Integer });
+        if let Expr::Cell { name, index } = expr {
+            let slot = self.cell_slot(name, around)?;
+            return self.cell(expr, measure(self, slot).unwrap_or(slot), index, around);
+        }
+        let Some((Reference { name, is_letter }, round)) = self.reference(expr) else {
+            return Ok(Lowered { term: self.position(expr, around)?, sort: Sort::Integer });
         };
         let token = self.slot_in(name, around)?;
-        let slot = measure(self, token).unwrap_or(token);
+        let slot = if is_letter { self.letter_of(token) } else { measure(self, token) }.unwrap_or(token);
         let scope = self.plan[slot].scope;
-        let is_shared = matches!(expr, Expr::Name(written) if written == name)
-            && scope != around.home
-            && self.plan.encloses(scope, around.home);
+        let is_bare = matches!(expr, Expr::Name(written) if written == name);
+        let is_shared = is_bare && scope != around.home && self.plan.encloses(scope, around.home);
         let term = match round {
             Round::Beside { .. } if is_shared => Term::Slot(slot),
+            Round::Beside { position, offset } if !is_bare && self.anchor.is_some() => {
+                self.beside_cell(expr, slot, position, offset, around)?
+            }
             Round::Beside { position, offset } if around.pairs.is_some_and(|other| position.starts_with(other)) => {
                 Term::Each { slot, offset }
             }
             Round::Beside { offset: 0, .. } => Term::Slot(slot),
             Round::Beside { offset, .. } => Term::Near { slot, scope, offset },
-            Round::Numbered(index) => Term::Element { slot, index: Box::new(self.number(&index, around)?.term) },
+            Round::Numbered(index) => {
+                let index = self.number(&index, around)?.term;
+                let index = if scope == ROOT { index } else { self.index_in(scope, index, expr, around.origin)? };
+                Term::Element { slot, index: Box::new(index) }
+            }
         };
         let is_in_alternative = self.plan[slot].branch.is_some() && self.plan[scope].branch.is_none();
         if term != Term::Slot(slot) && (scope == ROOT || is_in_alternative) {
             let problem = format!("`{name}` is not a list, nor on every round of a `repeat`");
-            return Err(Mistake::about(&self.plan[around.origin], name, problem, "use it without an index").into());
+            let fix = format!("use it without an index, or if it is a word add a pattern such as `{name} ~ [a-z]+`");
+            return Err(Mistake::about(&self.plan[around.origin], name, problem, fix).into());
         }
-        if let Term::Element { index, .. } = &term
-            && (surplus(index, &Term::ONE).is_some_and(|by| by < 0)
-                || surplus(index, &self.plan[scope].count).is_some_and(|by| by > 0))
-        {
-            let fix = format!("positions count from 1, so the first is `{name}[1]`");
-            return Err(Mistake::about(&self.plan[around.origin], name, format!("`{expr}` never exists"), fix).into());
-        }
-        let sort = match self.plan[slot].kind {
-            Kind::Word(_) => Sort::Word,
-            Kind::Real { .. } => Sort::Real,
-            _ => Sort::Integer,
-        };
-        Ok(Lowered { term, sort })
+        Ok(Lowered { term, sort: self.sort_of(slot) })
     }
 }

@@ -29,8 +29,16 @@ impl Builder {
         term.replace(&|part| {
             let (closed, offset) = reference(self, part).filter(|&(scope, _)| !plan.encloses(scope, current))?;
             let is_twin = |&open: &ScopeId| plan[open].count == plan[closed].count && !plan.encloses(open, closed);
-            let scope = plan.outwards(current).find(is_twin).filter(|_| plan.encloses(plan[closed].parent, current))?;
+            let are_words = plan.is_spelling(closed) && plan.is_spelling(current);
+            let twin = plan.outwards(current).find(is_twin);
+            let scope =
+                twin.or(are_words.then_some(current)).filter(|_| plan.encloses(plan[closed].parent, current))?;
             match *part {
+                // The earlier word may be the shorter.
+                Term::Slot(slot) | Term::Near { slot, .. } if twin.is_none() => {
+                    let index = Term::Position(scope).plus(Term::integer(offset as i128));
+                    Some(Term::Element { slot, index: Box::new(index) })
+                }
                 Term::Slot(slot) | Term::Near { slot, .. } => Some(Term::Near { slot, scope, offset }),
                 _ => Some(Term::Position(scope)),
             }
@@ -42,6 +50,7 @@ impl Builder {
         let holder = |part: &Term| match *part {
             Term::Total(total) => Some(self.plan[self.plan[total].scope].parent),
             Term::Element { slot, .. } => Some(self.plan[self.plan[slot].scope].parent),
+            Term::Cell { slot, .. } => Some(self.plan[self.plan.rows_of(slot)].parent),
             Term::Earlier(total) => Some(self.plan[total].scope),
             _ => reference(self, part).map(|(scope, _)| scope),
         };
@@ -78,6 +87,13 @@ impl Builder {
         for part in term.parts() {
             if let Term::Near { slot, .. } | Term::Element { slot, .. } | Term::Each { slot, .. } = *part {
                 self.plan.slots[slot.0].is_kept = true;
+            }
+            if let Term::Cell { slot, .. } = *part {
+                let rows = self.plan.rows_of(slot);
+                self.plan.slots[slot.0].is_kept = true;
+                if !self.plan[rows].grids.contains(&slot) {
+                    self.plan.scopes[rows.0].grids.push(slot);
+                }
             }
         }
     }
@@ -132,6 +148,27 @@ impl Builder {
         Term::Position(scope).equals(Term::clone(index)).implies(term.substitute(element, &Term::Slot(*slot)))
     }
 
+    /// What a condition on several letters of a word, such as `s[1] = s[n]`, says of each as soon as the others have
+    /// been read. That is in time to choose the letter by.
+    fn while_spelling(&self, term: &Term) -> Vec<Term> {
+        let Event::Close(scope) = self.plan.event_of(term) else { return Vec::new() };
+        let Some(&letter) = self.plan[scope].slots.first().filter(|_| self.plan.is_spelling(scope)) else {
+            return Vec::new();
+        };
+        let index_of = |part: &Term| match part {
+            Term::Element { slot, index } if *slot == letter => Some(Term::clone(index)),
+            _ => None,
+        };
+        let row = Term::Position(self.plan[scope].parent);
+        let if_read = |part: &Term| Some(Term::Cell { slot: letter, index: Box::new([row.clone(), index_of(part)?]) });
+        let in_turn = term.parts().into_iter().filter_map(|part| {
+            Some(Term::Position(scope).equals(index_of(part)?).implies(term.substitute(part, &Term::Slot(letter))))
+        });
+        let at_a_letter = if term.mentions(&Term::Slot(letter)) { vec![term.clone()] } else { in_turn.collect() };
+        let early = at_a_letter.iter().map(|own| own.replace(&if_read));
+        early.filter(|own| self.plan.event_of(own) == Event::Read(letter)).collect()
+    }
+
     /// One side of a comparison as its least or greatest value over the closed scopes that it lies in.
     fn extreme(&mut self, mut side: Term, operator: Binary, other: &Term, current: ScopeId) -> Term {
         loop {
@@ -150,6 +187,10 @@ impl Builder {
     /// Makes a condition a check.
     pub(super) fn place_check(&mut self, term: Term, origin: OriginId) -> Result<(), Mistake> {
         let term = self.in_its_round(term);
+        for early in self.while_spelling(&term) {
+            // The check at the end of the word decides, so one that has no place is not missed.
+            drop(self.place_check(early, origin));
+        }
         let current = self.plan.scope_at(self.plan.event_of(&term));
         let mut terms = [self.align(&term, current)];
         let lead = self.look_back(&mut terms, current);

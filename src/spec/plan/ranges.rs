@@ -1,11 +1,12 @@
-//! The positions `i` and `j` as statements use them: in a closing range such as `(2 <= i <= n)`, and in a grid's cells.
+//! The positions `i` and `j` as statements use them: in a closing range such as `(2 <= i <= n)`.
 //!
 //! A statement may number a list from 0 or from 2. A range that is as long as its list says so, and means all of it.
 
+use super::cells::has_cells;
 use super::lower::Surroundings;
 use super::rules::conditions;
 use super::term::{Binary, Term};
-use super::{Builder, Kind, ROOT, ScopeId};
+use super::{Builder, ScopeId};
 use crate::mistake::Mistake;
 use crate::model::{Expr, Operator, Relation};
 
@@ -29,10 +30,6 @@ pub fn surplus(one: &Term, other: &Term) -> Option<i128> {
     one.1.checked_sub(other.1).filter(|_| one.0 == other.0)
 }
 
-fn all_of(links: Vec<Expr>) -> Option<Expr> {
-    links.into_iter().reduce(|all, link| Expr::binary(Operator::And, all, link))
-}
-
 impl Builder {
     /// Whether `i` or `j` stands anywhere in an expression as a name of its own.
     fn has_position(&self, expr: &Expr) -> bool {
@@ -41,35 +38,20 @@ impl Builder {
         found
     }
 
-    /// How a name is subscripted by a position: `i`, `j`, or `ij` for a cell. A position is its own subscript.
+    /// How a name is subscripted by a position: `i` or `j`. A position is its own subscript.
     fn letter<'a>(&self, part: &'a Expr) -> Option<&'a str> {
         let Expr::Name(written) = part else { return None };
-        let subscript = || self.kinds.spelling(written)?.subscript.filter(|found| ["i", "j", "ij"].contains(found));
+        let subscript = || self.kinds.spelling(written)?.subscript.filter(|found| ["i", "j"].contains(found));
         if self.is_position(written) { Some(written) } else { subscript() }
     }
 
-    fn uses(&self, expressions: &[&Expr], letter: &str) -> bool {
+    pub(super) fn uses(&self, expressions: &[&Expr], letter: &str) -> bool {
         super::names::own_parts(expressions).into_iter().any(|part| self.letter(part) == Some(letter))
     }
 
     /// Refuses a condition whose subscripts say more than that values go together by position.
     pub(super) fn check_subscripts(&self, expressions: &[&Expr], around: Surroundings) -> Result<(), Mistake> {
-        if self.uses(expressions, "ij") {
-            let row = self.plan[self.home(expressions)].parent;
-            let is_plain = |part: &&Expr| {
-                let name = self.kinds.bare(part).unwrap_or_default();
-                let slot = self.slots_named(&name).next().map(|slot| &self.plan[slot]);
-                match (self.letter(part), slot) {
-                    (None, _) => true,
-                    (Some("ij"), Some(slot)) => row != ROOT || !matches!(slot.kind, Kind::Word(_)),
-                    (Some("i"), Some(slot)) => slot.scope == row,
-                    _ => false,
-                }
-            };
-            if !super::names::own_parts(expressions).iter().all(is_plain) {
-                return Err(self.only_every_cell(around));
-            }
-        } else if self.uses(expressions, "i") && self.uses(expressions, "j") && !self.is_about_pairs(expressions) {
+        if self.uses(expressions, "i") && self.uses(expressions, "j") && !self.is_about_pairs(expressions) {
             let problem = "`i` and `j` can be used together only with one name at both";
             let fix =
                 "write `a != b` for equal positions, `r[i - 1] < l` for neighbours, or `max(a) < min(b)` for all pairs";
@@ -78,19 +60,14 @@ impl Builder {
         Ok(())
     }
 
-    fn only_every_cell(&self, around: Surroundings) -> Mistake {
-        let [problem, fix] = crate::parse::ONLY_EVERY_CELL;
-        self.mistake(around.origin, problem, fix)
-    }
-
-    fn unclear_range(&self, range: &Expr, around: Surroundings) -> Mistake {
+    pub(super) fn unclear_range(&self, range: &Expr, around: Surroundings) -> Mistake {
         let problem = format!("it is not clear which elements `{range}` means");
         let fix =
             "count `i` from 1, and leave the range out for all of them, or write `if 2 <= i <= k: a <= i` for some";
         self.mistake(around.origin, problem, fix)
     }
 
-    /// Parts a range into the extents of `i` and `j`, and whatever else it says.
+    /// Parts a range into the extents of `i` and `j`, counted from 1, and whatever else it says.
     fn extents(&mut self, range: &Expr, around: Surroundings) -> Result<([Extent; 2], Vec<Expr>), Mistake> {
         let (mut extents, mut others) = (<[Extent; 2]>::default(), Vec::new());
         for link in conditions(range) {
@@ -111,7 +88,9 @@ impl Builder {
             let (end, bound, step) = match (index(low, high), index(high, low)) {
                 (Some(index), _) if is_bound => (&mut extents[index].last, high, -gap),
                 (_, Some(index)) if is_bound => (&mut extents[index].first, low, gap),
-                (Some(_), _) | (_, Some(_)) if [low, high].contains(&&Expr::integer(0)) => {
+                (Some(_), _) | (_, Some(_))
+                    if [low, high].contains(&&Expr::integer(0)) && self.plan[around.home].first > 0 =>
+                {
                     return Err(self.unclear_range(range, around));
                 }
                 _ => {
@@ -121,7 +100,7 @@ impl Builder {
             };
             let bound =
                 self.in_each_alternative(around, |builder, around| Ok(vec![builder.number(bound, around)?.term]))?;
-            if end.replace(bound[0][0].clone().plus(Term::integer(step))).is_some() {
+            if end.replace(bound[0][0].clone().plus(Term::integer(step + 1 - self.plan[around.home].first))).is_some() {
                 others.push(link);
             }
         }
@@ -140,15 +119,17 @@ impl Builder {
             return self.holds(Some(range), then, around);
         }
         for condition in conditions(then) {
+            if has_cells(&[&condition]) {
+                self.holds_in_cells(Some(range), &condition, around)?;
+                continue;
+            }
             let own = self.home(&[&condition]);
             let is_outer = own != around.home && self.plan.encloses(own, around.home);
             let home = if is_outer && self.has_position(&condition) { around.home } else { own };
             let around = Surroundings { home, ..around };
             self.check_subscripts(&[&condition], around)?;
-            if is_outer && !["i", "j", "ij"].iter().any(|letter| self.uses(&[&condition], letter)) {
+            if is_outer && !["i", "j"].iter().any(|letter| self.uses(&[&condition], letter)) {
                 self.holds(None, &condition, around)?;
-            } else if self.uses(&[&condition], "ij") {
-                self.holds_in_cells(range, &condition, around)?;
             } else if self.is_about_pairs(&[&condition]) {
                 self.holds_in_pairs(range, &condition, around)?;
             } else {
@@ -158,13 +139,14 @@ impl Builder {
         Ok(())
     }
 
-    fn holds_in_cells(&mut self, range: &Expr, condition: &Expr, around: Surroundings) -> Result<(), Mistake> {
+    /// For a grid's name with no subscripts.
+    fn holds_in_grid(&mut self, range: &Expr, condition: &Expr, around: Surroundings) -> Result<(), Mistake> {
         let (extents, others) = self.extents(range, around)?;
         let is_whole = |(extent, scope): (&Extent, ScopeId)| {
             (extent.first.is_none() && extent.last.is_none()) || self.is_as_long(extent, scope)
         };
         if !others.is_empty() || !extents.iter().zip([self.plan[around.home].parent, around.home]).all(is_whole) {
-            return Err(self.only_every_cell(around));
+            return Err(self.unclear_range(range, around));
         }
         self.holds(None, condition, around)
     }
@@ -179,7 +161,7 @@ impl Builder {
         let is_order = |link: &Expr| ["i < j", "j < i", "i > j", "j > i", "i != j"].contains(&&*link.to_string());
         let is_from_zero = are_shifted(-1) && !starts.is_empty() && !self.has_position(condition);
         if are_shifted(0) || (is_from_zero && others.iter().all(is_order)) {
-            self.holds(all_of(others).as_ref(), condition, around)
+            self.holds(Expr::joined(Operator::And, others).as_ref(), condition, around)
         } else if starts.iter().all(|shift| *shift == Some(0)) {
             self.holds(Some(range), condition, around)
         } else {
@@ -197,7 +179,7 @@ impl Builder {
         let is_j = if has_both { self.uses(&[condition], "j") } else { self.uses(&[range], "j") };
         let is_bare_grid = has_both && !is_j && !self.uses(&[condition], "i");
         if is_bare_grid {
-            return self.holds_in_cells(range, condition, around);
+            return self.holds_in_grid(range, condition, around);
         }
         if self.uses(&[condition], if is_j { "i" } else { "j" }) {
             return self.holds(None, condition, around);

@@ -1,10 +1,11 @@
 //! From constraints to checks.
 
-use super::lower::{Fault, Sort, Surroundings};
+use super::cells::has_cells;
+use super::lower::Surroundings;
 use super::term::{Binary, Term};
-use super::{Builder, Collection, Ending, Event, Kind, OriginId, ROOT, ScopeId, Test, Total};
+use super::{Builder, Kind, OriginId, ROOT, ScopeId, Test};
 use crate::mistake::Mistake;
-use crate::model::{Constraint, Expr, Function, GraphProperty, Operator, Relation, Rule};
+use crate::model::{Constraint, Expr, Operator, Relation, Rule};
 use crate::pattern::Pattern;
 
 /// Every comparison that a chain makes.
@@ -32,26 +33,67 @@ pub fn conditions(expr: &Expr) -> Vec<Expr> {
 
 impl Builder {
     pub(super) fn rules(&mut self, rules: &[Rule]) -> Result<(), Mistake> {
+        self.number_scopes(rules)?;
         // Points count from 0 if their bounds do, so the bounds come first.
         let needs_bounds =
             |rule: &&Rule| matches!(rule.constraint, Constraint::Permutation(_) | Constraint::Graph { .. });
         let (late, early): (Vec<&Rule>, Vec<&Rule>) = rules.iter().partition(needs_bounds);
         for rule in early.into_iter().chain(late) {
-            let origin = self.origin(&rule.origin);
-            let around =
-                Surroundings { origin, home: self.home(&rule.constraint.expressions()), branch: None, pairs: None };
-            match &rule.constraint {
-                Constraint::Holds(then) => self.holds(None, then, around)?,
-                Constraint::If { condition, then } => self.holds(Some(condition), then, around)?,
-                Constraint::Over { range, then } => self.holds_over(range, then, around)?,
-                Constraint::Matches { name, pattern } => self.matches(name, pattern, origin)?,
-                Constraint::Distinct(members) => {
-                    self.collection(None, &Vec::from_iter(members), around)?;
+            let (origin, expressions) = (self.origin(&rule.origin), rule.constraint.expressions());
+            let around = Surroundings { origin, home: self.home(&expressions), branch: None, pairs: None };
+            let anchor = match rule.constraint {
+                Constraint::Distinct(_) | Constraint::Permutation(_) => {
+                    self.at_every_cell(&expressions, around).map_err(|fault| self.explain(fault, origin))?
                 }
-                Constraint::Sorted(member) => self.sorted(member, around)?,
-                Constraint::Permutation(member) => self.permutation(member, around)?,
-                Constraint::Graph { property, points, from, to } => {
-                    self.graph(*property, points.as_ref(), [from, to], around)?;
+                Constraint::Sorted(_) | Constraint::Graph { .. } if has_cells(&expressions) => {
+                    let fix =
+                        "for each row alone, leave the subscripts out; else compare cells: `a[i][j] <= a[i + 1][j]`";
+                    return Err(self.mistake(origin, "this cannot be said of the cells of a grid", fix));
+                }
+                _ => None,
+            };
+            self.anchored(anchor, |builder| builder.rule(&rule.constraint, around))?;
+        }
+        Ok(())
+    }
+
+    fn rule(&mut self, constraint: &Constraint, around: Surroundings) -> Result<(), Mistake> {
+        match constraint {
+            Constraint::Holds(then) => self.holds(None, then, around),
+            Constraint::If { condition, then } => self.holds(Some(condition), then, around),
+            Constraint::Over { range, then } => self.holds_over(range, then, around),
+            Constraint::Matches { name, pattern } => self.matches(name, pattern, around.origin),
+            Constraint::Numbered { .. } => Ok(()),
+            Constraint::Distinct(members) => self.collection(None, &Vec::from_iter(members), around).map(drop),
+            Constraint::Sorted(member) => self.sorted(member, around),
+            Constraint::Permutation(member) => self.permutation(member, around),
+            Constraint::Graph { property, points, from, to } => {
+                self.graph(*property, points.as_ref(), [from, to], around)
+            }
+        }
+    }
+
+    /// A name's numbering is that of its scope, and also of its letters or its rows where constraints index those.
+    fn number_scopes(&mut self, rules: &[Rule]) -> Result<(), Mistake> {
+        let mut numbered: Vec<ScopeId> = Vec::new();
+        for Rule { constraint, origin } in rules {
+            let Constraint::Numbered { name, first } = constraint else { continue };
+            let tokens = Vec::from_iter(self.slots_named(name));
+            if tokens.is_empty() {
+                let origin = self.origin(origin);
+                return Err(self.unknown(name, origin));
+            }
+            for token in tokens {
+                let slot = self.letter_of(token).unwrap_or(token);
+                let rows = self.kinds.indexed.contains(name).then(|| self.plan.rows_of(slot));
+                for scope in rows.into_iter().chain([self.plan[slot].scope]).filter(|&scope| scope != ROOT) {
+                    let known = self.plan[scope].first;
+                    if numbered.contains(&scope) && known != *first {
+                        let problem = format!("`{name}` is numbered from {first} here, and from {known} elsewhere");
+                        return Err(Mistake::of(origin, problem, "number it in one way throughout"));
+                    }
+                    numbered.push(scope);
+                    self.plan.scopes[scope.0].first = *first;
                 }
             }
         }
@@ -64,12 +106,13 @@ impl Builder {
         let offsets: Vec<i128> = then.parts().into_iter().filter_map(offset_of).chain([0]).collect();
         let first = Term::integer(1 - offsets.iter().min().unwrap_or(&0));
         let last = self.plan[home].count.clone().minus(Term::integer(*offsets.iter().max().unwrap_or(&0)));
-        let position = || Term::Position(home);
+        let shift = Term::integer(self.plan[home].first - 1);
+        let [first, position, last] = [first, Term::Position(home), last].map(|own| own.plus(shift.clone()));
         let plain = [
-            first.clone().at_most(position()),
-            Term::binary(Binary::Less, first.minus(Term::ONE), position()),
-            position().at_most(last.clone()),
-            Term::binary(Binary::Less, position(), last.plus(Term::ONE)),
+            first.clone().at_most(position.clone()),
+            Term::binary(Binary::Less, first.minus(Term::ONE), position.clone()),
+            position.clone().at_most(last.clone()),
+            Term::binary(Binary::Less, position, last.plus(Term::ONE)),
         ];
         let kept = guard.conjuncts().into_iter().filter(|limit| !plain.contains(limit));
         kept.fold(Term::ONE, |all, limit| Term::binary(Binary::And, all, limit.clone()))
@@ -77,12 +120,11 @@ impl Builder {
 
     /// The name that `a_i != a_j` is about, unless a guard says more than that the two rounds differ.
     fn distinct_in_disguise(&self, guard: Option<&Expr>, condition: &Expr, home: ScopeId) -> Option<Expr> {
-        let Expr::Chain { sides, relations } = condition else { return None };
+        let (left, Relation::Unequal, right) = condition.as_comparison()? else { return None };
         let is_plain = |expr: &Expr| match expr {
-            Expr::Element { index, .. } => matches!(**index, Expr::Name(_)),
+            Expr::Element { index, .. } => matches!(&**index, Expr::Name(name) if self.is_position(name)),
             _ => true,
         };
-        let (left, right) = (&sides[0][0], &sides[1][0]);
         let name = self.kinds.bare(left).filter(|name| Some(name) == self.kinds.bare(right).as_ref())?;
         let last = match self.plan[home].count {
             Term::Slot(count) => Some(format!("j <= {}", self.plan[count].name)),
@@ -93,13 +135,16 @@ impl Builder {
             ["1 <= i", "i < j", "i != j"].contains(&text.as_str()) || last == Some(text)
         };
         let is_unguarded = guard.is_none_or(|guard| conditions(guard).iter().all(is_order));
-        (relations[..] == [Relation::Unequal] && is_plain(left) && is_plain(right) && is_unguarded)
-            .then_some(Expr::Name(name))
+        (is_plain(left) && is_plain(right) && is_unguarded).then_some(Expr::Name(name))
     }
 
     pub(super) fn holds(&mut self, guard: Option<&Expr>, then: &Expr, around: Surroundings) -> Result<(), Mistake> {
         for condition in conditions(then) {
             let expressions = Vec::from_iter(guard.into_iter().chain([&condition]));
+            if has_cells(&expressions) {
+                self.holds_in_cells(guard, &condition, around)?;
+                continue;
+            }
             self.check_subscripts(&expressions, around)?;
             let is_about_pairs = self.is_about_pairs(&expressions);
             if let Some(member) = self.distinct_in_disguise(guard, &condition, around.home).filter(|_| is_about_pairs) {
@@ -135,167 +180,6 @@ impl Builder {
             {
                 word.pattern.get_or_insert_with(|| Pattern::clone(placed));
             }
-        }
-        Ok(())
-    }
-
-    /// The terms that each round gives, once for each alternative, with the event at which they are known.
-    fn members(&mut self, members: &[&Expr], around: Surroundings) -> Result<Vec<(Event, Vec<Term>)>, Mistake> {
-        let instances = self.in_each_alternative(around, |builder, around| {
-            members.iter().map(|member| Ok(builder.lower(member, around)?.term)).collect::<Result<_, Fault>>()
-        })?;
-        let mut placed = Vec::new();
-        for mut terms in instances {
-            let event = self.place_in_round(&mut terms, around.origin)?;
-            if self.plan.scope_at(event) == ROOT {
-                let fix = "use it on a list or inside a `repeat`; compare single values with `!=` or `<=`";
-                return Err(self.mistake(around.origin, "these values are not repeated", fix));
-            }
-            placed.push((event, terms));
-        }
-        Ok(placed)
-    }
-
-    /// Adds a collection for each scope that holds the members, and gives their numbers.
-    fn collection(
-        &mut self,
-        graph: Option<GraphProperty>,
-        members: &[&Expr],
-        around: Surroundings,
-    ) -> Result<std::ops::Range<usize>, Mistake> {
-        let (first, origin) = (self.plan.collections.len(), around.origin);
-        for (event, member) in self.members(members, around)? {
-            let scope = self.plan.scope_at(event);
-            let known = (first..self.plan.collections.len()).find(|&known| self.plan.collections[known].scope == scope);
-            let collection = known.unwrap_or(self.plan.collections.len());
-            if known.is_none() {
-                self.plan.collections.push(Collection {
-                    scope,
-                    graph,
-                    members: Vec::new(),
-                    points: None,
-                    base: 1,
-                    origin,
-                });
-                self.plan.scopes[scope.0].collections.push(collection);
-            }
-            self.plan.collections[collection].members.push(member.clone());
-            self.add_check(event, Test::Fits { collection, member }, origin);
-        }
-        Ok(first..self.plan.collections.len())
-    }
-
-    fn sorted(&mut self, member: &Expr, around: Surroundings) -> Result<(), Mistake> {
-        let instances = self.members(&[member], around)?;
-        for (event, terms) in &instances {
-            let (scope, term) = (self.plan.scope_at(*event), terms[0].clone());
-            let check = match term {
-                Term::Slot(slot) if self.plan[slot].branch == self.plan[scope].branch => {
-                    let previous = Term::Near { slot, scope, offset: -1 };
-                    match self.plan[slot].kind {
-                        Kind::Word(_) => Term::Words(Binary::AtMost, Box::new(previous), Box::new(term)),
-                        _ => previous.at_most(term),
-                    }
-                }
-                _ => {
-                    self.in_each_alternative(around, |builder, around| Ok(vec![builder.number(member, around)?.term]))?;
-                    let in_scope = instances.iter().filter(|(other, _)| self.plan.scope_at(*other) == scope);
-                    let terms = in_scope.map(|(_, terms)| terms[0].clone()).collect();
-                    let name = format!("the previous {member}");
-                    Term::Earlier(self.add_total(Total { name, scope, operator: Binary::Max, terms })).at_most(term)
-                }
-            };
-            self.place_check(check, around.origin)?;
-        }
-        Ok(())
-    }
-
-    /// 0 if a bound lets one of the members of these collections start there, and otherwise 1.
-    fn base(&self, collections: std::ops::Range<usize>) -> i128 {
-        let members =
-            self.plan.collections[collections].iter().flat_map(|collection| collection.members.iter().flatten());
-        let mut slots = members.filter_map(|member| match *member {
-            Term::Slot(slot) | Term::Near { slot, .. } => Some(slot),
-            _ => None,
-        });
-        let starts_at_zero = slots.any(|slot| {
-            let bounds =
-                [Term::ZERO.at_most(Term::Slot(slot)), Term::binary(Binary::Less, Term::integer(-1), Term::Slot(slot))];
-            self.plan[slot].checks.iter().any(|check| matches!(&check.test, Test::Holds(term) if bounds.contains(term)))
-        });
-        i128::from(!starts_at_zero)
-    }
-
-    fn require_integers(&mut self, values: &[&Expr], around: Surroundings) -> Result<(), Mistake> {
-        let checked = self.in_each_alternative(around, |builder, around| {
-            let mut terms = Vec::new();
-            for value in values {
-                let lowered = builder.number(value, around)?;
-                if lowered.sort != Sort::Integer {
-                    return Err(builder
-                        .mistake(around.origin, format!("`{value}` is not an integer"), "use integers")
-                        .into());
-                }
-                terms.push(lowered.term);
-            }
-            Ok(terms)
-        });
-        checked.map(drop)
-    }
-
-    fn permutation(&mut self, member: &Expr, around: Surroundings) -> Result<(), Mistake> {
-        self.require_integers(&[member], around)?;
-        let collections = self.collection(None, &[member], around)?;
-        let base = self.base(collections.clone());
-        self.holds(None, &Expr::compare(Expr::integer(base), Relation::AtMost, member.clone()), around)?;
-        for collection in collections {
-            let Collection { scope, members, .. } = &self.plan.collections[collection];
-            let in_alternative =
-                |part: &Term| matches!(*part, Term::Slot(slot) if self.plan[slot].branch != self.plan[*scope].branch);
-            if self.plan[*scope].ending == Ending::Counted && !members[0][0].any(in_alternative) {
-                let last = self.plan[*scope].count.clone().plus(Term::integer(base - 1));
-                self.place_check(members[0][0].clone().at_most(last), around.origin)?;
-            } else {
-                let total = |function| Expr::Call { function, arguments: vec![member.clone()] };
-                let end = Expr::binary(Operator::Add, total(Function::Count), Expr::integer(base));
-                self.holds(None, &Expr::compare(total(Function::Max), Relation::Less, end), around)?;
-            }
-        }
-        Ok(())
-    }
-
-    fn graph(
-        &mut self,
-        property: GraphProperty,
-        points: Option<&Expr>,
-        ends: [&Expr; 2],
-        around: Surroundings,
-    ) -> Result<(), Mistake> {
-        let origin = around.origin;
-        self.require_integers(&Vec::from_iter(points.into_iter().chain(ends)), around)?;
-        let collections = self.collection(Some(property), &ends, around)?;
-        let base = self.base(collections.clone());
-        for collection in collections {
-            let scope = self.plan.collections[collection].scope;
-            self.plan.collections[collection].base = base;
-            self.add_check(Event::Close(scope), Test::Complete(collection), origin);
-            let Some(points) = points else { continue };
-            let count = self.number(points, around).map_err(|fault| self.explain(fault, origin))?.term;
-            let count = self.place_count(count, self.plan[scope].parent, origin)?;
-            if !self.plan.is_steady(&count, scope) {
-                return Err(self.mistake(
-                    origin,
-                    format!("`{points}` comes after the edges"),
-                    "count the points before them",
-                ));
-            }
-            self.plan.collections[collection].points = Some(count);
-        }
-        for end in ends {
-            let Some(points) = points else { break };
-            let past_last = Expr::binary(Operator::Add, points.clone(), Expr::integer(base));
-            self.holds(None, &Expr::compare(Expr::integer(base), Relation::AtMost, end.clone()), around)?;
-            self.holds(None, &Expr::compare(end.clone(), Relation::Less, past_last), around)?;
         }
         Ok(())
     }

@@ -25,6 +25,12 @@ pub enum Term {
         slot: SlotId,
         index: Box<Term>,
     },
+    /// Its value in a row and a column, both counted from 1, if that has been read. The columns are the rounds of its
+    /// scope, and the rows those of the scope around that.
+    Cell {
+        slot: SlotId,
+        index: Box<[Term; 2]>,
+    },
     /// Its value near the round that a check over every round is visiting.
     Each {
         slot: SlotId,
@@ -150,6 +156,18 @@ impl Term {
         }
     }
 
+    /// The slot that it is a value of.
+    pub fn slot(&self) -> Option<SlotId> {
+        match *self {
+            Self::Slot(slot)
+            | Self::Near { slot, .. }
+            | Self::Element { slot, .. }
+            | Self::Cell { slot, .. }
+            | Self::Each { slot, .. } => Some(slot),
+            _ => None,
+        }
+    }
+
     pub fn unary(operator: Unary, inner: Self) -> Self {
         match inner.constant().map(|value| operator.apply(value)) {
             Some(Ok(value)) => Self::Constant(value),
@@ -207,6 +225,7 @@ impl Term {
         visit(self);
         match self {
             Self::Element { index: inner, .. } | Self::Unary(_, inner) => inner.walk(visit),
+            Self::Cell { index, .. } => index.iter().for_each(|own| own.walk(visit)),
             Self::Binary(_, left, right) | Self::Words(_, left, right) => {
                 left.walk(visit);
                 right.walk(visit);
@@ -244,6 +263,9 @@ impl Term {
         let boxed = |inner: &Self| Box::new(inner.replace(change));
         match self {
             Self::Element { slot, index } => Self::Element { slot: *slot, index: boxed(index) },
+            Self::Cell { slot, index } => {
+                Self::Cell { slot: *slot, index: Box::new(index.each_ref().map(|own| own.replace(change))) }
+            }
             Self::Unary(operator, inner) => Self::unary(*operator, inner.replace(change)),
             Self::Binary(operator, left, right) => Self::binary(*operator, left.replace(change), right.replace(change)),
             Self::Words(operator, left, right) => Self::Words(*operator, boxed(left), boxed(right)),

@@ -36,7 +36,7 @@ impl Builder {
                 let is_taken = |branch: Branch| Term::Slot(branch.choice).equals(Term::Constant(branch.index.into()));
                 found.into_iter().map(is_taken).fold(Term::ZERO, Term::plus)
             }
-            (Function::Count, [word, Expr::Text(text)]) => {
+            (Function::Count, [word @ (Expr::Name(_) | Expr::Element { .. }), Expr::Text(text)]) => {
                 let counter = |builder: &Self, token: SlotId| {
                     let Kind::Word(word) = &builder.plan[token].kind else { return None };
                     let counts_it = |&slot: &SlotId| matches!(&builder.plan[slot].kind, Kind::Occurrences(own) if **own == *text.as_bytes());
@@ -77,13 +77,40 @@ impl Builder {
         id
     }
 
+    /// Over the cells of a grid it is the total of the rows' totals.
     pub(super) fn total(
         &mut self,
         function: Function,
         arguments: &[Expr],
         outside: Surroundings,
     ) -> Result<Lowered, Fault> {
-        let around = Surroundings { home: self.home(&Vec::from_iter(arguments)), pairs: None, ..outside };
+        let expressions = Vec::from_iter(arguments);
+        let anchor = self.at_every_cell(&expressions, outside)?;
+        let is_over_grid = anchor.is_some();
+        if !is_over_grid && self.uses(&expressions, "i") && self.uses(&expressions, "j") {
+            let fix = "use one position in it, or a validator program";
+            return Err(self.mistake(outside.origin, "a total cannot go over every two rounds", fix).into());
+        }
+        let around = Surroundings { home: self.home(&expressions), pairs: None, ..outside };
+        let of_row = self.anchored(anchor, |builder| builder.total_in_scope(function, arguments, around))?;
+        match of_row.term {
+            Term::Total(inner) if is_over_grid => {
+                let Total { name, scope, operator, .. } = &self.plan[inner];
+                let (name, scope, operator) = (name.clone(), self.plan[*scope].parent, *operator);
+                let total = self.add_total(Total { name, scope, operator, terms: vec![of_row.term] });
+                Ok(Lowered { term: Term::Total(total), sort: of_row.sort })
+            }
+            _ if is_over_grid => Err(self.wrong_arguments(function, around)),
+            _ => Ok(of_row),
+        }
+    }
+
+    fn total_in_scope(
+        &mut self,
+        function: Function,
+        arguments: &[Expr],
+        around: Surroundings,
+    ) -> Result<Lowered, Fault> {
         let sort = std::cell::Cell::new(Sort::Integer);
         let instances = self.in_each_alternative(around, |builder, around| {
             let addend = builder.addend(function, arguments, around)?;
@@ -95,7 +122,7 @@ impl Builder {
             let event = self.place_in_round(&mut instance, around.origin)?;
             let own = self.plan.scope_at(event);
             // A list in an alternative has a total of its own.
-            if self.plan[own].branch.is_none_or(|branch| Some(branch) == outside.branch)
+            if self.plan[own].branch.is_none_or(|branch| Some(branch) == around.branch)
                 && *scope.get_or_insert(own) == own
             {
                 terms.extend(instance);
@@ -103,7 +130,7 @@ impl Builder {
         }
         let (scope, sort) = (scope.ok_or(Fault::InAnotherAlternative)?, sort.get());
         if scope == ROOT {
-            return self.addend(function, arguments, Surroundings { branch: outside.branch, ..around });
+            return self.addend(function, arguments, around);
         }
         let operator = match function {
             Function::Min => Binary::Min,
@@ -115,8 +142,8 @@ impl Builder {
         if function != Function::SoFar {
             return Ok(Lowered { term: Term::Total(total), sort });
         }
-        let own_share = match self.addend(function, arguments, Surroundings { branch: outside.branch, ..around }) {
-            Err(Fault::InAnotherAlternative) if outside.branch.is_some() => Term::ZERO,
+        let own_share = match self.addend(function, arguments, around) {
+            Err(Fault::InAnotherAlternative) if around.branch.is_some() => Term::ZERO,
             other => other?.term,
         };
         Ok(Lowered { term: Term::Earlier(total).plus(own_share), sort })

@@ -95,13 +95,17 @@ impl Translator<'_> {
                     Kind::Occurrences(text) => Some(format!("({}, {})", counter.0, bytes(text))),
                     _ => None,
                 });
-                format!("\"{}\", {}, {}", if word.has_spaces { "text" } else { plain }, word.length.0, list(counters))
+                let kind = if word.has_spaces { "text" } else { plain };
+                let letters = word.letter.map(|letter| format!(", letters=({}, {})", plan[letter].scope.0, letter.0));
+                format!("\"{kind}\", {}, {}{}", word.length.0, list(counters), letters.unwrap_or_default())
             }
             Kind::Choice => {
                 let inside = plan.scope_ids().filter(|&scope| plan[scope].branch.is_some_and(|own| own.choice == id));
                 format!("\"measure\", branches={}", list(inside.map(|scope| scope.0.to_string())))
             }
-            Kind::Length | Kind::Decimals | Kind::Occurrences(_) | Kind::Rounds => "\"measure\"".into(),
+            Kind::Letter(_) | Kind::Length | Kind::Decimals | Kind::Occurrences(_) | Kind::Rounds => {
+                "\"measure\"".into()
+            }
         };
         format!("Slot({}, {}, {kind})", string(&slot.name), self.checks(&slot.checks))
     }
@@ -133,13 +137,16 @@ impl Translator<'_> {
             Ending::EndOfInput => "None, None".into(),
         };
         let kept = scope.slots.iter().filter(|&&slot| self.0[slot].is_kept);
+        let own = scope.collections.iter().filter(|&&place| !self.0.collections[place].spans_grid);
         let parts = [
             self.text(scope.origin),
             ending,
             list(scope.slots.iter().map(|slot| slot.0.to_string())),
             list(kept.map(|slot| slot.0.to_string())),
             long_list(scope.totals.iter().map(|&total| self.total(total)), 2),
-            long_list(scope.collections.iter().map(|&place| self.collection(place)), 2),
+            long_list(own.chain(&scope.grid_collections).map(|&place| self.collection(place)), 2),
+            list(scope.collections.iter().map(ToString::to_string)),
+            list(scope.grids.iter().map(|slot| slot.0.to_string())),
             self.checks(&scope.round_checks),
             self.checks(&scope.closing_checks),
         ];

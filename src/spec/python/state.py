@@ -43,6 +43,8 @@ class Slot(NamedTuple):
     counters: Sequence[tuple[int, bytes]] = ()
     # For the choice of an alternative, the scopes in the alternatives.
     branches: Sequence[int] = ()
+    # For a word whose letters are named, their scope and their slot.
+    letters: tuple[int, int] | None = None
 
 
 class Total(NamedTuple):
@@ -60,7 +62,11 @@ class Scope(NamedTuple):
     slots: Sequence[int]
     kept: Sequence[int]
     totals: Sequence[Total]
-    collections: Sequence[tuple[int, Term]]
+    # The collections that start when it opens, and those that its rounds add to.
+    fresh: Sequence[tuple[int, Term]]
+    collections: Sequence[int]
+    # The slots that are the cells of a grid whose rows are its rounds.
+    grids: Sequence[int]
     round_checks: Sequence[Check]
     closing_checks: Sequence[Check]
 
@@ -77,6 +83,8 @@ class State:
         self.values: dict[int, Any] = {}
         # For the slots that are kept, their value in each finished round, from 0.
         self.history: dict[int, dict[int, Any]] = defaultdict(dict)
+        # For the slots that are a grid's cells, the history of each finished row, from 0.
+        self.grids: dict[int, dict[int, dict[int, Any]]] = defaultdict(dict)
         self.finished = [0] * len(plan.scopes)
         self.totals: dict[int, Any] = {}
         self.collections: dict[int, Distinct] = {}
@@ -88,6 +96,10 @@ class State:
             return max(0, int(term(self)))
         except GAPS:
             return 0
+
+    def cell(self, slot: int, row: int, column: int) -> Any:
+        rows = self.grids[slot]
+        return (self.history[slot] if row == len(rows) + 1 else rows[row - 1])[column - 1]
 
     def fits(self, collection: int, term: Term) -> bool:
         try:
@@ -135,6 +147,16 @@ class State:
             for counter, text in own.counters:
                 self.set(counter, sum(value.startswith(text, place) for place in range(len(value))) if text else 0)
         self.check(own.checks)
+        if own.letters is not None:
+            self.spell(value, *own.letters)
+
+    def spell(self, word: bytes, scope: int, slot: int) -> None:
+        self.open(scope)
+        for letter in word:
+            self.start_round(scope)
+            self.set(slot, letter)
+            self.end_round(scope)
+        self.check(self.plan.scopes[scope].closing_checks)
 
     def open(self, scope: int) -> None:
         own = self.plan.scopes[scope]
@@ -145,27 +167,34 @@ class State:
             self.totals.pop(total.number, None)
             if total.start is not None:
                 self.totals[total.number] = total.start
-        for collection, make in own.collections:
+        for slot in own.grids:
+            self.grids[slot].clear()
+        for collection, make in own.fresh:
             self.collections[collection] = make(self)
 
     def start_round(self, scope: int) -> None:
         own = self.plan.scopes[scope]
         for slot in own.slots:
             self.values.pop(slot, None)
+        for slot in own.grids:
+            self.history[slot].clear()
         self.check(own.round_checks)
 
     def end_round(self, scope: int) -> None:
         own = self.plan.scopes[scope]
-        for number, _, combine, terms in own.totals:
+        # A later total may be of an earlier one as it stood before this round.
+        for number, _, combine, terms in reversed(own.totals):
             for term in terms:
                 try:
                     share = term(self)
                 except GAPS:
                     continue
                 self.totals[number] = combine(self.totals[number], share) if number in self.totals else share
-        for collection, _ in own.collections:
+        for collection in own.collections:
             if collection in self.offered:
                 self.collections[collection].add(self.offered.pop(collection))
+        for slot in own.grids:
+            self.grids[slot][self.finished[scope]] = self.history.pop(slot, {})
         for slot in own.kept:
             if slot in self.values:
                 self.history[slot][self.finished[scope]] = self.values[slot]

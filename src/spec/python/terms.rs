@@ -93,6 +93,9 @@ pub fn value(term: &Term) -> String {
         Term::Slot(slot) => format!("s.values[{}]", slot.0),
         Term::Near { slot, scope, offset } => format!("s.history[{}][s.finished[{}] + {offset}]", slot.0, scope.0),
         Term::Element { slot, index } => format!("s.history[{}][int({}) - 1]", slot.0, value(index)),
+        Term::Cell { slot, index } => {
+            format!("s.cell({}, int({}), int({}))", slot.0, value(&index[0]), value(&index[1]))
+        }
         Term::Each { slot, offset } => format!("s.history[{}][s.visited + {offset}]", slot.0),
         Term::Visited(_) => "(s.visited + 1)".into(),
         Term::Position(scope) => format!("(s.finished[{}] + 1)", scope.0),

@@ -162,6 +162,13 @@ impl Members {
         }
     }
 
+    /// Takes back one of several distinct values.
+    pub fn remove(&mut self, key: &Key) {
+        if let Self::Distinct(seen) = self {
+            seen.remove(key);
+        }
+    }
+
     /// What is wrong with all the members together, if anything is.
     pub fn shortfall(&self) -> Option<String> {
         match self {

@@ -8,7 +8,7 @@ use crate::interval::Interval;
 use crate::number::Number;
 use crate::pattern::Pattern;
 use crate::plan::SlotId;
-use crate::plan::term::{Binary, Gap, Term};
+use crate::plan::term::{Binary, Gap, Term, Unary};
 
 impl State<'_> {
     fn in_round(&self, slot: SlotId, round: usize, offset: isize) -> Result<&Value, Gap> {
@@ -23,6 +23,13 @@ impl State<'_> {
             Term::Near { slot, scope, offset } => self.in_round(*slot, self.finished[scope.0], *offset),
             Term::Each { slot, offset } => self.in_round(*slot, self.visited, *offset),
             Term::Element { slot, index } => self.in_round(*slot, self.number(index)?.as_count(), -1),
+            Term::Cell { slot, index } => {
+                let row = self.number(&index[0])?.as_count().checked_sub(1).ok_or(Gap::Absent)?;
+                let column = self.number(&index[1])?.as_count().checked_sub(1).ok_or(Gap::Absent)?;
+                let rows = &self.grids[slot.0];
+                let cells = if row == rows.len() { Some(&self.histories[slot.0]) } else { rows.get(row) };
+                cells.and_then(|cells| cells.get(column)?.as_ref()).ok_or(Gap::Absent)
+            }
             _ => Err(Gap::Undefined),
         }
     }
@@ -30,7 +37,7 @@ impl State<'_> {
     pub fn value(&self, term: &Term) -> Result<Value, Gap> {
         match term {
             Term::Text(text) => Ok(Value::Word(text.clone())),
-            Term::Slot(_) | Term::Near { .. } | Term::Each { .. } | Term::Element { .. } => self.stored(term).cloned(),
+            _ if term.slot().is_some() => self.stored(term).cloned(),
             _ => self.number(term).map(Value::Number),
         }
     }
@@ -51,7 +58,9 @@ impl State<'_> {
             Term::Binary(operator, left, right) => (operator, self.quick(left)?, right),
             Term::Position(scope) => return Some(self.finished[scope.0] as i64 + 1),
             Term::Total(total) | Term::Earlier(total) => return self.totals[total.0].as_ref()?.narrow(),
-            Term::Near { .. } => return self.stored(term).ok()?.number()?.narrow(),
+            Term::Visited(_) => return Some(self.visited as i64 + 1),
+            Term::Unary(Unary::Abs, inner) => return self.quick(inner)?.checked_abs(),
+            Term::Near { .. } | Term::Each { .. } => return self.stored(term).ok()?.number()?.narrow(),
             _ => return None,
         };
         match operator {
@@ -62,6 +71,8 @@ impl State<'_> {
             Binary::Add => left.checked_add(self.quick(right)?),
             Binary::Subtract => left.checked_sub(self.quick(right)?),
             Binary::Multiply => left.checked_mul(self.quick(right)?),
+            Binary::And if left == 0 => Some(0),
+            Binary::And => Some((self.quick(right)? != 0).into()),
             Binary::Implies if left == 0 => Some(1),
             Binary::Implies => self.quick(right),
             _ => None,
@@ -150,6 +161,18 @@ impl State<'_> {
             Err(Gap::Undefined) => false,
             Err(Gap::Inexact) => self.range(condition, None).is_true(),
         }
+    }
+
+    /// Whether a condition on every earlier round has a guard that fails whichever round that is.
+    pub(super) fn is_waived(&self, condition: &Term) -> bool {
+        use Binary::{Divide, FloorDivide, Power, Remainder};
+        let Term::Binary(Binary::Implies, guard, _) = condition else { return false };
+        let may_be_undefined = |part: &Term| {
+            matches!(part, Term::Binary(Divide | FloorDivide | Power | Remainder, ..) | Term::Unary(Unary::Root, _))
+        };
+        let is_visited = |part: &Term| matches!(part, Term::Each { .. } | Term::Visited(_));
+        let fails = |own: &&Term| !own.any(is_visited) && self.quick(own) == Some(0);
+        guard.conjuncts().iter().any(fails) && !guard.any(may_be_undefined)
     }
 
     /// Whether a condition that looks ahead may yet be met.

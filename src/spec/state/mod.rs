@@ -23,6 +23,10 @@ pub enum Value {
 }
 
 impl Value {
+    pub fn letter(letter: u8) -> Self {
+        Self::Number(Number::Small(letter.into()))
+    }
+
     pub fn number(&self) -> Option<&Number> {
         match self {
             Self::Number(number) => Some(number),
@@ -46,6 +50,8 @@ pub struct State<'a> {
     values: Vec<Option<Value>>,
     /// For the slots that are kept, their value in each finished round.
     histories: Vec<Vec<Option<Value>>>,
+    /// For the slots that are a grid's cells, the history of each finished row.
+    grids: Vec<Vec<Vec<Option<Value>>>>,
     /// For each slot, integers that are known to pass its steady checks in this run of its scope.
     cleared: Vec<Range<i64>>,
     /// For each scope, how many of its rounds have ended.
@@ -54,6 +60,8 @@ pub struct State<'a> {
     collections: Vec<Members>,
     /// For each collection, the current round's member.
     offered: Vec<Option<Key>>,
+    /// For each collection that spans a grid, the members from the current row, which go if that starts again.
+    of_row: Vec<Vec<Key>>,
     /// The round, from 0, that a check over every round has reached.
     visited: usize,
     /// How many rounds such checks have visited in all.
@@ -71,11 +79,13 @@ impl<'a> State<'a> {
             plan,
             values: vec![None; plan.slots.len()],
             histories: vec![Vec::new(); plan.slots.len()],
+            grids: vec![Vec::new(); plan.slots.len()],
             cleared: vec![0..0; plan.slots.len()],
             finished: vec![0; plan.scopes.len()],
             totals: vec![None; plan.totals.len()],
             collections: plan.collections.iter().map(|_| Members::default()).collect(),
             offered: vec![None; plan.collections.len()],
+            of_row: vec![Vec::new(); plan.collections.len()],
             visited: 0,
             visits: 0,
         }
@@ -121,7 +131,15 @@ impl<'a> State<'a> {
         for &total in &plan[scope].totals {
             self.totals[total.0] = (plan[total].operator == Binary::Add).then_some(Number::ZERO);
         }
-        for &collection in &plan[scope].collections {
+        for slot in &plan[scope].grids {
+            self.grids[slot.0].clear();
+        }
+        for &collection in plan[scope].collections.iter().chain(&plan[scope].grid_collections) {
+            let of_row = std::mem::take(&mut self.of_row[collection]);
+            if plan.collections[collection].spans_grid && plan.collections[collection].scope == scope {
+                of_row.iter().for_each(|key| self.collections[collection].remove(key));
+                continue;
+            }
             let points = plan.collections[collection].points.as_ref().and_then(|points| self.number(points).ok());
             self.collections[collection] = Members::new(&plan.collections[collection], points);
         }
@@ -136,6 +154,9 @@ impl<'a> State<'a> {
         for &collection in &own.collections {
             self.offered[collection] = None;
         }
+        for slot in &own.grids {
+            self.histories[slot.0].clear();
+        }
         self.check(&own.round_checks)
     }
 
@@ -148,20 +169,29 @@ impl<'a> State<'a> {
         self.values[slot.0] = Some(value);
         match &own.kind {
             Kind::Choice => self.forget_alternatives(slot),
-            Kind::Word(measures) => self.measure(slot, measures)?,
+            Kind::Word(word) => return self.set_word(slot, word),
             _ => {}
         }
         self.check(&own.checks[if is_cleared { own.steady_checks } else { 0 }..])
     }
 
-    fn measure(&mut self, slot: SlotId, measures: &Word) -> Result<(), &'a Check> {
+    fn set_word(&mut self, slot: SlotId, measures: &Word) -> Result<(), &'a Check> {
         let Some(Value::Word(word)) = self.get(slot).cloned() else { return Ok(()) };
         self.set(measures.length, Value::Number(word.len().into()))?;
         for &counter in &measures.occurrences {
             let Kind::Occurrences(text) = &self.plan[counter].kind else { continue };
             self.set(counter, Value::Number(occurrences(&word, text).into()))?;
         }
-        Ok(())
+        self.check(&self.plan[slot].checks)?;
+        let Some(letter) = measures.letter else { return Ok(()) };
+        let scope = self.plan[letter].scope;
+        self.open(scope);
+        for &own in word.iter() {
+            self.start_round(scope)?;
+            self.set(letter, Value::letter(own))?;
+            self.end_round(scope);
+        }
+        self.close(scope)
     }
 
     /// The totals of a list in an alternative must not outlive the round that took it.
@@ -175,7 +205,8 @@ impl<'a> State<'a> {
 
     pub fn end_round(&mut self, scope: ScopeId) {
         let plan = self.plan;
-        for &total in &plan[scope].totals {
+        // A later total may be of an earlier one as it stood before this round.
+        for &total in plan[scope].totals.iter().rev() {
             for term in &plan[total].terms {
                 let Ok(share) = self.number(term) else { continue };
                 self.totals[total.0] = match &self.totals[total.0] {
@@ -186,8 +217,17 @@ impl<'a> State<'a> {
         }
         for &collection in &plan[scope].collections {
             if let Some(key) = self.offered[collection].take() {
+                if plan.collections[collection].spans_grid {
+                    self.of_row[collection].push(key.clone());
+                }
                 self.collections[collection].add(key);
             }
+        }
+        for &collection in &plan[scope].grid_collections {
+            self.of_row[collection].clear();
+        }
+        for slot in &plan[scope].grids {
+            self.grids[slot.0].push(std::mem::take(&mut self.histories[slot.0]));
         }
         for &slot in plan[scope].slots.iter().filter(|&&slot| plan[slot].is_kept) {
             self.histories[slot.0].push(self.values[slot.0].clone());
@@ -225,6 +265,9 @@ impl<'a> State<'a> {
     }
 
     fn holds_for_each(&mut self, scope: ScopeId, term: &Term) -> bool {
+        if self.is_waived(term) {
+            return true;
+        }
         (0..self.finished[scope.0]).all(|round| {
             self.visited = round;
             self.visits += 1;
@@ -244,7 +287,10 @@ impl<'a> State<'a> {
         let mut facts = Vec::new();
         for part in parts {
             let (Some(name), Ok(value)) = (self.name_of(part), self.value(part)) else { continue };
-            let fact = format!("{name} is {value}");
+            let fact = match value.number().filter(|_| self.is_letter(part)) {
+                Some(code) => format!("{name} is {}", quote([code.as_count() as u8])),
+                None => format!("{name} is {value}"),
+            };
             if !facts.contains(&fact) {
                 facts.push(fact);
             }
@@ -252,15 +298,31 @@ impl<'a> State<'a> {
         facts
     }
 
+    /// Whether a scope is the rows or the columns of a grid, in which case `i` may stand for either.
+    fn is_in_grid(&self, scope: ScopeId) -> bool {
+        !self.plan[scope].grids.is_empty() || !self.plan[self.plan[scope].parent].grids.is_empty()
+    }
+
+    fn is_letter(&self, term: &Term) -> bool {
+        term.slot().is_some_and(|slot| matches!(self.plan[slot].kind, Kind::Letter(_)))
+    }
+
     fn name_of(&self, term: &Term) -> Option<String> {
         let plan = self.plan;
-        let element = |slot: SlotId, index: i128| Some(format!("{}[{index}]", plan[slot].name));
+        let numbered = |scope: ScopeId, index: i128| index.saturating_add(plan[scope].first - 1);
+        let element = |slot: SlotId, index| Some(format!("{}[{}]", plan[slot].name, numbered(plan[slot].scope, index)));
         match term {
+            Term::Slot(slot) if self.is_letter(term) => element(*slot, self.finished[plan[*slot].scope.0] as i128 + 1),
+            Term::Cell { slot, index } => {
+                let [row, column] = [self.number(&index[0]).ok()?.small()?, self.number(&index[1]).ok()?.small()?];
+                let (row, column) = (numbered(plan.rows_of(*slot), row), numbered(plan[*slot].scope, column));
+                Some(format!("{}[{row}][{column}]", plan[*slot].name))
+            }
             Term::Slot(slot) if !matches!(plan[*slot].kind, Kind::Choice) => Some(plan[*slot].name.clone()),
             Term::Near { slot, scope, offset } => element(*slot, self.finished[scope.0] as i128 + 1 + *offset as i128),
             Term::Each { slot, offset } => element(*slot, self.visited as i128 + 1 + *offset as i128),
             Term::Element { slot, index } => element(*slot, self.number(index).ok()?.small()?),
-            Term::Position(_) => Some("i".into()),
+            Term::Position(scope) if plan[*scope].first == 1 && !self.is_in_grid(*scope) => Some("i".into()),
             Term::Earlier(total) if plan[*total].operator == Binary::Add => {
                 Some(format!("{} before it", plan[*total].name))
             }

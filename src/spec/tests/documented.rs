@@ -5,7 +5,7 @@ use super::{Spec, violation};
 #[test]
 fn every_example_in_the_docs_can_be_drawn_from() {
     let examples: Vec<&str> = include_str!("../../../docs/spec.md").split("```").skip(1).step_by(2).collect();
-    assert_eq!(examples.len(), 12);
+    assert_eq!(examples.len(), 15);
     for example in examples {
         let spec = Spec::parse(example).unwrap_or_else(|mistake| panic!("{mistake}"));
         assert!(spec.warnings().is_empty() && spec.largest_size().is_ok(), "{spec}");

@@ -17,7 +17,7 @@ fn constraints_may_be_pasted_as_statements_print_them() {
     reads_as("\t−10⁹\u{a0}≤ Aᵢ ≤ 2⋅10^5.", "-10^9 <= A_i <= 2 * 10^5");
     reads_as("n <= 1e9, m <= 200,000; k <= 2.5e3", "n <= 1000000000; m <= 200000; k <= 2500");
     reads_as(r"m \leq \frac{n(n-1)}{2}", r"m <= \frac{n * (n - 1)}{2}");
-    reads_as(r"m \leq 2\lfloor\frac{n}{2}\rfloor", "m <= 2 * (n / 2)");
+    reads_as(r"m \leq 2\lfloor\frac{n}{2}\rfloor", "m <= 2 * floor(n / 2)");
     reads_as(r"\(\sum A_{i} \le 2n\)", "sum(A_i) <= 2 * n");
     reads_as("A_i < A_{i+1} (1 ≤ i < n)", "A_i < A[i + 1] (1 <= i < n)");
     reads_as("• All input values are integers.", "");
@@ -38,15 +38,22 @@ fn a_comma_shares_bounds_only_between_bare_names() {
 #[test]
 fn a_comment_starts_after_a_space_and_outside_quotes_and_brackets() {
     reads_as("s ~ [ #.]#x # note", "s ~ [ #.][#]x");
-    reads_as("count(s, \" #\") = 1 # note", "count(s, \" #\") = 1");
+    assert!(spec("s / s ~ [ #]+ / count(s, \" #\") = 1 # note").to_string().ends_with("count(s, \" #\") = 1\n"));
 }
 
 #[test]
-fn a_lost_exponent_gets_a_warning() {
-    let warnings = spec("n m / 1 ≤ n ≤ 2⋅105 / 1 <= m <= 105").warnings();
-    let expected = "line 2: `105` looks like a power that lost its exponent\n    1 ≤ n ≤ 2⋅105\n              ^\n  \
-        write `10^5` if that is what the statement says";
+fn a_typed_number_that_looks_like_a_lost_exponent_gets_a_warning() {
+    let warnings = spec("n m / 1 <= n <= 109 / 1 <= m <= 105").warnings();
+    let expected = "line 2: `109` looks like a power that lost its exponent\n    1 <= n <= 109\n              ^\n  \
+        write `10^9` if that is what the statement says";
     assert_eq!(warnings.iter().map(ToString::to_string).collect::<Vec<_>>(), [expected]);
+}
+
+#[test]
+fn lines_may_end_as_on_any_system() {
+    for end in ["\r\n", "\r"] {
+        assert_eq!(Spec::parse(&["n", "n <= 5", ""].join(end)).unwrap().to_string(), "n\n\nn <= 5\n");
+    }
 }
 
 #[test]
@@ -114,7 +121,6 @@ fn what_could_be_misread_is_refused() {
         "a_i = 0 (2 ≤ i ≤ k)",
         "a_i = 0 (1 ≤ i ≤ n + 1)",
         "a_i = 0 (i = 0)",
-        "a[a[i]] = i (0 ≤ i < n)",
         "a_i != a_j (0 ≤ i < j < k)",
     ];
     refuses(lists, &ranges, "which elements");
@@ -122,22 +128,17 @@ fn what_could_be_misread_is_refused() {
     refuses(lists, &["a_i != b_j", "a_i < b_j (i < j)", "if i < j: a_i < b_j", "a_i < j"], "one name at both");
     refuses(lists, &["a_i < b_i (i < j)"], "which elements");
     refuses(lists, &["a[0] = 1", "a_0 = 1", "a[n + 1] = 1"], "never exists");
-    refuses(lists, &[r"k <= \lfloor \frac{n}{2} + 1 \rfloor"], "single fraction");
     refuses("n m / repeat n: / >a[m]", &["a <= 5 (1 ≤ i ≤ n)"], "which elements");
-    let cells = [
-        "a_{i,i} = 0",
-        "a[i][i] = 0",
-        "a_{i,j} = a_{j,i}",
-        "a_{1,1} = 0",
-        "a_{n,j} = 0",
-        "a_{i,j} < a_{i,j+1}",
-        "a_{i,j} = 0 (i = j)",
-        "a_{i,j} = 1 (i ≠ j)",
-        "a_{i,j} = 1 (1 ≤ i < j ≤ n)",
-        "a_{i,j} = 1 (2 ≤ i ≤ n, 1 ≤ j ≤ n)",
-        "if i = j: a_{i,j} = 0",
-        "a_{i,j} <= i",
-        "a_{i,j} <= b_i",
-    ];
-    refuses("n / b[n] / repeat n: / >a[n]", &cells, "every cell");
+    let grid = "n / b[n] / repeat n: / >a[n]";
+    refuses(grid, &["a_{i,j} <= a_{n,n}", "a_{2i,j} = 0", "a_{i,1} < a_{j,1}"], "which cells");
+    refuses(grid, &["distinct(a_{i,1})", "sum(a_{i,i}) = 0"], "only some cells");
+    refuses(grid, &[r"\sum_{i=1}^n a_{i,j} = 1", r"\sum_{i=0}^n b_i = 1", r"\sum_j |b_i - b_j| = 1"], "which values");
+    refuses(grid, &["b_{i,1} = 0"], "no grid");
+    refuses(grid, &["sum(b_i * b_j) = 1"], "every two rounds");
+    refuses(
+        grid,
+        &["b_1 < b_3 < ... < b_n", "b_1 != b_2 != ... != b_n", "b_1 * ... * b_n = 1", "b_1 < b_2 <= ... < b_n"],
+        "these dots",
+    );
+    refuses(grid, &["b_2 < ... < b_n"], "not all the positions");
 }

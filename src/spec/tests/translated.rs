@@ -27,7 +27,7 @@ fn with_damaged_copies(inputs: Vec<Vec<u8>>, copies: usize, random: &mut Random)
 
 /// Puts every input to its spec and to the Python, in one process. Returns how many were legal, and how many not.
 #[track_caller]
-fn agreed(trials: &[(Spec, Vec<Vec<u8>>)]) -> (usize, usize) {
+pub fn agreed(trials: &[(Spec, Vec<Vec<u8>>)]) -> (usize, usize) {
     let mut script = runtime();
     for (spec, inputs) in trials {
         let inputs = String::from_iter(inputs.iter().map(|input| format!("b\"{}\", ", input.escape_ascii())));
@@ -97,11 +97,11 @@ fn numbers_too_large_to_compute_are_decided_alike() {
         "k >= 2^n",
         "k != n^n",
         "k < (0 - 2)^n",
-        "k / 2^n = 0",
+        "floor(k / 2^n) = 0",
         "k % 2^n >= 0",
         "min(k, 3^n) = k",
         "2^n * 2^n > k",
-        "sqrt(2^n) - k > 0 or k = 7",
+        "floor(sqrt(2^n)) - k > 0 or k = 7",
         "if 2^n > k: gcd(k, 2^n) >= 0",
         "|k - 2^n| > 1",
         "prime(k) or n = 0",
@@ -114,8 +114,7 @@ fn numbers_too_large_to_compute_are_decided_alike() {
     for n in ["-1", "0", "5", "40000", "40001", "1000000", "1000001", "99999999999999999999"] {
         inputs.extend(small.iter().chain(&large).map(|k| format!("{n} {k}\n").into_bytes()));
     }
-    let (legal, illegal) =
-        agreed(&constraints.map(|rule| (spec(&format!("n k / {}", rule.replace(" / ", "/"))), inputs.clone())));
+    let (legal, illegal) = agreed(&constraints.map(|rule| (spec("n k").with(rule).unwrap(), inputs.clone())));
     assert!(legal > 200 && illegal > 200, "{legal} and {illegal}");
 }
 

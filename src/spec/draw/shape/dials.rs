@@ -133,6 +133,7 @@ fn slot_dial(plan: &Plan, guide: &Guide, slot: SlotId, buckets: &Buckets) -> Opt
         |kind, settings| DialPlan::new(Steered::Slot(slot), kind, &subject(plan, slot, own.name.clone()), settings);
     let split = (role == Role::Count(Counts::Tests)).then(|| Split::of(plan, guide, slot)).flatten();
     Some(match own.kind {
+        Kind::Letter(_) => return None,
         Kind::Word(_) => dial(DialKind::Word, settings::TEXTURES.into()),
         _ if guide[slot].range.only().is_some() => return None,
         Kind::Choice => choice_dial(plan, slot),
