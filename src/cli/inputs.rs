@@ -33,7 +33,7 @@ pub fn announce(inputs: &Inputs, problem: &Problem, args: &ProblemArgs, solution
         }
         .say();
     }
-    let (cache, understood) = (problem.builder.cache(), spec.to_string());
+    let (cache, understood) = (problem.builder.cache(), spec.understood().join("\n"));
     let entry = Key::new().with("last spec shown").with_path(&problem.root).with(name).hex();
     if cache.read_json(Section::Results, &entry).as_ref() != Some(&understood) {
         Notice::SpecUnderstood { spec: name.clone(), lines: understood.clone() }.say();

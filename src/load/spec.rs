@@ -7,10 +7,12 @@ use super::description::Description;
 use crate::base::error::{Error, Result, bail, error};
 use crate::base::files::{self, folder_of, shown};
 use crate::base::notice::Notice;
-use crate::problem::{Case, Described, Problem};
+use crate::problem::{Case, Data, Described, Problem};
 use crate::spec::Spec;
 
 const USUAL_NAME: &str = "input.spec";
+/// A refusal says which readings of a line so many stored inputs rule out.
+const INPUTS_CONSULTED: usize = 20;
 
 /// The spec that lies where one is looked for when none is named.
 fn found(root: &Path, solution: Option<&Path>) -> Option<PathBuf> {
@@ -19,12 +21,24 @@ fn found(root: &Path, solution: Option<&Path>) -> Option<PathBuf> {
     [own, Some(root.join(USUAL_NAME)), beside].into_iter().flatten().find(|path| path.symlink_metadata().is_ok())
 }
 
-fn read(path: &Path) -> Result<Described> {
+/// The first few inputs that are stored and small.
+fn stored_inputs(cases: &[Case]) -> Vec<Vec<u8>> {
+    let text = |case: &Case| match &case.input {
+        Data::File(path) => std::fs::read(path).ok(),
+        Data::Text(text) => text.bytes().ok(),
+        Data::Generated(_) => None,
+    };
+    cases.iter().filter(|case| case.is_small()).filter_map(text).take(INPUTS_CONSULTED).collect()
+}
+
+fn read(path: &Path, cases: &[Case]) -> Result<Described> {
     let name = shown(path);
     if path.is_dir() {
         bail!("the spec {name} is a folder; name the file that describes the inputs");
     }
-    let spec = Spec::parse(&files::read_text(path)?).map_err(|mistake| error!("{name}: {mistake}"))?;
+    let text = files::read_text(path)?;
+    let explained = |_| Spec::parse_beside(&text, &Vec::from_iter(stored_inputs(cases).iter().map(Vec::as_slice)));
+    let spec = Spec::parse(&text).or_else(explained).map_err(|mistake| error!("{name}: {mistake}"))?;
     for warning in spec.warnings() {
         Notice::SpecWarning { spec: name.clone(), warning: warning.to_string() }.say();
     }
@@ -36,7 +50,7 @@ pub fn spec_of(problem: &Problem) -> Result<Option<Arc<Described>>> {
     if let Some(spec) = &problem.roles.spec {
         return Ok(Some(spec.clone()));
     }
-    found(&problem.root, None).map(|path| read(&path).map(Arc::new)).transpose()
+    found(&problem.root, None).map(|path| read(&path, &problem.cases).map(Arc::new)).transpose()
 }
 
 impl Description {
@@ -49,7 +63,7 @@ impl Description {
 
     /// A spec that is named and missing is still an error.
     pub fn drop_faulty_spec(&mut self) {
-        if let Some(Err(Error::BadInput(mistake))) = self.programs.spec.as_deref().map(read) {
+        if let Some(Err(Error::BadInput(mistake))) = self.programs.spec.as_deref().map(|path| read(path, &self.cases)) {
             Notice::SpecDropped { mistake }.say();
             self.programs.spec = None;
         }
@@ -58,7 +72,7 @@ impl Description {
     /// Nothing for a bundled problem, whose own code fills every role that a spec could.
     pub fn read_spec(&self) -> Result<Option<Arc<Described>>> {
         let Some(path) = &self.programs.spec else { return Ok(None) };
-        let spec = read(path)?;
+        let spec = read(path, &self.cases)?;
         if let Some(bundled) = self.programs.bundled {
             Notice::SpecUnused { spec: spec.name.clone(), problem: bundled.name }.say();
             return Ok(None);

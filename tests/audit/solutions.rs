@@ -27,7 +27,7 @@ fn the_solution_that_gives_the_answers_can_be_outvoted() {
     let report = audit(&site, "--only exhaust --out new", 1);
     assert_eq!(findings(&report), ["error exhaust: accepted/a.c gives a wrong answer to a legal input"]);
     // The many may share a fault, so their answer is not saved.
-assert_eq!((site.read("new/exhaust-1.in"), site.path("new/exhaust-1.ans").exists()), (RARE_INPUT.into(), false));
+    assert_eq!((site.read("new/exhaust-1.in"), site.path("new/exhaust-1.ans").exists()), (RARE_INPUT.into(), false));
 }
 
 #[test]

@@ -75,7 +75,6 @@ fn a_reference_that_fails_a_stored_case_gives_no_new_answers() {
         site.judge(&format!("{command} --reference same.sh")).exits(2).says("same.sh fails case all/2");
     }
     assert!(!site.path("p/more").exists());
-    site.judge("gen -p p --answers --reference same.sh")
-        .exits(2).says("same.sh fails case all/2");
+    site.judge("gen -p p --answers --reference same.sh").exits(2).says("same.sh fails case all/2");
     assert!(!site.path("p/new.ans").exists());
 }

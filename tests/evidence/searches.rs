@@ -44,7 +44,7 @@ fn the_size_that_is_asked_for_is_reached_and_the_largest_is_printed() {
         short.exits(if short.stdout.contains("there was time for only") { 3 } else { 0 });
         short.prints(&format!("the largest size tried is {largest}"));
     }
-stress("right.sh --count 41").exits(0).prints("the largest size tried is 2\n");
+    stress("right.sh --count 41").exits(0).prints("the largest size tried is 2\n");
 }
 
 #[test]

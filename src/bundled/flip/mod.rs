@@ -162,11 +162,11 @@ mod tests {
     fn a_spec_of_three_lines_gives_the_same_boards() {
         let spec = include_str!("../../../cases/poj1753/input.spec");
         let given = crate::spec::Spec::parse(spec).unwrap().enumerate(None).unwrap();
-let built_in = Rig::new().pool.with_slot(|slot| Flip.enumerate(slot, None)).unwrap();
-assert_eq!([(given.count, given.complete), (built_in.count, built_in.complete)], [(65_536, true); 2]);
-let given = BTreeSet::from_iter(given.inputs);
-let built_in = BTreeSet::from_iter(built_in.inputs.map(|input| input.unwrap().bytes().unwrap()));
-assert_eq!((spec.lines().count(), given.len()), (3, 65_536));
+        let built_in = Rig::new().pool.with_slot(|slot| Flip.enumerate(slot, None)).unwrap();
+        assert_eq!([(given.count, given.complete), (built_in.count, built_in.complete)], [(65_536, true); 2]);
+        let given = BTreeSet::from_iter(given.inputs);
+        let built_in = BTreeSet::from_iter(built_in.inputs.map(|input| input.unwrap().bytes().unwrap()));
+        assert_eq!((spec.lines().count(), given.len()), (3, 65_536));
         assert!(given == built_in);
     }
 }
