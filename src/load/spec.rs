@@ -25,7 +25,7 @@ fn found(root: &Path, solution: Option<&Path>) -> Option<PathBuf> {
 fn stored_inputs(cases: &[Case]) -> Vec<Vec<u8>> {
     let text = |case: &Case| match &case.input {
         Data::File(path) => std::fs::read(path).ok(),
-        Data::Text(text) => text.bytes().ok(),
+        Data::Text(text) => text.slice(0, text.len()).ok(),
         Data::Generated(_) => None,
     };
     cases.iter().filter(|case| case.is_small()).filter_map(text).take(INPUTS_CONSULTED).collect()

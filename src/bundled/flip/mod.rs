@@ -165,7 +165,7 @@ mod tests {
         let built_in = Rig::new().pool.with_slot(|slot| Flip.enumerate(slot, None)).unwrap();
         assert_eq!([(given.count, given.complete), (built_in.count, built_in.complete)], [(65_536, true); 2]);
         let given = BTreeSet::from_iter(given.inputs);
-        let built_in = BTreeSet::from_iter(built_in.inputs.map(|input| input.unwrap().bytes().unwrap()));
+        let built_in = BTreeSet::from_iter(built_in.inputs.map(|input| input.unwrap().bytes().unwrap().to_vec()));
         assert_eq!((spec.lines().count(), given.len()), (3, 65_536));
         assert!(given == built_in);
     }
