@@ -100,6 +100,13 @@ impl Asker<'_> {
                     [("yes", again(&Vec::from_iter(option.split(' ')))), ("no", again(&["--compare", "tokens"]))];
                 return Ok(question("is this output right too?", replies));
             }
+            Some(Doubt::Answer(_)) => {
+                let mend = format!("mend the reference, or make it `assert` its limits, then {}", again(&[]));
+                return Ok(question(
+                    "is the reference's answer right?",
+                    [("yes", self.piped(trial, &["add"])?), ("no", mend)],
+                ));
+            }
             Some(Doubt::Wraps) => {
                 let replies = [
                     ("yes", format!("use wrapping arithmetic on that line, then {}", again(&[]))),

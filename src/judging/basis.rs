@@ -3,7 +3,6 @@
 use serde::{Deserialize, Serialize};
 
 use crate::base::error::Result;
-use crate::base::units::Size;
 use crate::build::Built;
 use crate::problem::{Case, Data, Problem};
 use crate::run::Slot;
@@ -25,23 +24,12 @@ pub struct Basis {
     pub accepts_anything: bool,
 }
 
-fn is_empty(answer: &Data) -> bool {
-    const LINE_END: Size = Size(2);
-    let is_blank = |text: Vec<u8>| text.trim_ascii().is_empty();
-    match answer {
-        Data::File(path) => {
-            path.metadata().is_ok_and(|file| file.len() <= LINE_END.0) && std::fs::read(path).is_ok_and(is_blank)
-        }
-        Data::Text(text) => text.len() <= LINE_END.0 && text.slice(0, LINE_END.0).is_ok_and(is_blank),
-        Data::Generated(_) => false,
-    }
-}
-
 impl Basis {
     /// Of a solution that has been judged on these cases.
     pub fn of_cases(slot: &mut Slot, problem: &Problem, built: &Built, cases: &[&Case]) -> Result<Self> {
         let mut answers = cases.iter().filter_map(|case| case.answer.as_ref()).peekable();
-        let answers_empty = problem.jury.only_compares() && answers.peek().is_some() && answers.all(is_empty);
+        let answers_empty =
+            problem.jury.only_compares() && answers.peek().is_some() && answers.all(Data::is_empty_line);
         let mut basis = Self { answers_empty, accepts_anything: problem.jury.is_lenient(), ..Self::default() };
         if cases.iter().any(|case| case.answer.is_none()) {
             basis.name_reference(slot, problem, built)?;

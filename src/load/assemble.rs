@@ -147,6 +147,7 @@ pub fn assemble(description: Description, judged: &[PathBuf], builder: &Arc<Buil
         usual_settings: description.settings_for_new_inputs(),
         roles: workshop.roles(&description, &jury)?,
         jury: Arc::new(jury),
+        doubts_reference: true,
         states_comparison: description.states_comparison,
         unkept: Arc::default(),
         hidden: hidden_from_solutions,

@@ -61,9 +61,11 @@ impl Description {
         }
     }
 
-    /// A spec that is named and missing is still an error.
+    /// A spec that is named and is no file is still an error.
     pub fn drop_faulty_spec(&mut self) {
-        if let Some(Err(Error::BadInput(mistake))) = self.programs.spec.as_deref().map(|path| read(path, &self.cases)) {
+        if let Some(Err(Error::BadInput(mistake))) =
+            self.programs.spec.as_deref().filter(|path| path.is_file()).map(|path| read(path, &self.cases))
+        {
             Notice::SpecDropped { mistake }.say();
             self.programs.spec = None;
         }

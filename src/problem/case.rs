@@ -37,6 +37,19 @@ pub enum Data {
 }
 
 impl Data {
+    /// Whether it is stored, and holds no more than a line's end.
+    pub fn is_empty_line(&self) -> bool {
+        const LINE_END: u64 = 2;
+        let is_blank = |text: Vec<u8>| text.trim_ascii().is_empty();
+        match self {
+            Self::File(path) => {
+                path.metadata().is_ok_and(|file| file.len() <= LINE_END) && std::fs::read(path).is_ok_and(is_blank)
+            }
+            Self::Text(text) => text.len() <= LINE_END && text.slice(0, LINE_END).is_ok_and(is_blank),
+            Self::Generated(_) => false,
+        }
+    }
+
     /// What a package's generator prints when it is given these words.
     pub fn called(generator: usize, words: Vec<String>) -> Self {
         Self::Generated(Box::new(Generation { generator, seed: 0, size: None, words, hash: None }))

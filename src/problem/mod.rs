@@ -120,6 +120,8 @@ pub struct Problem {
     pub jury: Arc<Jury>,
     /// Whether the problem says how outputs are compared. Otherwise one that is much like the answer may be right too.
     pub states_comparison: bool,
+    /// Whether a sign of a fault in the reference excuses a solution that differs from it.
+    pub doubts_reference: bool,
     pub named_files: NamedFiles,
     /// Whether the bytes of cases pass untouched.
     pub raw: bool,

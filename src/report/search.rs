@@ -29,7 +29,9 @@ fn sizes(search: &Search) -> Option<String> {
     ];
     let stop = stops.into_iter().filter_map(|(size, why)| Some((size?, why))).min();
     let limit = stop.map(|(size, why)| format!("; at size {} {why}", thousands(size))).unwrap_or_default();
-    search.largest_size.map(|size| format!("the largest size tried is {}{limit}", thousands(size)))
+    // A size only caps, so an assertion may have let no input near it through.
+    let is_known = search.refused_by_reference == 0;
+    search.largest_size.filter(|_| is_known).map(|size| format!("the largest size tried is {}{limit}", thousands(size)))
 }
 
 /// How far a search went that found nothing.
@@ -38,11 +40,19 @@ pub fn extent(result: &SolutionResult) -> Vec<String> {
     let is_whole = result.ok && result.total == Some(result.judged() + result.not_judged);
     let mut notes = Vec::from_iter(coverage(search).filter(|_| is_whole).into_iter().chain(sizes(search)));
     let (more, reason) = (format!("more {}", search.noun), search.set_aside_because.as_deref().unwrap_or(""));
+    let by_validator = search.refused.saturating_sub(search.refused_by_reference);
     let counts = [
         (search.cases_passed, format!("it passes {} too", counted(search.cases_passed, "stored case"))),
         (
-            search.refused * u64::from(result.ok && !is_whole),
-            format!("{} refused as illegal", counted(search.refused, &more)),
+            by_validator * u64::from(result.ok && !is_whole),
+            format!("{} refused as illegal", counted(by_validator, &more)),
+        ),
+        (
+            search.refused_by_reference * u64::from(result.ok && !is_whole),
+            format!(
+                "an assertion of the reference left out {}; if those are legal, they are not tested",
+                counted(search.refused_by_reference, &more)
+            ),
         ),
         (
             search.set_aside * u64::from(result.ok),

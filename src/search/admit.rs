@@ -8,13 +8,15 @@ use std::time::Instant;
 use super::draws::Drawn;
 use super::evidence::Seen;
 use super::guess::{ReferenceChecks, UNVALIDATED};
+use super::sanitized_reference::SanitizedReference;
 use super::source::{Demand, Draw, Recipe};
 use super::{Doubt, Inputs};
 use crate::base::blob::Blob;
-use crate::base::error::{Error, Result, bail};
+use crate::base::error::{Context, Error, Result, bail};
 use crate::base::{files, text};
+use crate::check::is_blank;
 use crate::judging::{Legality, Outcome};
-use crate::problem::{Answer, Case, Effort, Origin, Problem, Trial, Verdict};
+use crate::problem::{Answer, Case, Data, Effort, Origin, Problem, Trial, Verdict};
 use crate::run::Slot;
 use crate::spec::{Ring, Rings};
 
@@ -92,6 +94,7 @@ pub struct Admission<'a> {
     pub legality: Legality,
     /// Only for a guess.
     reference_checks: Option<ReferenceChecks<'a>>,
+    sanitized_reference: SanitizedReference,
 }
 
 impl<'a> Admission<'a> {
@@ -102,7 +105,7 @@ impl<'a> Admission<'a> {
             Inputs::Spec(_) | Inputs::Guess(..) => Legality::Likely,
         };
         let reference_checks = inputs.guess().map(|_| ReferenceChecks::new(slot, problem)).transpose()?;
-        Ok(Self { problem, inputs, legality, reference_checks })
+        Ok(Self { problem, inputs, legality, reference_checks, sanitized_reference: SanitizedReference::default() })
     }
 
     /// Whether a trial's input may be one on which any program hangs or crashes.
@@ -263,6 +266,26 @@ impl<'a> Admission<'a> {
             _ => {}
         }
         None
+    }
+
+    /// What speaks against the reference's answer to a legal input on which a solution differs from it. A brute force
+    /// may overflow, or just return on an input that is too large for it.
+    pub fn doubt_about_the_answer(&self, slot: &mut Slot, failure: &Outcome) -> Result<Option<Doubt>> {
+        let (problem, trial) = (self.problem, &failure.trial);
+        let is_new_wrong_answer = trial.origin == Origin::New && failure.verdict() == Some(Verdict::Wa);
+        let is_of_interest = is_new_wrong_answer && problem.doubts_reference && self.doubted_rings().is_none();
+        let Some(answer) = trial.answer.as_ref().filter(|_| is_of_interest) else { return Ok(None) };
+        let is_empty = |case: &Case| case.answer.as_ref().is_some_and(Data::is_empty_line);
+        if problem.jury.only_compares()
+            && is_blank(answer).cannot("read an answer")?
+            && !problem.small_cases().any(is_empty)
+        {
+            return Ok(Some(Doubt::Answer("the reference printed nothing, and may have given up".into())));
+        }
+        let Some(checks) = self.sanitized_reference.get(slot, problem)? else { return Ok(None) };
+        let fault = checks.fault(slot, problem, trial)?;
+        let finding = fault.as_ref().and_then(Outcome::sanitizer_finding).and_then(|finding| finding.lines().next());
+        Ok(finding.map(|finding| Doubt::Answer(format!("the sanitizers object to the reference: {finding}"))))
     }
 
     /// Before a wrong answer to a guessed input is kept, the reference must keep to its own.

@@ -215,6 +215,7 @@ impl<'a> Engine<'a> {
         if let Some(rejection) = self.admission.review(&outcome, &mut doubts) {
             return Ok(Step::Rejected(rejection));
         }
+        doubts.extend(self.admission.doubt_about_the_answer(slot, &outcome)?);
         doubts.extend(self.probes[probe].doubt(&outcome));
         let found = Counterexample { source: self.admission.legality_of(&trial), outcome, doubts, ring };
         Ok(Step::Failed(Finding::new(probe, position, found).into()))

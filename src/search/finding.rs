@@ -21,6 +21,8 @@ pub enum Doubt {
     Operations,
     /// The output may be another right answer.
     OtherAnswer(Likeness),
+    /// The reference's answer may be wrong, in these words.
+    Answer(String),
     /// Arithmetic overflows in a language that lets it wrap round.
     Wraps,
 }
@@ -30,21 +32,22 @@ impl Doubt {
         match self {
             Self::Habits { weight, .. } => *weight,
             Self::Reference(_) | Self::Size | Self::Operations => SIGN_OF_ILLEGAL_INPUT,
-            Self::OtherAnswer(_) | Self::Wraps => MAY_BE_RIGHT,
+            Self::OtherAnswer(_) | Self::Answer(_) | Self::Wraps => MAY_BE_RIGHT,
         }
     }
 
     pub fn is_about_the_input(&self) -> bool {
-        !matches!(self, Self::OtherAnswer(_) | Self::Wraps)
+        !matches!(self, Self::OtherAnswer(_) | Self::Answer(_) | Self::Wraps)
     }
 
     pub fn reasons(&self) -> Vec<String> {
         vec![match self {
             Self::Habits { broken, .. } => return broken.clone(),
-            Self::Reference(words) => words.clone(),
+            Self::Reference(words) | Self::Answer(words) => words.clone(),
             Self::Size => "no sample is nearly as large".into(),
             Self::Operations => "its operations may break a rule between them that the generator keeps".into(),
             Self::OtherAnswer(likeness) => format!("the output may be right too: {}", likeness.reason()),
+
             Self::Wraps => "the overflow may be meant, as in a hash".into(),
         }]
     }

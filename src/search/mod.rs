@@ -22,6 +22,7 @@ mod inputs;
 mod make;
 mod mutate;
 mod probe;
+mod sanitized_reference;
 mod searched;
 mod shrink;
 mod source;

@@ -56,3 +56,13 @@ fn a_missing_generator_or_enumerator_names_its_option() {
     site.judge("stress wrong.c --reference right.c").exits(2).says("--generator");
     site.judge("exhaust wrong.c --reference right.c").exits(2).says("--enumerator");
 }
+
+#[test]
+fn a_reference_that_overflows_accuses_nobody() {
+    let site = sums();
+    site.file("input.spec", "n\na[n]\n1 <= n <= 9\n1 <= a <= 10^9\n");
+    site.file("narrow.c", c(r#"int sum = 0; for (ll n = get(); n--;) sum += (int) get(); put(sum);"#));
+    let outcome = site.judge("stress right.c --reference narrow.c --seed 1 --count 200 --no-shrink");
+    outcome.exits(3).prints("the sanitizers object to the reference").prints("is the reference's answer right?");
+    site.judge("stress narrow.c --reference right.c --seed 1 --count 200 --no-shrink --no-explain").exits(1);
+}

@@ -121,11 +121,11 @@ fn an_interrupted_run_leaves_only_whole_cases() {
 #[test]
 fn missing_answers_are_filled_in_and_others_left_alone() {
     let site = sums();
-    site.case("cases/a", "1\n1\n", "mine\n").file("cases/deep/b.in", "2\n1 2\n").file("cases/input3.txt", "1\n8\n");
+    site.case("cases/a", "1\n1\n", "  1\n\n").file("cases/deep/b.in", "2\n1 2\n").file("cases/input3.txt", "1\n8\n");
     site.judge("gen --answers -p cases --reference right.c").exits(0).prints("wrote 2 answers");
     assert_eq!(
         ["a.ans", "deep/b.ans", "output3.txt"].map(|name| site.read(&format!("cases/{name}"))),
-        ["mine\n", "3\n", "8\n"]
+        ["  1\n\n", "3\n", "8\n"]
     );
     site.judge("gen --answers -p cases --reference right.c").exits(0).prints("wrote 0 answers");
     site.file("boards/white.in", ALL_WHITE).judge("gen --answers -p poj1753 --out boards").exits(0);

@@ -12,7 +12,7 @@ fn a_right_solution_ends_at_the_count_and_leaves_nothing_behind() {
 
 #[test]
 fn a_right_solution_ends_after_the_duration() {
-    let outcome = sums().judge(&format!("stress right.c {SUMS} --duration 300ms --json"));
+    let outcome = sums().judge(&format!("stress right.c {SUMS} --duration 300ms --format json"));
     let judged = result(&outcome.json())["counts"]["AC"].as_u64().unwrap();
     assert!(judged > 0);
     outcome.exits(if judged < 20 { 3 } else { 0 });

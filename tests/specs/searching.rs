@@ -91,6 +91,8 @@ fn a_validator_filters_what_the_spec_makes() {
         .exits(0)
         .prints("right on all 6 inputs");
 
+    site.judge(&format!("exhaust twin.c {EXHAUST} --validator none.c")).exits(2).says("case 1: the input is invalid");
+    std::fs::remove_file(site.path("1.in")).unwrap();
     site.judge(&format!("exhaust twin.c {EXHAUST} --validator none.c")).exits(2).says("refuses each");
     site.judge(&format!("stress twin.c {STRESS} --validator none.c")).exits(2).says("not promised");
 }

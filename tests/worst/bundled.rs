@@ -19,14 +19,8 @@ fn the_slowest_board_is_named() {
     );
 
     // One board of the 32 with the answer 1 costs a few more blocks, which no clock could see.
-    let source = r#"#include <stdio.h>
-        #include <string.h>
-        int main(void) {
-            char board[21] = {0};
-            fread(board, 1, 20, stdin);
-            for (volatile int step = strcmp(board, "wwww\nwwbw\nwbbb\nwwbw\n") ? 0 : 1000; step; step--) {}
-        }"#;
-    site.file("a.c", source);
+    let delay = "for (volatile int step = board == 0x0272 ? 1000 : 0; step; step--) {} int fewest = 17;";
+    site.file("a.c", include_str!("../../solutions/poj1753/accepted/subsets.c").replace("int fewest = 17;", delay));
     let text = site.judge("worst a.c -p poj1753 --with answer=1");
     text.exits(0).prints("the board wwww wwbw wbbb wwbw, whose answer is 1").prints("the slowest of all 32 boards");
     site.judge("worst a.c -p poj1753 --count 20").exits(0).prints("the rest of the 65,536").lacks("of all");

@@ -55,7 +55,8 @@ fn the_peak_of_memory_has_an_input_and_a_growth_of_its_own() {
         "{hungriest}"
     );
     assert_eq!(hungriest["growth"]["fit"]["order"], "n²");
-    site.judge("worst a.c -m 200").exits(1).prints("MLE").prints("over the memory limit").prints("memory grows as n²");
+    site.file("a.c", site.read("a.c").replace("32L", "96L"));
+    site.judge("worst a.c -m 600").exits(1).prints("MLE").prints("over the memory limit").prints("memory grows as n²");
 }
 
 #[test]

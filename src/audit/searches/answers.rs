@@ -54,8 +54,8 @@ fn unfitness(pool: &Pool, problem: &Problem, deadline: Deadline) -> Result<Optio
 
 impl Answers {
     pub fn find(pool: &Pool, problem: &Problem, lineup: &Lineup, deadline: Deadline) -> Result<Self> {
-        // Accepted solutions that differ are a fault even if both are right: the problem then lacks a checker.
-        let problem = Problem { states_comparison: true, ..problem.clone() };
+        // Accepted solutions that differ are a fault whichever is wrong. If both are right, a checker is lacking.
+        let problem = Problem { states_comparison: true, doubts_reference: false, ..problem.clone() };
         if problem.roles.oracle.is_some() {
             let real = |source: &Source| source.path().and_then(|path| path.canonicalize().ok());
             let reference = problem.roles.references.first().and_then(|reference| real(&reference.tool().source));

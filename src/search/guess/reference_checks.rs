@@ -3,16 +3,15 @@
 //! Each check is first made on the samples, and one that a sample fails is not used: plenty of right
 //! programs read to the end of the file, stop reading once they know the answer, or index one past an array.
 
-use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use crate::base::blob::Blob;
 use crate::base::error::Result;
-use crate::base::lock;
-use crate::judging::Checks;
+
 use crate::problem::{Answer, Effort, Problem, Reference, Trial};
 use crate::run::Slot;
 use crate::search::Doubt;
+use crate::search::sanitized_reference::SanitizedReference;
 
 /// What follows an input to see whether the reference reads on.
 const PADDING: &[u8] = b"7 7 7 7\n7 7 7 7\n";
@@ -61,25 +60,14 @@ fn oddities(trial: &Trial) -> Result<Vec<Oddity>> {
     Ok(found.into_iter().filter(|(_, is_found)| *is_found).map(|(oddity, _)| oddity).collect())
 }
 
-/// The reference under the sanitizers, which is built when it is first needed.
-#[derive(Default)]
-enum Sanitized {
-    #[default]
-    NotBuilt,
-    Built(Arc<Checks>),
-    /// It has no such build, or that objects to a sample.
-    Unusable,
-}
-
 pub struct ReferenceChecks<'a> {
     problem: &'a Problem,
     /// None if there is no program to watch.
     reference: Option<&'a Reference>,
-    /// With the reference's answers.
-    samples: Vec<Trial>,
+
     usual_misreadings: Vec<Misreading>,
     usual_oddities: Vec<Oddity>,
-    sanitized: Mutex<Sanitized>,
+    sanitized: SanitizedReference,
     /// How long the reference gets on an input that may be illegal.
     pub preview_time: Duration,
     /// In bytes.
@@ -92,10 +80,10 @@ impl<'a> ReferenceChecks<'a> {
         let mut checks = Self {
             problem,
             reference: reference.filter(|_| !problem.jury.is_conversation()),
-            samples: Vec::new(),
+
             usual_misreadings: Vec::new(),
             usual_oddities: Vec::new(),
-            sanitized: Mutex::default(),
+            sanitized: SanitizedReference::default(),
             largest_sample: 0,
             preview_time: LEAST_PREVIEW,
         };
@@ -110,7 +98,6 @@ impl<'a> ReferenceChecks<'a> {
             times.push(started.elapsed());
             checks.usual_misreadings.extend(checks.misreadings(slot, &sample)?);
             checks.usual_oddities.extend(oddities(&sample)?);
-            checks.samples.push(sample);
         }
         // The first run also pays for starting a worker.
         let slowest = times.iter().skip(usize::from(times.len() > 1)).max().copied();
@@ -144,23 +131,6 @@ impl<'a> ReferenceChecks<'a> {
         })
     }
 
-    fn sanitized(&self, slot: &mut Slot) -> Result<Option<Arc<Checks>>> {
-        let mut known = lock(&self.sanitized);
-        if let (Sanitized::NotBuilt, Some(reference)) = (&*known, self.reference) {
-            let tool = reference.tool();
-            let ordinary = tool.built(slot)?;
-            let mut checks =
-                Checks::new(slot, self.problem, &tool.source, &ordinary)?.filter(|_| tool.words.is_empty());
-            for sample in &self.samples {
-                let objection =
-                    checks.as_ref().map(|checks| checks.objection(slot, self.problem, sample)).transpose()?.flatten();
-                checks.take_if(|_| objection.is_some());
-            }
-            *known = checks.map_or(Sanitized::Unusable, |checks| Sanitized::Built(checks.into()));
-        }
-        Ok(if let Sanitized::Built(checks) = &*known { Some(checks.clone()) } else { None })
-    }
-
     /// Why the reference's answer to a trial means nothing, if it does not. Lesser signs are added to `doubts`.
     pub fn objection(&self, slot: &mut Slot, trial: &Trial, doubts: &mut Vec<Doubt>) -> Result<Option<String>> {
         let Some(title) = self.reference.map(|reference| reference.tool().title()) else { return Ok(None) };
@@ -170,8 +140,12 @@ impl<'a> ReferenceChecks<'a> {
             }
             doubts.push(Doubt::Reference(format!("{title} leaves part of it unread")));
         }
-        if let Some(objection) =
-            self.sanitized(slot)?.map(|checks| checks.objection(slot, self.problem, trial)).transpose()?.flatten()
+        if let Some(objection) = self
+            .sanitized
+            .get(slot, self.problem)?
+            .map(|checks| checks.objection(slot, self.problem, trial))
+            .transpose()?
+            .flatten()
         {
             return Ok(Some(format!("under the sanitizers {title} fails: {}", objection.lines().next().unwrap_or(""))));
         }

@@ -216,3 +216,15 @@ fn a_fresh_start_of_the_validator_has_the_last_word_on_a_failure() {
     let passed = exhaust(&rig, &problem, "a.bash", Ask::default()).unwrap();
     assert_eq!((passed.result.ok, record(&passed).refused), (true, 1));
 }
+
+#[test]
+fn a_reference_that_gives_up_in_silence_accuses_nobody() {
+    for command in COMMANDS {
+        let rig = with_spec(SMALL_SPEC, &[&[1]]);
+        rig.program("right.bash", adder(|list| (list.len() > 1).then(|| exiting(0, ""))));
+        assert_eq!(status(&command(&rig, &rig.problem(), "a.bash", Ask::count(100))), 3);
+        rig.file("2.in", "2\n1 1\n").file("2.ans", "\n");
+        rig.program("a.bash", adder(|list| (list == [1, 1]).then(|| exiting(0, ""))));
+        assert_eq!(status(&command(&rig, &rig.problem(), "a.bash", Ask::count(100))), 1);
+    }
+}
