@@ -51,7 +51,7 @@ fn folder_of_group(problem: &Problem, words: &[String]) -> Result<PathBuf> {
     let Some(group) = Narrowing::parse(words)?.group.filter(|_| problem.roles.spec.is_some() && is_users) else {
         bail!("name the folder to write in with --out");
     };
-    let mut members = problem.cases.iter().filter(|case| case.settings.spec_groups.iter().any(|name| *name == group));
+    let mut members = problem.cases.iter().filter(|case| case.settings.spec_groups.contains(&group));
     let known = members.find_map(|case| case.files().next()?.ancestors().find(|folder| folder.ends_with(&group)));
     Ok(known.map_or_else(|| problem.folder_for_new_cases().join(&group), Into::into))
 }

@@ -74,8 +74,9 @@ fn other_languages_are_listed_as_skipped_and_leftover_builds_are_not_run() {
         .file("p/submissions/accepted/c.hs", "main = print 2")
         .file("p/submissions/accepted/.gitkeep", "");
     std::fs::copy("/bin/sh", site.path("p/submissions/accepted/a.out")).unwrap();
-    let report = site.report("verify p", 0);
+    site.judge("verify p").exits(3).prints("its language is not installed");
+    let report = site.report("verify p --skip-missing", 0);
     assert_eq!(pairs(&report["results"], "solution", "verdict"), "accepted/a.sh=AC");
     assert_eq!(pairs(&report["skipped"], "solution", "problem"), "accepted/b.abs=p accepted/c.hs=p");
-    site.judge("verify p").exits(0).prints("accepted/c.hs").says("accepted/a.exe");
+    site.judge("verify p --skip-missing").exits(0).prints("accepted/c.hs").says("accepted/a.exe");
 }

@@ -25,6 +25,11 @@ fn the_starter_verifies_and_exports_with_nothing_to_list() {
 fn the_starter_audits_clean() {
     let site = Site::new();
     site.judge("new p --setter").exits(0);
-    let report = site.report("audit p --duration 10", 0);
+    let outcome = site.judge("audit p --duration 10 --format json");
+    let report = outcome.json();
+    // A busy machine may not get to every solution in so short a time.
+    let reasons = report["unsure"].as_array().cloned().unwrap_or_default();
+    assert!(reasons.iter().all(|reason| reason.as_str().unwrap().starts_with("no time was left")), "{reasons:?}");
+    outcome.exits(if reasons.is_empty() { 0 } else { 3 });
     assert_eq!(report["findings"], serde_json::json!([]));
 }

@@ -66,8 +66,8 @@ fn nudged<'a>(scene: Scene<'a>, spec: &Spec, legal: &[Vec<u8>]) -> Result<Vec<Br
 /// A group's own bounds are tried only where the validator is told which group it is given.
 fn breaches<'a>(scene: Scene<'a>, described: &Described, legal: &[Vec<u8>]) -> Result<Vec<Breach<'a>>> {
     let spec = described.whole();
-    let mut all = nudged(scene, &spec, legal)?;
-    all.extend(past_bounds(scene, &spec, &spec.bounds(), &scene.problem.usual_settings)?);
+    let mut all = nudged(scene, spec, legal)?;
+    all.extend(past_bounds(scene, spec, &spec.bounds(), &scene.problem.usual_settings)?);
     let general: HashSet<String> = spec.bounds().iter().map(Bound::label).collect();
     for group in described.groups() {
         if let Some(case) =
@@ -146,7 +146,7 @@ fn check_ends(
     if !passes_most {
         return Ok(false);
     }
-    let Some(reach) = reach_of(scene, &spec, &Vec::from_iter(&problem.cases))? else {
+    let Some(reach) = reach_of(scene, spec, &Vec::from_iter(&problem.cases))? else {
         account.could_not(out_of_time("the inputs at each bound"));
         return Ok(false);
     };

@@ -22,7 +22,7 @@ fn read(input: &Blob) -> Result<Option<Named>> {
 
 pub fn solve_as_typed(input: &Blob) -> Result<Option<Solved>> {
     let Some(Named { figure, names }) = read(input)? else { return Ok(None) };
-    Notice::FigureRead { points: figure.points as usize, lines: figure.lines.len() }.say();
+    Notice::FigureRead { points: figure.points, lines: figure.lines.len() }.say();
     let stroke = solve(&figure).unwrap_or_default();
     let points = Vec::from_iter(stroke.iter().map(|&point| names[point as usize].as_str()));
     let answer = if points.is_empty() { IMPOSSIBLE.into() } else { points.join(" ") };

@@ -126,7 +126,8 @@ fn an_input_that_troubles_the_reference_is_set_aside() {
         let list = &numbers[1..][..numbers[0] as usize];
         printing(list.iter().sum::<i64>() + if is_marked(list) { numbers.len() as i64 } else { 0 })
     };
-    let references: [(Box<dyn Fn(&Call) -> Run + Send + Sync>, &str); 3] = [
+    type Program = Box<dyn Fn(&Call) -> Run + Send + Sync>;
+    let references: [(Program, &str); 3] = [
         (Box::new(adder(|list| is_marked(list).then(crash))), "SIGSEGV"),
         (Box::new(adder(|list| is_marked(list).then(hang))), "right.bash"),
         (Box::new(reads_on), "reads past its end"),

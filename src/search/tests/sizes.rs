@@ -69,7 +69,7 @@ fn a_slow_reference_limits_sizes_that_nobody_asked_for() {
 fn a_reference_may_crash_only_on_large_inputs_and_must_answer_more_than_tiny_ones() {
     let rig = specified();
     let run = |stops: fn(&[i64]) -> Option<Run>| {
-        stress(&rig.program("right.bash", adder(stops)), &rig.problem(), "a.bash", Ask::count(200))
+        stress(rig.program("right.bash", adder(stops)), &rig.problem(), "a.bash", Ask::count(200))
     };
     let passed = run(|list| (list.len() > 300).then(crash)).unwrap();
     let (largest, stop) = (record(&passed).largest_size.unwrap(), record(&passed).reference_fails_at.unwrap());
