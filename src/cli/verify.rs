@@ -30,7 +30,7 @@ pub struct Args {
     /// Run everything again, whatever the cache knows
     #[arg(long)]
     no_cache: bool,
-    /// Pass although a solution's language is not installed
+    /// Pass although the language of a solution or of the validator is not installed
     #[arg(long)]
     skip_missing: bool,
     #[command(flatten)]
@@ -98,6 +98,14 @@ fn verify(
     let suite = Suite { slack: CLEARLY_SLOW, digests: (!args.no_cache).then_some(&digests[..]), ..plain };
     let (checked, findings) = check_data(&suite, &digests)?;
     let is_sound = findings.iter().all(|finding| finding.severity != Severity::Error);
+    if !checked.by_validator && !problem.roles.validators.is_empty() {
+        report.skipped.push(Skipped {
+            problem: problem.name.clone(),
+            solution: "the input validator".into(),
+            reason: "the input validator: it cannot run here".into(),
+            is_required: !args.skip_missing,
+        });
+    }
     report.checked.push(checked);
     report.findings.extend(findings);
     if problem.solutions.is_empty() {

@@ -120,8 +120,9 @@ pub fn check_data(suite: &Suite, digests: &[Digest]) -> Result<(Checked, Vec<Fin
     let Suite { pool, problem, .. } = *suite;
     let finding = |severity, message| Finding { problem: problem.name.clone(), severity, message };
     let validators = problem.roles.validators.iter();
-    let vigilance =
-        pool.map(validators, |slot, validator| validator.vigilance(slot, &problem.usual_settings))?.into_iter().max();
+    // A validator may be meant for some cases only, and the first are often samples.
+    let settings = problem.cases.last().map_or(&problem.usual_settings, |case| &case.settings);
+    let vigilance = pool.map(validators, |slot, validator| validator.vigilance(slot, settings))?.into_iter().max();
     let key = if suite.digests.is_some() { pool.with_slot(|slot| key_of_checks(slot, problem))? } else { None };
     let memo = Memo::<()>::open(problem.builder.cache(), key, "the checks of the cases");
     let cases = suite.share().count() as u64;

@@ -227,7 +227,7 @@ fn unsure_of(report: &Report) -> String {
         None => {
             out += &wrapped(
                 7,
-                "must those solutions be run? If so, `judge doctor` shows what to install; if not, pass --skip-missing",
+                "must those programs be run? If so, `judge doctor` shows what to install; if not, pass --skip-missing",
             )
         }
     }

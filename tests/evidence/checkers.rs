@@ -219,8 +219,8 @@ fn package() -> crate::support::Site {
 fn verify_says_when_no_validator_really_checked_the_inputs() {
     let site = package();
     site.file("k/input_validators/v.viva", "<n>;");
-    site.judge("verify k").exits(0).prints("the inputs were not checked").lacks("inputs checked");
-    assert_eq!(site.report("verify k", 0)["checked"][0]["by_validator"], false);
+    site.judge("verify k").exits(3).prints("the inputs were not checked").lacks("inputs checked");
+    assert_eq!(site.report("verify k --skip-missing", 0)["checked"][0]["by_validator"], false);
     site.file("k/input_validators/v.sh", "exit 42").judge("verify k").exits(0).prints("junk would pass it too");
 }
 
