@@ -1,5 +1,7 @@
 //! The searches' policy, on the fake machine.
 
+mod admission;
+mod counting;
 mod faults;
 mod guessing;
 mod matrix;
