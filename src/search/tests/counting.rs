@@ -1,6 +1,7 @@
 //! The evidence by itself: what it counts, and the edges of its conclusion.
 
 use super::*;
+use crate::base::notice::{Notice, was_said};
 use crate::search::admit::{Limit, Rejection};
 use crate::search::evidence::{Budget, Coverage, Evidence, Seen, Step, Tried};
 
@@ -209,4 +210,22 @@ fn a_size_is_reached_by_an_input_that_came_at_a_smaller_one() {
         sized.add(Tried { input, ..tried(Step::Passed(None), size) }).unwrap();
         assert!(ending(&sized).contains(expected), "{}", ending(&sized));
     }
+}
+
+#[test]
+fn the_first_sure_finding_is_kept_and_outranks_a_later_fault() {
+    let rig = sums(Rig::new(), &[&[1]]);
+    rig.file("input.spec", SMALL_SPEC).program("a.bash", wrong_if(|list| list.len() > 1));
+    let [first, second] = [(); 2].map(|()| exhaust(&rig, &rig.problem(), "a.bash", Ask::default()).unwrap());
+    assert_eq!(first.finding.as_ref().unwrap().position, first.result.cases[0].position);
+    let mut failed = evidence(None, None);
+    [first, second].into_iter().for_each(|own| failed.fall_back_on(own.finding.unwrap()).unwrap());
+    reject(&mut failed, 1, || Rejection::Unanswered(Limit::CannotBeDrawn("no input".into())));
+    assert_eq!((ending(&failed).as_str(), failed.finding().is_some(), failed.judged), ("failed", true, 1));
+}
+
+#[test]
+fn a_refusal_is_noted() {
+    reject(&mut evidence(None, None), 1, refusal);
+    assert!(was_said(|notice| matches!(notice, Notice::ValidatorFilters { .. })));
 }

@@ -219,3 +219,21 @@ fn exhaust_lists_likely_failures_if_there_are_any_and_else_the_least_doubtful() 
     let failed = run().unwrap();
     assert_eq!((found(&failed), failed.result.cases.len()), (vec![3, 2, 1], 1));
 }
+
+#[test]
+fn a_stored_failure_that_is_too_large_to_read_still_outranks_a_doubtful_one() {
+    let long = [7; 1500];
+    let rig = sums(Rig::new(), &[SAMPLES[0], SAMPLES[1], &long]);
+    rig.program("a.bash", wrong_if(move |list| list == long || list.contains(&0)));
+    let failed = search(&rig, 1500, &[]).unwrap();
+    assert_eq!(record(&failed).failed_case.as_deref(), Some("3"));
+    assert_eq!(status(&Ok(failed)), 1);
+}
+
+#[test]
+fn a_slow_doubtful_input_that_is_judged_at_last_is_no_longer_set_aside() {
+    let rig = sums(Rig::new(), &[&[5, 1, 7], &[9, 8, 2, 4, 6, 1]]);
+    rig.program("a.bash", adder(|list| (list == [1, 1, 1]).then(hang)));
+    let searched = exhaust(&rig, &rig.problem(), "a.bash", Ask { size: Some(3), ..Ask::default() }).unwrap();
+    assert_eq!((found(&searched), record(&searched).set_aside), (vec![1, 1, 1], 0));
+}
