@@ -183,6 +183,8 @@ impl Spec {
 
     /// Every legal input, if there are at most so many.
     pub fn all_inputs(&self, most: usize) -> Option<Enumeration> {
+        // A count that can be higher than that nearly always means more inputs, and finding out would be slow.
+        self.largest_size().ok().filter(|&size| size <= most as u64)?;
         enumerate::enumerate_at_most(self.plan(), self.guide().ok()?, Some(u64::MAX), most)
             .ok()
             .filter(|all| all.complete)

@@ -37,18 +37,18 @@ pub enum Source {
 /// A line of the layout, with the lines that are indented under it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Block {
-    pub shape: Shape,
+    pub shape: BlockKind,
     pub origin: Origin,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Shape {
+pub enum BlockKind {
     Line(Vec<Item>),
     Repeat {
         rounds: Rounds,
         body: Vec<Block>,
     },
-    /// Each alternative is a [`Shape::Line`].
+    /// Each alternative is a [`BlockKind::Line`].
     OneOf(Vec<Block>),
 }
 
@@ -274,15 +274,15 @@ impl Origin {
 }
 
 impl Block {
-    pub fn new(shape: Shape) -> Self {
+    pub fn new(shape: BlockKind) -> Self {
         Self { shape, origin: Origin::default() }
     }
 
     /// The blocks that are indented under it.
     pub fn children(&self) -> &[Self] {
         match &self.shape {
-            Shape::Line(_) => &[],
-            Shape::Repeat { body: children, .. } | Shape::OneOf(children) => children,
+            BlockKind::Line(_) => &[],
+            BlockKind::Repeat { body: children, .. } | BlockKind::OneOf(children) => children,
         }
     }
 

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display, Formatter, Write};
 
-use super::model::{Block, Constraint, Expr, Item, Model, Operator, Origin, Relation, Rounds, Rule, Shape};
+use super::model::{Block, BlockKind, Constraint, Expr, Item, Model, Operator, Origin, Relation, Rounds, Rule};
 use super::number::{MOST_DIGITS, Number};
 use super::pattern::{Letters, Pattern};
 
@@ -28,11 +28,11 @@ fn quoted(text: &str) -> String {
 fn blocks(out: &mut Formatter, depth: usize, layout: &[Block]) -> fmt::Result {
     for block in layout {
         let text = match &block.shape {
-            Shape::Line(items) => joined(items, " "),
-            Shape::Repeat { rounds: Rounds::Count(count), .. } => format!("repeat {count}:"),
-            Shape::Repeat { rounds: Rounds::UntilLine(last), .. } => format!("repeat until {}:", quoted(last)),
-            Shape::Repeat { rounds: Rounds::UntilEnd, .. } => "repeat until end:".into(),
-            Shape::OneOf(_) => "one of:".into(),
+            BlockKind::Line(items) => joined(items, " "),
+            BlockKind::Repeat { rounds: Rounds::Count(count), .. } => format!("repeat {count}:"),
+            BlockKind::Repeat { rounds: Rounds::UntilLine(last), .. } => format!("repeat until {}:", quoted(last)),
+            BlockKind::Repeat { rounds: Rounds::UntilEnd, .. } => "repeat until end:".into(),
+            BlockKind::OneOf(_) => "one of:".into(),
         };
         line(out, depth, text, &block.origin)?;
         blocks(out, depth + 1, block.children())?;

@@ -1,6 +1,6 @@
 //! How a spec was understood, for its writer to check at a glance.
 
-use super::model::{Block, Constraint, Expr, Function, Group, Item, Model, Operator, Rounds, Shape};
+use super::model::{Block, BlockKind, Constraint, Expr, Function, Group, Item, Model, Operator, Rounds};
 use super::number::Number;
 use super::plan::{Ending, Kind, Kinds, Plan, ROOT, ScopeId};
 use super::{Spec, guards};
@@ -35,9 +35,9 @@ fn layout(blocks: &[Block], separator: &str) -> String {
         other => other.to_string(),
     };
     let block = |block: &Block| match &block.shape {
-        Shape::Line(items) => Vec::from_iter(items.iter().map(item)).join(" "),
-        Shape::OneOf(alternatives) => layout(alternatives, " or "),
-        Shape::Repeat { rounds, body } => match (rounds, layout(body, " / ")) {
+        BlockKind::Line(items) => Vec::from_iter(items.iter().map(item)).join(" "),
+        BlockKind::OneOf(alternatives) => layout(alternatives, " or "),
+        BlockKind::Repeat { rounds, body } => match (rounds, layout(body, " / ")) {
             (Rounds::Count(count), body) => format!("{} times ({body})", written_out(count)),
             (Rounds::UntilLine(last), body) => format!("({body}) until {}", Item::Fixed(last.clone())),
             (Rounds::UntilEnd, body) => format!("({body}) until the end"),

@@ -225,3 +225,12 @@ fn a_spec_whose_largest_inputs_are_huge_is_searched_as_far_as_is_practical() {
     let outcome = site.judge("stress a.sh --seed 1 --duration 1");
     assert!(matches!(outcome.code, Some(0 | 3)), "{}", outcome.stderr);
 }
+
+#[test]
+fn a_long_word_with_a_count_in_its_pattern_holds_up_no_search() {
+    let site = Site::new();
+    site.file("input.spec", "n k\ns\n1 <= k <= n <= 2*10^5\n|s| = n\ns ~ 0*(10{k}0*)*(10*)?\n").file("a.sh", "wc -l");
+
+    site.judge("stress a.sh --seed 1 --count 25").exits(0);
+    site.file("b.sh", "cat | wc -l").judge("exhaust a.sh --reference b.sh --shard 1/300").exits(0);
+}

@@ -5,10 +5,14 @@ use super::narrow::{Outwards, window};
 use crate::guide::Guide;
 use crate::interval::Interval;
 use crate::number::{MOST_DIGITS, Number};
+use crate::pattern::Pattern;
 use crate::plan::{Kind, Plan, ScopeId, SlotId, Word};
 use crate::state::{State, Value};
 use crate::write::{Chooser, Stuck, write};
 use judge_primitives::random::Random;
+
+/// Matching a word of up to this many letters counts as no work.
+const SHORT_WORD: usize = 32;
 
 /// A decision with no more options than this has them counted exactly by an estimate.
 const COUNTED_OPTIONS: usize = 32;
@@ -185,12 +189,14 @@ impl<'a> Search<'a> {
         let (pattern, length) = (whole.with_first_letters(self.size as usize, word.named), state.count_in(word.length));
         self.is_narrowed[slot.0] |= pattern != whole && length > 0;
         let (alphabet, mut letters): (Vec<u8>, Vec<u8>) = (pattern.alphabet().iter().collect(), Vec::new());
+        let is_one_class = matches!(&pattern, Pattern::Repeat { piece, .. } if matches!(**piece, Pattern::Letter(_)));
         let (guide, spelling) = (self.guide, word.letter.map(|letter| self.plan[letter].scope));
         spelling.into_iter().for_each(|scope| state.open(scope));
         for place in 0..length {
             letters.push(0);
-            // Looking at the letters so far is work too.
-            self.steps_left = self.steps_left.saturating_sub(place as u64 / 16);
+            // Looking at the letters so far is work too, and a pattern of several pieces looks at all that are to come.
+            let work = if is_one_class { place / 16 } else { length.saturating_sub(SHORT_WORD) };
+            self.steps_left = self.steps_left.saturating_sub(work as u64);
             let taken = self.decide(alphabet.len(), |rank| {
                 letters[place] = alphabet[rank];
                 pattern.can_complete(&letters, length)

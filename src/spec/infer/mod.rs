@@ -39,7 +39,7 @@ use self::example::{Example, MOST_BLANK_ENDS, trimmed_lines};
 use self::guess::Guess;
 use self::table::Table;
 use self::writer::Writer;
-use super::model::{Block, Shape};
+use super::model::{Block, BlockKind};
 use super::{Clues, Rings, Spec};
 
 /// How many outlines are taken as far as a spec before giving up.
@@ -109,7 +109,7 @@ impl Spec {
     /// legal may depend on those before it in ways that no guess sees, as when only what was added may be removed.
     pub fn has_operations(&self) -> bool {
         fn is_within(blocks: &[Block]) -> bool {
-            blocks.iter().any(|block| matches!(block.shape, Shape::OneOf(_)) || is_within(block.children()))
+            blocks.iter().any(|block| matches!(block.shape, BlockKind::OneOf(_)) || is_within(block.children()))
         }
         is_within(&self.model().layout)
     }

@@ -5,7 +5,7 @@ use super::outline::{Field, Form, Length, Times};
 use super::ranges::Bounds;
 use super::table::{ColumnId, Kind};
 use super::words::Spelling;
-use crate::model::{Block, Constraint, Expr, Item, Model, Operator, Rounds, Rule, Shape, Source};
+use crate::model::{Block, BlockKind, Constraint, Expr, Item, Model, Operator, Rounds, Rule, Source};
 
 pub struct Writer<'a> {
     pub guess: &'a Guess<'a>,
@@ -99,7 +99,7 @@ impl<'a> Writer<'a> {
             Times::UntilLast => Rounds::UntilLine(self.guess.table.last_line.clone()),
             Times::UntilEnd => Rounds::UntilEnd,
         };
-        Block::new(Shape::Repeat { rounds, body })
+        Block::new(BlockKind::Repeat { rounds, body })
     }
 
     fn line(&self, section: usize, alternative: usize) -> Block {
@@ -116,7 +116,7 @@ impl<'a> Writer<'a> {
         if items.is_empty() {
             items.push(Item::Fixed(String::new()));
         }
-        Block::new(Shape::Line(items))
+        Block::new(BlockKind::Line(items))
     }
 
     /// A fixed word cannot be named in a constraint, so the keywords that need something to look at share a name.
@@ -127,9 +127,9 @@ impl<'a> Writer<'a> {
         order.sort_by_key(|&index| alternatives[index].keyword);
         let mut lines: Vec<Block> = order.into_iter().map(|index| self.line(section, index)).collect();
         if !looking.is_empty() {
-            lines.push(Block::new(Shape::Line(vec![Item::Token(self.looking_name(section))])));
+            lines.push(Block::new(BlockKind::Line(vec![Item::Token(self.looking_name(section))])));
         }
-        Block::new(Shape::OneOf(lines))
+        Block::new(BlockKind::OneOf(lines))
     }
 
     fn section(&self, index: usize) -> Block {

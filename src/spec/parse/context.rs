@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::model::{Block, Constraint, Expr, Item, Model, Rounds, Shape};
+use crate::model::{Block, BlockKind, Constraint, Expr, Item, Model, Rounds};
 use crate::pattern::Pattern;
 use crate::plan::Kinds;
 use judge_primitives::random::Random;
@@ -57,13 +57,13 @@ impl Context {
             |count: Option<&Expr>| Place { counts: [&around.counts[..], &[count.cloned()]].concat(), ..*around };
         for block in layout {
             match &block.shape {
-                Shape::OneOf(alternatives) => self.add_places(alternatives, around),
-                Shape::Repeat { rounds, body } => {
+                BlockKind::OneOf(alternatives) => self.add_places(alternatives, around),
+                BlockKind::Repeat { rounds, body } => {
                     let count = if let Rounds::Count(count) = rounds { Some(count) } else { None };
                     let is_in_test = around.is_in_test || (around.counts.is_empty() && self.are_tests(count, body));
                     self.add_places(body, &Place { is_in_test, ..within(count) });
                 }
-                Shape::Line(items) => self.places.extend(items.iter().filter_map(|item| match item {
+                BlockKind::Line(items) => self.places.extend(items.iter().filter_map(|item| match item {
                     Item::Token(name) => Some((name.clone(), around.clone())),
                     Item::List { name, length } => Some((name.clone(), within(Some(length)))),
                     Item::Fixed(_) => None,

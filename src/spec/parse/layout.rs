@@ -5,7 +5,7 @@ use winnow::prelude::*;
 
 use super::expression::sum;
 use super::input::{Input, Parsed, complain, expect, spaces, takes, takes_word, text, word};
-use crate::model::{Expr, Item, Rounds, Shape};
+use crate::model::{BlockKind, Expr, Item, Rounds};
 
 fn rounds(input: &mut Input) -> Parsed<Rounds> {
     if !takes_word(input, "until")? {
@@ -63,22 +63,22 @@ fn item(input: &mut Input) -> Parsed<Item> {
 }
 
 /// A `repeat` or a `one of` comes back with nothing under it yet.
-pub fn shape(input: &mut Input) -> Parsed<Shape> {
+pub fn shape(input: &mut Input) -> Parsed<BlockKind> {
     if takes_word(input, "repeat")? {
         let rounds = rounds(input)?;
         expect(input, ":", "end the line with a colon, and indent what is repeated")?;
-        return Ok(Shape::Repeat { rounds, body: Vec::new() });
+        return Ok(BlockKind::Repeat { rounds, body: Vec::new() });
     }
     if input.split([' ', ':']).filter(|word| !word.is_empty()).eq(["one", "of"]) {
         (word, word).parse_next(input)?;
         expect(input, ":", "end the line with a colon, and indent the alternatives")?;
-        return Ok(Shape::OneOf(Vec::new()));
+        return Ok(BlockKind::OneOf(Vec::new()));
     }
     let mut items = Vec::new();
     loop {
         spaces(input)?;
         if input.is_empty() && !items.is_empty() {
-            return Ok(Shape::Line(items));
+            return Ok(BlockKind::Line(items));
         }
         items.push(item(input)?);
     }

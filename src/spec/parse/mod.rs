@@ -39,7 +39,7 @@ use self::input::{Complaint, Input, Parsed, Progress, complain, spaces};
 use self::plain::{Plain, quoted_length};
 use self::reading::{Reading, Style};
 use super::mistake::Mistake;
-use super::model::{Block, Constraint, Group, Model, Origin, Rule, Shape, Source};
+use super::model::{Block, BlockKind, Constraint, Group, Model, Origin, Rule, Source};
 use super::plan::Plan;
 use judge_primitives::units::{Size, thousands};
 
@@ -184,7 +184,7 @@ fn blocks(lines: &mut Lines, outer: Option<usize>, depth: usize, draft: &mut Dra
         let numbered =
             |(name, first)| Rule { constraint: Constraint::Numbered { name, first }, origin: origin.clone() };
         draft.model.rules.extend(reading.notes.take().numberings.into_iter().map(numbered));
-        if let Shape::Repeat { body: children, .. } | Shape::OneOf(children) = &mut shape {
+        if let BlockKind::Repeat { body: children, .. } | BlockKind::OneOf(children) = &mut shape {
             if depth == DEEPEST {
                 return Err(Mistake::of(&origin, format!("blocks may nest {DEEPEST} deep"), "flatten the layout"));
             }

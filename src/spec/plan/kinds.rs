@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::model::{Block, Constraint, Expr, Function, Item, Model, Operator, Relation, Shape};
+use crate::model::{Block, BlockKind, Constraint, Expr, Function, Item, Model, Operator, Relation};
 use crate::pattern::{Letters, Pattern};
 
 #[derive(Debug, Default)]
@@ -83,7 +83,7 @@ impl Kinds {
 
     fn add_names(&mut self, layout: &[Block]) {
         for block in layout {
-            let Shape::Line(items) = &block.shape else {
+            let BlockKind::Line(items) = &block.shape else {
                 self.add_names(block.children());
                 continue;
             };

@@ -4,7 +4,7 @@ use super::lower::{Sort, Surroundings};
 use super::term::Term;
 use super::{Branch, Builder, Ending, Event, Field, Kind, Node, OriginId, ROOT, Scope, ScopeId, Slot, SlotId, Word};
 use crate::mistake::Mistake;
-use crate::model::{Block, Expr, Item, Rounds, Shape};
+use crate::model::{Block, BlockKind, Expr, Item, Rounds};
 use crate::pattern::Letters;
 
 /// The most slots that a layout may have.
@@ -40,11 +40,11 @@ fn outline(fields: &[Field]) -> Outline<'_> {
 /// Whether the first block is sure to take a line of the input.
 fn starts_with_line(body: &[Block]) -> bool {
     body.first().is_some_and(|first| match &first.shape {
-        Shape::Repeat { rounds: Rounds::Count(Expr::Integer(count)), body } => {
+        BlockKind::Repeat { rounds: Rounds::Count(Expr::Integer(count)), body } => {
             count.is_positive() && starts_with_line(body)
         }
-        Shape::Repeat { .. } => false,
-        Shape::Line(_) | Shape::OneOf(_) => true,
+        BlockKind::Repeat { .. } => false,
+        BlockKind::Line(_) | BlockKind::OneOf(_) => true,
     })
 }
 
@@ -208,7 +208,7 @@ impl Builder {
         let choice = self.add_slot(site, "the alternative".into(), Kind::Choice);
         let mut lines: Vec<Vec<Field>> = Vec::new();
         for (index, Block { shape, origin }) in alternatives.iter().enumerate() {
-            let Shape::Line(items) = shape else {
+            let BlockKind::Line(items) = shape else {
                 return Err(Mistake::of(origin, "an alternative must be a single line", "use a list for what repeats"));
             };
             let site = Site { branch: Some(Branch { choice, index }), origin: self.origin(origin), ..site };
@@ -246,14 +246,14 @@ impl Builder {
         let origin = &block.origin;
         let site = Site { scope, branch: None, origin: self.origin(origin) };
         match &block.shape {
-            Shape::Line(items) => self.fields(site, items).map(Node::Line),
-            Shape::OneOf(alternatives) => self.one_of(site, alternatives),
-            Shape::Repeat { rounds: Rounds::UntilEnd, .. } if !ends_input => Err(Mistake::of(
+            BlockKind::Line(items) => self.fields(site, items).map(Node::Line),
+            BlockKind::OneOf(alternatives) => self.one_of(site, alternatives),
+            BlockKind::Repeat { rounds: Rounds::UntilEnd, .. } if !ends_input => Err(Mistake::of(
                 origin,
                 "nothing can follow `repeat until end`",
                 "put it last, and not in another block",
             )),
-            Shape::Repeat { rounds, body } => self.repeat(site, rounds, body),
+            BlockKind::Repeat { rounds, body } => self.repeat(site, rounds, body),
         }
     }
 }

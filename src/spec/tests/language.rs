@@ -1,7 +1,7 @@
 //! What the text of a spec means, and what is said about one that is wrong.
 
 use super::{Spec, spec, text};
-use crate::model::{Block, Constraint, Expr, Item, Model, Relation, Rule, Shape};
+use crate::model::{Block, BlockKind, Constraint, Expr, Item, Model, Relation, Rule};
 
 #[track_caller]
 fn reads_as(pasted: &str, tidy: &str) {
@@ -67,7 +67,7 @@ fn the_mark_of_a_guess_is_kept_for_each_line() {
 #[test]
 fn code_can_make_a_spec() {
     let bound = Constraint::Holds(Expr::compare(Expr::name("n"), Relation::AtMost, Expr::integer(9)));
-    let layout = vec![Block::new(Shape::Line(vec![Item::Token("n".into())]))];
+    let layout = vec![Block::new(BlockKind::Line(vec![Item::Token("n".into())]))];
     let made = Spec::from_model(&Model { layout, rules: vec![Rule::new(bound)], groups: Vec::new() }).unwrap();
     assert_eq!(super::violation(&made, "10\n").unwrap(), "line 1, column 1: n is 10, which breaks `n <= 9`");
 }
