@@ -104,7 +104,7 @@ impl Asker<'_> {
                 let mend = format!("mend the reference, or make it `assert` its limits, then {}", again(&[]));
                 return Ok(question(
                     "is the reference's answer right?",
-                    [("yes", self.piped(trial, &["add"])?), ("no", mend)],
+                    [("yes", self.adding_command(trial)?), ("no", mend)],
                 ));
             }
             Some(Doubt::Wraps) => {
@@ -116,7 +116,7 @@ impl Asker<'_> {
             }
             _ => {}
         }
-        let keep = self.piped(trial, &["add"])?;
+        let keep = self.adding_command(trial)?;
         let likely = self.inputs.guess().and_then(|guess| guess.rings.spec(&guess.rings.likely()));
         let violation = likely.and_then(|spec| spec.validate(trial.input.reader()).ok()?);
         if let Some((text, rule)) = violation.as_ref().and_then(|own| wording(own).zip(own.constraint.as_ref())) {
@@ -150,7 +150,7 @@ impl Asker<'_> {
         let path = match self.out {
             Some(out) => save::unsure_input(out, input)?,
             None => {
-                let name = format!("{}.unsure", &input.hash()?.to_hex()[..8]);
+                let name = save::unsure_name(input)?;
                 cache.write(Section::Data, &name, input)?;
                 cache.path(Section::Data, &name)
             }
@@ -158,9 +158,9 @@ impl Asker<'_> {
         Ok(Err(shell_line([typed(&path)])))
     }
 
-    /// A command of `judge` for this problem, with the input on its standard input.
-    fn piped(&self, trial: &Trial, command: &[&str]) -> Result<String> {
-        let mut words = Vec::from_iter(["judge"].iter().chain(command).map(|word| word.to_string()));
+    /// The command that adds the input to this problem as a case.
+    fn adding_command(&self, trial: &Trial) -> Result<String> {
+        let mut words: Vec<String> = vec!["judge".into(), "add".into()];
         words.extend(self.args.problem.iter().flat_map(|name| ["-p".into(), typed(name)]));
         words.extend(self.args.options.words());
         Ok(match self.typed_or_filed(trial)? {

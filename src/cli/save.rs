@@ -35,9 +35,13 @@ pub fn command_with(fresh_seed: Option<u64>, dropped: &[&str], added: &[&str]) -
     text::shell_line(words.iter().map(String::as_str).chain(added.iter().copied()))
 }
 
-/// Saves an input that may be illegal, under a name that no command takes for a case.
+/// The name for an input that may be illegal, which no command takes for a case.
+pub fn unsure_name(input: &Blob) -> Result<String> {
+    Ok(format!("{}.unsure", &input.hash()?.to_hex()[..8]))
+}
+
 pub fn unsure_input(folder: &Path, input: &Blob) -> Result<PathBuf> {
-    let path = folder.join(format!("{}.unsure", &input.hash()?.to_hex()[..8]));
+    let path = folder.join(unsure_name(input)?);
     files::create(&path, input).map(|_| path)
 }
 

@@ -11,8 +11,7 @@ pub fn conclude(result: &mut SolutionResult, terms: &Terms, is_shard: bool) {
     if result.search.is_some() && result.unsure.is_empty() {
         result.unsure.extend(excuse.clone());
     }
-    // A search lists a doubtful failure too, and it is no verdict.
-    if result.search.is_some() && !result.unsure.is_empty() {
+    if result.is_unsure_search() {
         (result.verdict, result.ok) = (None, false);
         return;
     }

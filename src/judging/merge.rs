@@ -100,7 +100,7 @@ fn joined(parts: &[&SolutionResult]) -> SolutionResult {
     // A search reports a stored case only if nothing else fails, and a doubtful failure only if no sure one does.
     let rank = |part: &SolutionResult| {
         let is_stored = part.search.as_ref().is_some_and(|search| search.failed_case.is_some());
-        (part.search.is_some() && !part.unsure.is_empty(), is_stored)
+        (part.is_unsure_search(), is_stored)
     };
     let best = parts.iter().copied().filter(|part| !part.cases.is_empty()).min_by_key(|part| rank(part));
     let listed = parts.iter().filter(|part| best.is_none_or(|best| rank(best) == rank(part)) || first.search.is_none());

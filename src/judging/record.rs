@@ -235,6 +235,11 @@ impl SolutionResult {
         self.cases.iter().filter(|case| case.failed())
     }
 
+    /// Whether any failure that it lists is a doubtful one, and no verdict.
+    pub fn is_unsure_search(&self) -> bool {
+        self.search.is_some() && !self.unsure.is_empty()
+    }
+
     /// Whether it surely did not do as it should.
     pub fn has_failed(&self) -> bool {
         !self.ok && self.unsure.is_empty()

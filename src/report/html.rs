@@ -61,7 +61,7 @@ fn peaks(result: &SolutionResult) -> Option<Value> {
 }
 
 fn solution(result: &SolutionResult, groups: &[&str], most_failures: usize) -> Value {
-    let is_doubtful = result.search.is_some() && !result.unsure.is_empty();
+    let is_doubtful = result.is_unsure_search();
     let (cases, own): (Vec<&CaseResult>, _) =
         (result.cases.iter().filter(|_| !is_doubtful).collect(), by_group(result));
     let cells = groups.iter().map(|name| {

@@ -59,8 +59,7 @@ fn of_solution(result: &SolutionResult, changes: Option<&Changes>) -> TestSuite 
     let is_blamed = result.has_failed() && (changes.is_none() || result.has_judge_error());
     let name = escape_line(format!("{}/{}", result.problem, result.solution));
     // A search that is unsure lists an input that may be illegal.
-    let (doubtful, judged): (Vec<_>, Vec<_>) =
-        result.cases.iter().partition(|_| result.search.is_some() && !result.unsure.is_empty());
+    let (doubtful, judged): (Vec<_>, Vec<_>) = result.cases.iter().partition(|_| result.is_unsure_search());
     let mut tests: Vec<TestCase> =
         judged.into_iter().chain(&result.unjudged).map(|case| of_case(case, is_blamed, &standing(result))).collect();
     // What no single case shows: a compile error, a wrong solution that passes, a search that found nothing.

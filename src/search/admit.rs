@@ -233,7 +233,7 @@ impl<'a> Admission<'a> {
         };
         let confirmed = self.answered_again(slot, trial)?;
         if let (Admitted::Ready(trial), Some(_)) = (&confirmed, self.doubted_rings())
-            && let Some(reason) = checks.objection(slot, trial, doubts)?
+            && let Some(reason) = checks.objection(slot, &self.sanitized_reference, trial, doubts)?
         {
             return Ok(Admitted::Rejected(Rejection::SetAside { reason, stalls: false }));
         }

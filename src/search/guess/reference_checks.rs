@@ -64,10 +64,8 @@ pub struct ReferenceChecks<'a> {
     problem: &'a Problem,
     /// None if there is no program to watch.
     reference: Option<&'a Reference>,
-
     usual_misreadings: Vec<Misreading>,
     usual_oddities: Vec<Oddity>,
-    sanitized: SanitizedReference,
     /// How long the reference gets on an input that may be illegal.
     pub preview_time: Duration,
     /// In bytes.
@@ -80,10 +78,8 @@ impl<'a> ReferenceChecks<'a> {
         let mut checks = Self {
             problem,
             reference: reference.filter(|_| !problem.jury.is_conversation()),
-
             usual_misreadings: Vec::new(),
             usual_oddities: Vec::new(),
-            sanitized: SanitizedReference::default(),
             largest_sample: 0,
             preview_time: LEAST_PREVIEW,
         };
@@ -132,7 +128,13 @@ impl<'a> ReferenceChecks<'a> {
     }
 
     /// Why the reference's answer to a trial means nothing, if it does not. Lesser signs are added to `doubts`.
-    pub fn objection(&self, slot: &mut Slot, trial: &Trial, doubts: &mut Vec<Doubt>) -> Result<Option<String>> {
+    pub fn objection(
+        &self,
+        slot: &mut Slot,
+        sanitized: &SanitizedReference,
+        trial: &Trial,
+        doubts: &mut Vec<Doubt>,
+    ) -> Result<Option<String>> {
         let Some(title) = self.reference.map(|reference| reference.tool().title()) else { return Ok(None) };
         for misreading in self.misreadings(slot, trial)? {
             if misreading != Misreading::StopsShort {
@@ -140,12 +142,8 @@ impl<'a> ReferenceChecks<'a> {
             }
             doubts.push(Doubt::Reference(format!("{title} leaves part of it unread")));
         }
-        if let Some(objection) = self
-            .sanitized
-            .get(slot, self.problem)?
-            .map(|checks| checks.objection(slot, self.problem, trial))
-            .transpose()?
-            .flatten()
+        if let Some(checks) = sanitized.get(slot, self.problem)?
+            && let Some(objection) = checks.objection(slot, self.problem, trial)?
         {
             return Ok(Some(format!("under the sanitizers {title} fails: {}", objection.lines().next().unwrap_or(""))));
         }
