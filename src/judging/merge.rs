@@ -82,6 +82,7 @@ fn joined(parts: &[&SolutionResult]) -> SolutionResult {
         message: first.message.clone(),
         total: first.total.map(|total| total.saturating_sub(refused_at.len() as u64)),
         basis: Basis::joined(parts.iter().map(|part| &part.basis)),
+        unlike_site: first.unlike_site.clone(),
         time_limit_ms: first.time_limit_ms,
         memory_limit_kib: first.memory_limit_kib,
         search: first.search.as_ref().map(|search| Search {

@@ -86,4 +86,6 @@ fn a_time_out_is_unsure_where_the_sites_faster_language_is_missing() {
     site.judge("test slow.py -t 0.2 --no-explain").exits(1);
     site.judge("test slow.py -t 0.2 --no-explain --site icpc").exits(3).prints("which is faster and is not installed");
     site.judge("test wrong.py --no-explain --site icpc").exits(1);
+    site.file("../1.json", site.report("test slow.py -t 0.2 --no-explain --site icpc --shard 1/1", 3).to_string());
+    site.judge("merge ../1.json").exits(3);
 }
