@@ -91,7 +91,7 @@ fn a_pass_that_poj_could_not_compile_stays_a_pass_with_a_note() {
         site.judge("test new.cpp -p p").exits(0).says("POJ could not compile it (new.cpp:3").says("--site poj");
     }
     assert_eq!(site.report("test new.cpp -p p", 0)["results"][0]["diagnosis"]["notes"].as_array().unwrap().len(), 1);
-    site.judge("test old.cpp -p p").exits(0).lacks("POJ");
+    site.judge("test old.cpp -p p").exits(0).lacks_word("POJ");
 }
 
 #[test]

@@ -18,7 +18,7 @@ fn reply(site: &Site, report: &serde_json::Value, answer: &str) -> Outcome {
 #[test]
 fn a_doubtful_failure_is_no_verdict_in_any_report() {
     let (site, stress) = (sums("x += x == 0"), format!("stress a.c {SEARCH} --count 500"));
-    site.judge(&format!("{stress} --html page.html")).exits(3).prints("UNSURE a.c").prints(" be 0?").lacks("WA");
+    site.judge(&format!("{stress} --html page.html")).exits(3).prints("UNSURE a.c").prints(" be 0?").lacks_word("WA");
     let page = site.read("page.html");
     assert!(page.contains("no sample has a 0") && page.contains(">unsure<") && !page.contains(">WA<"));
     site.judge(&format!("{stress} --format junit"))

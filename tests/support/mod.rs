@@ -153,7 +153,16 @@ impl Outcome {
     /// On neither stream.
     #[track_caller]
     pub fn lacks(&self, text: &str) -> &Self {
+        assert!(text.len() > 3 || !text.chars().all(char::is_alphanumeric), "use lacks_word for {text:?}");
         assert!(!self.stdout.contains(text) && !self.stderr.contains(text), "unwanted {text:?}\n{}", self.both());
+        self
+    }
+
+    /// As `lacks`, for a word so short that a temporary folder's random name may hold its letters.
+    #[track_caller]
+    pub fn lacks_word(&self, word: &str) -> &Self {
+        let has_it = |text: &str| text.split(|letter: char| !letter.is_alphanumeric()).any(|other| other == word);
+        assert!(!has_it(&self.stdout) && !has_it(&self.stderr), "unwanted {word:?}\n{}", self.both());
         self
     }
 

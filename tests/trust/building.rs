@@ -86,7 +86,7 @@ fn a_missing_compiler_is_not_a_compile_error() {
     let site = echo();
     let mut command = site.case("1", "1\n", "1\n").command("test echo.c");
     command.env("PATH", site.path("empty"));
-    Outcome::of(command, "").exits(2).says("install gcc").lacks("CE");
+    Outcome::of(command, "").exits(2).says("install gcc").lacks_word("CE");
 }
 
 #[test]

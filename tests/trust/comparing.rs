@@ -103,5 +103,5 @@ fn a_broken_checker_is_never_the_solutions_fault() {
         assert_cases(&site.report(&format!("test echo.c --checker {checker}"), 2), &[("JE", "")]);
     }
     let shown = site.file("typo.c", "int main(void) { retrun 0; }").judge("test echo.c --checker typo.c");
-    assert!(format!("{}{}", shown.exits(2).lacks("WA").stdout, shown.stderr).contains("retrun"));
+    assert!(format!("{}{}", shown.exits(2).lacks_word("WA").stdout, shown.stderr).contains("retrun"));
 }

@@ -107,7 +107,7 @@ fn a_full_disk_is_no_compile_error_and_spoils_nothing() {
     shell.args(["--map-root-user", "--mount", "sh", "-c", steps, JUDGE]);
     let shown = Outcome::of(shell, "");
     shown.prints("full echo.c: 2").prints("freed echo.c: 0").prints("full b.c: 2").prints("freed b.c: 0");
-    shown.says("no space left").lacks("CE");
+    shown.says("no space left").lacks_word("CE");
 }
 
 #[test]
@@ -116,7 +116,7 @@ fn a_file_size_limit_on_the_harness_is_not_held_against_the_solution() {
     site.judge("test actor.c").exits(0);
     let mut shell = site.program("sh");
     shell.args(["-c", "ulimit -f 100 && exec \"$0\" test actor.c", JUDGE]);
-    Outcome::of(shell, "").exits(2).says("ulimit -f").lacks("RE");
+    Outcome::of(shell, "").exits(2).says("ulimit -f").lacks_word("RE");
 }
 
 #[test]

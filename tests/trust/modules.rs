@@ -83,7 +83,7 @@ fn bash_finds_the_files_that_it_sources() {
 fn no_answer_is_copied_with_a_solution() {
     let site = Site::new();
     site.case("p/1", "", "1\n").file("p/main.sh", "cat ./1.ans \"$(dirname \"$0\")/1.ans\" | head -1\n");
-    site.judge("test p p/main.sh -p p -t 30").exits(1).lacks("AC");
+    site.judge("test p p/main.sh -p p -t 30").exits(1).lacks_word("AC");
 }
 
 #[test]

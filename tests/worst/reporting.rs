@@ -27,7 +27,7 @@ fn a_quadratic_solution_gets_its_order_its_crossing_and_its_plots() {
 fn finding_nothing_is_no_proof_and_no_pass() {
     let site = site_with(SHORT_LIST, "");
     let text = site.judge("worst a.c --count 50 --seed 1 --html page.html");
-    text.exits(0).prints("the slowest of 50 inputs took").prints("no proof").prints("executed blocks").lacks("AC");
+    text.exits(0).prints("the slowest of 50 inputs took").prints("no proof").prints("executed blocks").lacks_word("AC");
     assert!(site.read("page.html").contains("no proof") && !site.read("page.html").contains("all as expected"));
     site.judge("worst a.c --count 5 --format junit").exits(0).prints("<testsuite");
 }
