@@ -23,6 +23,7 @@ use std::process::ExitCode;
 
 use base::error::Error;
 use judge_spec as spec;
+use judge_statement as statement;
 use judging::Status;
 use run::signals;
 

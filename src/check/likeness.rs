@@ -3,7 +3,7 @@
 //! An option is advised only if the output matches when it is compared again under that option. Failing that, the
 //! output may have the look of another example, which only a checker of the user's could accept.
 
-use super::{Compared, Comparison, Mode, Stock, Tolerance, compare};
+use super::{Compared, Comparison, Mode, Shared, Stock, Tolerance, compare};
 use crate::base::blob::Blob;
 use crate::base::error::Result;
 use crate::base::units::Size;
@@ -26,11 +26,15 @@ pub enum Likeness {
     OtherExample,
     /// Both share out the same items, in lists or lines that they count.
     OtherGrouping,
+    /// The problem has several right answers, and it has what they all share.
+    AmongSeveral,
+    /// Nothing says that the problem has only one, and it differs as another example would.
+    MayBeAmongSeveral,
 }
 
 type Row<'a> = Vec<&'a str>;
 
-fn rows(text: &str) -> Vec<Row<'_>> {
+pub fn rows(text: &str) -> Vec<Row<'_>> {
     text.lines().map(|line| Vec::from_iter(line.split_whitespace())).filter(|row| !row.is_empty()).collect()
 }
 
@@ -38,11 +42,11 @@ fn is_affirmation(token: &str) -> bool {
     AFFIRMATIONS.iter().any(|word| word.eq_ignore_ascii_case(token))
 }
 
-fn is_decision(token: &str) -> bool {
+pub fn is_decision(token: &str) -> bool {
     is_affirmation(token) || OTHER_DECISIONS.split(' ').any(|word| word.eq_ignore_ascii_case(token))
 }
 
-fn decisions(rows: &[Row]) -> Vec<String> {
+pub fn decisions(rows: &[Row]) -> Vec<String> {
     let firsts = rows.iter().map(|row| row[0]);
     let is_word = |row: &Row| matches!(row[..], [word] if word.chars().all(char::is_alphabetic));
     let mut words = Vec::from_iter(firsts.clone());
@@ -86,6 +90,10 @@ fn counted_letters(rows: &[Row]) -> Option<Vec<char>> {
     let mut letters = Vec::from_iter(items.flat_map(|item| item.chars()));
     letters.sort_unstable();
     ((counts_lines || counts_tokens) && letters.len() > 2).then_some(letters)
+}
+
+fn as_texts(answer: &Blob, output: &Blob, holds: impl Fn(&str, &str) -> bool) -> Result<bool> {
+    Ok(holds(&String::from_utf8_lossy(&answer.bytes()?), &String::from_utf8_lossy(&output.bytes()?)))
 }
 
 impl Likeness {
@@ -133,8 +141,21 @@ impl Likeness {
         Ok((letters.is_some() && letters == counted_letters(&got)).then_some(Self::OtherGrouping))
     }
 
+    /// The same for a problem whose right answers are many, and have this in common.
+    pub fn among_several(answer: &Blob, output: &Blob, shared: Shared) -> Result<Option<Self>> {
+        let is_ruled_out = as_texts(answer, output, |answer, output| shared.rules_out(answer, output))?;
+        Ok((!is_ruled_out).then_some(Self::AmongSeveral))
+    }
+
+    /// The same where it is not known whether they are many.
+    pub fn without_statement(answer: &Blob, output: &Blob) -> Result<Option<Self>> {
+        Ok((!as_texts(answer, output, Shared::is_plain_difference)?).then_some(Self::MayBeAmongSeveral))
+    }
+
     pub fn reason(self) -> &'static str {
         match self {
+            Self::AmongSeveral => "several answers are right, and only a checker can tell whether this is one",
+            Self::MayBeAmongSeveral => "nothing says that only one answer is right",
             Self::PassesWith(Stock::YesNo) | Self::PassesIgnoringCase => "only the letter case differs",
             Self::PassesWithin(_) => "its numbers are close to the answer's",
             Self::PassesWith(Stock::UnorderedLines) => "it has the answer's lines in another order",
@@ -157,7 +178,9 @@ impl Likeness {
             Self::PassesWithin(error) => format!("--tolerance {error:e}"),
             Self::PassesWith(Stock::UnorderedLines) => "--checker unordered-lines".into(),
             Self::PassesWith(Stock::UnorderedTokens) => "--checker unordered-tokens".into(),
-            Self::OtherExample | Self::OtherGrouping => "--checker YOUR_CHECKER".into(),
+            Self::OtherExample | Self::OtherGrouping | Self::AmongSeveral | Self::MayBeAmongSeveral => {
+                "--checker YOUR_CHECKER".into()
+            }
         }
     }
 
@@ -168,7 +191,10 @@ impl Likeness {
             Self::PassesIgnoringCase => "if any case is right,",
             Self::PassesWithin(_) => "if the statement allows that error,",
             Self::PassesWith(_) => "a checker may be needed: if any order is right,",
-            Self::OtherExample | Self::OtherGrouping => "if several answers are right, a checker may be needed:",
+            Self::AmongSeveral => return format!("{}; `judge new --checker` starts one", self.reason()),
+            Self::OtherExample | Self::OtherGrouping | Self::MayBeAmongSeveral => {
+                "if several answers are right, a checker may be needed:"
+            }
         };
         format!("{}; {condition} pass {}", self.reason(), self.option())
     }

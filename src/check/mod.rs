@@ -6,6 +6,7 @@ mod likeness;
 mod marks;
 mod number;
 mod scanner;
+mod shared;
 mod stock;
 
 use serde::{Deserialize, Serialize};
@@ -14,6 +15,7 @@ pub use self::compare::{Compared, Difference, compare, is_blank};
 pub use self::excerpt::{Excerpt, Extent};
 pub use self::likeness::Likeness;
 pub use self::number::Tolerance;
+pub use self::shared::Shared;
 pub use self::stock::Stock;
 
 /// What whitespace means.

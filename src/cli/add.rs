@@ -19,6 +19,9 @@ use crate::search::Maker;
 pub struct Args {
     /// The file that holds the input [default: standard input]
     input: Option<PathBuf>,
+    /// Add the input that the last search found
+    #[arg(long, conflicts_with = "input")]
+    last: bool,
     /// The file that holds the answer, or - to paste it [default: the oracle's]
     #[arg(long, value_name = "FILE")]
     answer: Option<PathBuf>,
@@ -45,23 +48,31 @@ pub fn run(args: &Args) -> Result<()> {
     }
     let is_stdin = |path: Option<&PathBuf>| path.is_none_or(|path| path.as_os_str() == "-");
     if args.answer.is_some()
+        && !args.last
         && is_stdin(args.answer.as_ref())
         && is_stdin(args.input.as_ref())
         && !std::io::stdin().is_terminal()
     {
         bail!("a pipe can carry the input or the answer, not both; give one as a file, or use --answer-text");
     }
-    let input = read_input(args.input.as_deref(), "input")?;
+    let input = (!args.last).then(|| read_input(args.input.as_deref(), "input")).transpose()?;
     let answer = args.answer.as_deref().map(|path| read_input(Some(path), "answer")).transpose()?;
     let answer = answer.or(args
         .answer_text
         .as_ref()
         .map(|text| (format!("{}\n", text.trim_end_matches('\n')).into(), "the answer".into())));
-    if input.0.is_empty() && args.input.is_none() {
+    if input.as_ref().is_some_and(|input| input.0.is_empty()) && args.input.is_none() {
         bail!("standard input is empty; paste or pipe the input, or name its file");
     }
     let session = Session::open(&args.run)?;
     let problem = session.load(&args.problem)?;
+    let (input, answer) = match input {
+        Some(input) => (input, answer),
+        None => {
+            let (input, known) = super::last::finding(&problem)?;
+            ((input, "the last finding".into()), answer.or(known.map(|known| (known, "its answer".into()))))
+        }
+    };
     let folder = args.out.clone().unwrap_or_else(|| problem.folder_for_new_cases());
     if problem.is_in_cache(&folder) {
         bail!("{} is not a folder of yours; name one with --out", problem.name);

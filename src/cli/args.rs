@@ -45,8 +45,8 @@ pub struct RunArgs {
 
 #[derive(Args)]
 pub struct SolutionArgs {
-    /// A source file or an executable
-    #[arg(value_name = "SOLUTION", required_unless_present = "command")]
+    /// A source file or an executable [default: the only source in this folder]
+    #[arg(value_name = "SOLUTION")]
     pub paths: Vec<PathBuf>,
     /// A command line to judge, such as 'pypy3 a.py'
     #[arg(long, value_name = "LINE")]
@@ -60,6 +60,13 @@ pub struct SolutionArgs {
 }
 
 impl SolutionArgs {
+    pub fn default_to_only_source(&mut self, options: &Options) -> Result<()> {
+        if self.paths.is_empty() && self.command.is_empty() {
+            self.paths.push(super::only_source::only_source(options)?);
+        }
+        Ok(())
+    }
+
     /// Fails if any solution is missing.
     pub fn existing(&self) -> Result<&[PathBuf]> {
         self.paths.iter().try_for_each(|path| std::fs::metadata(path).at("read", path).map(drop))?;

@@ -10,7 +10,9 @@ use super::{inputs, save, test};
 use crate::base::error::Result;
 use crate::judging::{Report, Shard, Status, build_all};
 use crate::run::Forks;
-use crate::search::{Exhaust, Inputs, affordable_inputs, enumerate};
+use crate::search::{Exhaust, Inputs, affordable_inputs, enumerate, enumerate_tests};
+
+const USUAL_FAILURES: usize = 5;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -22,9 +24,9 @@ pub struct Args {
     /// A further constraint on a spec, such as 'a<=3' or group=small
     #[arg(long, value_name = "WORD", allow_hyphen_values = true)]
     with: Vec<String>,
-    /// Stop a solution after N failed inputs; 0 = never
-    #[arg(long, value_name = "N", default_value_t = 5)]
-    max_failures: usize,
+    /// Stop a solution after N failed inputs; 0 = never [default: 5, or 1 where a file holds many tests]
+    #[arg(long, value_name = "N")]
+    max_failures: Option<usize>,
     /// Save the simplest failing inputs here, as cases
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
@@ -41,7 +43,9 @@ pub struct Args {
     output: OutputArgs,
 }
 
-pub fn run(args: &Args) -> Result<Status> {
+pub fn run(mut args: Args) -> Result<Status> {
+    args.solutions.default_to_only_source(&args.problem.options)?;
+    let args = &args;
     let (output, session) = (Output::new(&args.output, None)?, Session::for_search(&args.run, args.start.forks())?);
     let mut problem = session.problem(&args.problem, args.solutions.existing()?)?;
     let flavour = args.solutions.flavour(&mut problem);
@@ -50,7 +54,10 @@ pub fn run(args: &Args) -> Result<Status> {
     Inputs::require_sound(pool, &problem)?;
     let inputs = Inputs::to_enumerate(pool, &problem, &args.with, &sources)?;
     inputs::announce(&inputs, &problem, &args.problem, &sources);
-    Exhaust::check(&problem, &inputs, args.shard.is_some(), args.max_failures)?;
+    // A failure among packed tests is shrunk to a file of its own, which neither a list of them nor a shard allows.
+    let packs = inputs.single_test(&problem).is_some() && args.max_failures.is_none() && args.shard.is_none();
+    let max_failures = args.max_failures.unwrap_or(if packs { 1 } else { USUAL_FAILURES });
+    Exhaust::check(&problem, &inputs, args.shard.is_some(), max_failures)?;
     let open_store = |folder| save::open_store(folder, "failure", &problem, &args.problem, save::command_line(None));
     let mut store = args.out.as_deref().map(open_store).transpose()?;
     let contenders = build_all(pool, &problem, &sources, flavour)?.into_iter().collect::<Result<Vec<_>>>()?;
@@ -62,9 +69,12 @@ pub fn run(args: &Args) -> Result<Status> {
         pool,
         problem: &problem,
         inputs: &inputs,
-        enumeration: &|| enumerate(pool, &problem, &inputs, args.size, Some(most)),
+        enumeration: &|| match packs {
+            true => enumerate_tests(pool, &problem, &inputs, args.size, most),
+            false => enumerate(pool, &problem, &inputs, args.size, Some(most)),
+        },
         is_size_asked: args.size.is_some(),
-        max_failures: args.max_failures,
+        max_failures,
         shard: args.shard.clone(),
         duration: None,
         skips_cases: false,

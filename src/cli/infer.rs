@@ -17,6 +17,8 @@ use crate::search::Guess;
 pub struct Args {
     /// A solution, whose reads and array sizes sharpen the guess, as those of --reference do
     solution: Option<PathBuf>,
+    #[command(flatten)]
+    paste: super::paste::PasteArgs,
     /// Write the spec to this new file, such as input.spec
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
@@ -28,6 +30,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<()> {
     args.solution.iter().try_for_each(|path| std::fs::metadata(path).at("read", path).map(drop))?;
+    args.paste.save(args.problem.problem.as_deref(), args.solution.as_deref())?;
     let session = Session::open(&args.run)?;
     let place = args.problem.place(args.solution.as_deref());
     let problem = load::load_despite_spec(place, &args.problem.options, args.solution.as_slice(), &session.builder)?;
@@ -42,8 +45,11 @@ pub fn run(args: &Args) -> Result<()> {
         }
         Some(path) => bail!("{} exists, so nothing was written; name another file, or move that one", shown(path)),
     }
-    Notice::CheckTheGuess { cases: cases.unwrap_or(0) }.say();
-    if spec.has_operations() {
+    cases.into_iter().for_each(|cases| Notice::CheckTheGuess { cases }.say());
+    if problem.statement.is_none() {
+        Notice::NoStatement.say();
+    }
+    if spec.has_operations() && problem.statement.is_none() {
         Notice::OperationsNotGuessed.say();
     }
     Ok(())

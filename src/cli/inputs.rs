@@ -25,13 +25,18 @@ pub fn keeping_command(problem: &Problem, args: &ProblemArgs, solution: Option<&
 pub fn announce(inputs: &Inputs, problem: &Problem, args: &ProblemArgs, solutions: &[Source]) {
     let Some(narrowed) = inputs.spec() else { return };
     let (name, spec) = (&narrowed.whole.name, narrowed.whole.whole());
+    if !spec.unread().is_empty() {
+        Notice::StatementNotRead { sentences: spec.unread().to_vec() }.say();
+    }
     if let Some(cases) = inputs.guess().and_then(|guess| guess.cases) {
-        return Notice::Guessed {
+        let layout = spec.understood().first().map_or("", |line| line.trim_start_matches("lines:").trim()).to_owned();
+        Notice::Guessed {
             cases,
-            spec: spec.to_string(),
+            layout,
             command: keeping_command(problem, args, solutions.first().and_then(Source::path)),
         }
         .say();
+        return problem.statement.is_none().then_some(Notice::NoStatement).into_iter().for_each(|hint| hint.say());
     }
     let (cache, understood) = (problem.builder.cache(), spec.understood().join("\n"));
     let entry = Key::new().with("last spec shown").with_path(&problem.root).with(name).hex();

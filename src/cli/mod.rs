@@ -3,17 +3,21 @@
 mod add;
 mod args;
 mod audit;
+mod check;
 mod doctor;
 mod exhaust;
 mod export;
 mod generate;
 mod infer;
 mod inputs;
+mod last;
 mod listen;
 mod merge;
 mod mutate;
+mod new;
 mod only_source;
 mod output;
+mod paste;
 mod question;
 mod run;
 mod save;
@@ -51,6 +55,9 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Try all that can be tried on a solution before it is submitted
+    #[command(after_help = "Example:\n  judge check a.cpp -p poj1753 --duration 3")]
+    Check(check::Args),
     /// Judge solutions on the problem's cases
     #[command(after_help = "Example:\n  judge test a.cpp -p poj1753")]
     Test(test::Args),
@@ -78,7 +85,7 @@ enum Command {
     /// Find the bugs that the cases would miss, and cases that catch them
     #[command(after_help = "Example:\n  judge mutate a.cpp -p poj1753 --max-variants 5")]
     Mutate(mutate::Args),
-    /// Guess a spec of the inputs from the cases
+    /// Print the spec of the inputs that the statement and the cases give
     #[command(after_help = "Example:\n  judge infer -p poj1753")]
     Infer(infer::Args),
     /// Print the oracle's answer to an input
@@ -86,7 +93,7 @@ enum Command {
     Solve(solve::Args),
     /// Start a problem's folder
     #[command(after_help = "Example:\n  judge new two-sum -t 1")]
-    New(upkeep::NewArgs),
+    New(new::Args),
     /// Write the problem as a package for another judge
     #[command(after_help = "Example:\n  judge export -p poj1753 --to icpc --out flip.zip")]
     Export(export::Args),
@@ -131,11 +138,12 @@ pub fn run() -> Result<Status> {
     crate::base::log::start()?;
     let done = |()| Status::AsExpected;
     match cli.command {
+        Command::Check(args) => check::run(args),
         Command::Test(args) => test::run(args),
         Command::Run(args) => run::run(&args),
-        Command::Exhaust(args) => exhaust::run(&args),
-        Command::Stress(args) => stress::run(&args),
-        Command::Worst(args) => worst::run(&args),
+        Command::Exhaust(args) => exhaust::run(args),
+        Command::Stress(args) => stress::run(args),
+        Command::Worst(args) => worst::run(args),
         Command::Verify(args) => verify::run(&args),
         Command::Audit(args) => audit::run(&args),
         Command::Mutate(args) => mutate::run(&args),
@@ -146,7 +154,7 @@ pub fn run() -> Result<Status> {
         Command::Add(args) => add::run(&args).map(done),
         Command::Export(args) => export::run(&args).map(done),
         Command::Listen(args) => listen::run(&args).map(done),
-        Command::New(args) => upkeep::new(&args).map(done),
+        Command::New(args) => new::run(&args).map(done),
         Command::Doctor => doctor::run().map(done),
         Command::Clean => upkeep::clean().map(done),
         Command::Completions { shell } => upkeep::completions(shell).map(done),

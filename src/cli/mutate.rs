@@ -21,8 +21,8 @@ use crate::search::{Draws, Inputs, Mutate};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// An accepted solution in C, C++, Rust, Python or Java
-    solution: PathBuf,
+    /// An accepted solution in C, C++, Rust, Python or Java [default: the only source in this folder]
+    solution: Option<PathBuf>,
     /// Write a small set of cases here that catches all that was missed
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
@@ -56,11 +56,12 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Status> {
-    std::fs::metadata(&args.solution).at("read", &args.solution)?;
+    let solution = args.solution.clone().map_or_else(|| super::only_source::only_source(&args.problem.options), Ok)?;
+    std::fs::metadata(&solution).at("read", &solution)?;
     let session = Session::for_search(&args.run, args.start.forks())?;
-    let problem = session.problem(&args.problem, std::slice::from_ref(&args.solution))?;
+    let problem = session.problem(&args.problem, std::slice::from_ref(&solution))?;
     load::require_cases(&problem)?;
-    let source = Source::new(&args.solution, &problem.setting);
+    let source = Source::new(&solution, &problem.setting);
     let (pool, roles, sources) = (&session.pool, &problem.roles, std::slice::from_ref(&source));
     Inputs::require_sound(pool, &problem)?;
     let is_drawn =

@@ -96,16 +96,23 @@ impl<'a> Output<'a> {
         result: &mut SolutionResult,
         explains: bool,
     ) -> Result<()> {
+        super::last::keep(problem, result)?;
         if self.is_live() {
             Terminal::search(result)?;
         }
+        if explains { self.explain_search(pool, problem, contender, result) } else { Ok(()) }
+    }
+
+    pub fn explain_search(
+        &self,
+        pool: &Pool,
+        problem: &Problem,
+        contender: &Contender,
+        result: &mut SolutionResult,
+    ) -> Result<()> {
         // The sanitizers have said all that they can.
         let is_explained = result.search.as_ref().is_some_and(|search| search.sanitizer.is_some());
-        if explains && !is_explained && result.unsure.is_empty() {
-            self.explain(pool, problem, contender, result)
-        } else {
-            Ok(())
-        }
+        if is_explained || !result.unsure.is_empty() { Ok(()) } else { self.explain(pool, problem, contender, result) }
     }
 
     /// Looks for the cause of a failure whose verdict has been shown. Ctrl-C ends only this, and the verdict stands.

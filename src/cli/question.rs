@@ -10,6 +10,7 @@ use crate::base::error::Result;
 use crate::base::files::typed;
 use crate::base::text::shell_line;
 use crate::base::units::{counted, thousands};
+use crate::check::Likeness;
 use crate::judging::{Question, Reply};
 use crate::problem::{Problem, Trial};
 use crate::search::{Conclusion, Counterexample, Doubt, Inputs, Searched, Unsure};
@@ -94,6 +95,13 @@ impl Asker<'_> {
         let (trial, again) =
             (&doubtful.outcome.trial, |added: &[&str]| save::command_with(self.fresh_seed, &[], added));
         match doubtful.doubts.iter().find(|doubt| doubt.is_about_the_input()).or(doubtful.doubts.first()) {
+            Some(Doubt::OtherAnswer(Likeness::AmongSeveral | Likeness::MayBeAmongSeveral)) => {
+                return Ok(Question::about_several_answers());
+            }
+            Some(Doubt::NearLimit) => {
+                let replies = [("yes", "submit it".into()), ("no, so find what is slow", "judge worst".into())];
+                return Ok(question("is the judge's machine faster than this one?", replies));
+            }
             Some(Doubt::OtherAnswer(likeness)) => {
                 let option = likeness.option();
                 let replies =
@@ -117,8 +125,10 @@ impl Asker<'_> {
             _ => {}
         }
         let keep = self.adding_command(trial)?;
-        let likely = self.inputs.guess().and_then(|guess| guess.rings.spec(&guess.rings.likely()));
-        let violation = likely.and_then(|spec| spec.validate(trial.input.reader()).ok()?);
+        let violation = self.inputs.guess().and_then(|guess| {
+            let rings = [guess.rings.likely(), guess.rings.tight()];
+            rings.iter().find_map(|ring| guess.rings.spec(ring)?.validate(trial.input.reader()).ok()?)
+        });
         if let Some((text, rule)) = violation.as_ref().and_then(|own| wording(own).zip(own.constraint.as_ref())) {
             return Ok(question(text, [("yes", keep), ("no", again(&["--with", rule]))]));
         }

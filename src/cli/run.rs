@@ -29,6 +29,9 @@ pub struct Args {
     /// Feed it the input of this case
     #[arg(long, value_name = "NAME", conflicts_with = "input")]
     case: Option<String>,
+    /// Feed it the input that the last search found
+    #[arg(long, conflicts_with_all = ["input", "case"])]
+    last: bool,
     /// Build with LOCAL, symbols and run-time checks, and without ONLINE_JUDGE
     #[arg(long)]
     debug: bool,
@@ -58,6 +61,7 @@ fn trial(slot: &mut Slot, problem: &Problem, args: &Args, input: Option<(Blob, P
             ),
         };
     }
+    let input = if args.last { Some((super::last::finding(problem)?.0, "the last finding".into())) } else { input };
     let Some((input, name)) = input else { return Ok(None) };
     let input = if problem.raw { input } else { tidy(input, &name, true)? };
     Ok(Some(Trial { input, settings: problem.usual_settings.clone(), ..Trial::default() }))
@@ -100,7 +104,7 @@ pub fn run(args: &Args) -> Result<Status> {
     let solution = solution.map_or_else(|| only_source(&args.problem.options), |path| Ok(path.into()))?;
     std::fs::metadata(&solution).at("read", &solution)?;
     // The debugger may start the program many times, so a piped input is read first.
-    let uses_stdin = args.gdb && file.is_none() && args.case.is_none() && !io::stdin().is_terminal();
+    let uses_stdin = args.gdb && file.is_none() && !args.last && args.case.is_none() && !io::stdin().is_terminal();
     let input = (file.is_some() || uses_stdin).then(|| read_input(file, "input")).transpose()?;
 
     let session = Session::open(&RunArgs { jobs: Some(1), no_sandbox: args.no_sandbox })?;

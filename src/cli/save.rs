@@ -78,6 +78,7 @@ pub fn describe_folder(store: &Store, problem: &Problem, args: &ProblemArgs) -> 
         }))
     };
     let mut options = args.options.for_judging();
+    options.statement = options.statement.and_then(|name| located(name.as_ref()));
     options.checker = options.checker.map(relocated);
     options.interactor = options.interactor.map(relocated);
     let mut keys = options.table();
@@ -117,7 +118,7 @@ pub fn counterexamples(
     let Some(sure) = finding.sure() else { return Ok(()) };
     let trials: Vec<&Trial> = match &finding.shrunk {
         // The generator's own input is kept beside a shrunk one that no validator has passed.
-        Some(shrunk) if shrunk.is_sure() && shrunk.source != Legality::Validated => {
+        Some(shrunk) if shrunk.is_sure() && !matches!(shrunk.source, Legality::Validated | Legality::Stated) => {
             vec![&shrunk.outcome.trial, &finding.found.outcome.trial]
         }
         Some(_) => vec![&sure.outcome.trial],

@@ -63,7 +63,7 @@ pub struct Args {
 }
 
 /// Builds the references meanwhile, which halves the wait. A fault of theirs is kept, and comes up when they are used.
-fn build_with_references(pool: &Pool, problem: &Problem, source: &Source, flavour: Flavour) -> Result<Contender> {
+pub fn build_with_references(pool: &Pool, problem: &Problem, source: &Source, flavour: Flavour) -> Result<Contender> {
     std::thread::scope(|scope| {
         if pool.jobs() > 1 {
             scope.spawn(|| pool.with_slot(|slot| problem.references().for_each(|tool| drop(tool.built(slot)))));
@@ -72,7 +72,9 @@ fn build_with_references(pool: &Pool, problem: &Problem, source: &Source, flavou
     })
 }
 
-pub fn run(args: &Args) -> Result<Status> {
+pub fn run(mut args: Args) -> Result<Status> {
+    args.solutions.default_to_only_source(&args.problem.options)?;
+    let args = &args;
     let (output, session) = (Output::new(&args.output, None)?, Session::for_search(&args.run, args.start.forks())?);
     let mut problem = session.problem(&args.problem, args.solutions.existing()?)?;
     let (flavour, sources) = (args.solutions.flavour(&mut problem), args.solutions.sources(&problem)?);
@@ -84,7 +86,8 @@ pub fn run(args: &Args) -> Result<Status> {
     Inputs::require_sound(pool, &problem)?;
     let inputs = Inputs::to_draw(pool, &problem, &args.with, &sources)?;
     inputs::announce(&inputs, &problem, &args.problem, &sources);
-    let draws = Draws::new(pool, &problem, &inputs, args.seed.unwrap_or_else(fresh_seed), args.size)?;
+    let draws =
+        Draws::new(pool, &problem, &inputs, args.seed.unwrap_or_else(fresh_seed), args.size)?.packing_tests(&problem);
     let fresh_seed = Some(draws.seed).filter(|_| args.seed.is_none() && draws.follows_seed());
     fresh_seed.inspect(|seed| Notice::Seed { seed: *seed }.say());
     let command = save::command_line(fresh_seed);

@@ -2,10 +2,7 @@
 
 use std::io::IsTerminal;
 
-use clap::builder::Resettable;
-
 use super::args::{OutputArgs, ProblemArgs, RunArgs, SolutionArgs, SuiteArgs, chosen, start_debugging, stream_links};
-use super::only_source::only_source;
 use super::output::Output;
 use super::session::Session;
 use super::watch::{self, Watch};
@@ -22,15 +19,15 @@ use crate::run::Pool;
 const TIMEOUTS_ON_A_TERMINAL: usize = 3;
 
 #[derive(clap::Args)]
-#[command(mut_arg("paths", |paths| {
-    paths.required_unless_present(Resettable::Reset).help("A source file or an executable [default: the only source in this folder]")
-}))]
 pub struct Args {
     #[command(flatten)]
     solutions: SolutionArgs,
     /// Build with LOCAL, symbols and run-time checks, and without ONLINE_JUDGE; show stderr of passing cases too
     #[arg(long)]
     debug: bool,
+    /// Judge the input that the last search found, and not the cases
+    #[arg(long, conflicts_with = "cases")]
+    last: bool,
     /// Show every failure, with the whole of its input and output
     #[arg(long)]
     full: bool,
@@ -74,9 +71,7 @@ pub fn describe_suite(shard: &mut Shard, suite: &Suite, digests: &[Digest], cont
 }
 
 pub fn run(mut args: Args) -> Result<Status> {
-    if args.solutions.paths.is_empty() && args.solutions.command.is_empty() {
-        args.solutions.paths.push(only_source(&args.problem.options)?);
-    }
+    args.solutions.default_to_only_source(&args.problem.options)?;
     let args = &args;
     let mut output = Output::new(&args.output, args.suite.baseline.as_deref())?;
     output.is_watching = args.suite.watch;
@@ -101,6 +96,9 @@ fn was_cut_short(result: &SolutionResult) -> bool {
 fn round(args: &Args, session: &Session, output: &Output, watch: &mut Watch) -> Result<Status> {
     watch.files(&args.solutions.paths);
     let mut problem = session.problem_to_test(&args.problem, args.solutions.existing()?)?;
+    if args.last {
+        (problem.cases, problem.scoring, problem.gap) = (vec![super::last::as_case(&problem)?], None, None);
+    }
     watch.problem(&problem, args.problem.problem.as_deref());
     let flavour = args.solutions.flavour(&mut problem);
     let mut links = Vec::new();
@@ -111,7 +109,7 @@ fn round(args: &Args, session: &Session, output: &Output, watch: &mut Watch) -> 
         Notice::DebugWidensLimits.say();
     }
     let extent = if args.full { Extent::Whole } else { Extent::Usual };
-    let mut suite = Suite { extent, ..suite(session, &problem, &args.suite)? };
+    let mut suite = Suite { extent, locates_tests: true, ..suite(session, &problem, &args.suite)? };
     let stops_early = may_stop_early(args, &problem, output);
     if stops_early {
         suite.stop.max_timeouts = TIMEOUTS_ON_A_TERMINAL;

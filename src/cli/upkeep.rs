@@ -1,61 +1,15 @@
-//! The commands that judge nothing: `new`, `clean`, `completions` and `man`.
+//! The commands that judge nothing: `clean`, `completions` and `man`.
 
 use std::io::Write;
-use std::path::PathBuf;
-use std::time::Duration;
 
 use clap::CommandFactory;
 
 use super::Cli;
 use crate::base::cache::Cache;
-use crate::base::error::{Result, error};
-use crate::base::files::shown;
+use crate::base::error::Result;
 use crate::base::text;
-use crate::base::units::{Size, parse_duration, parse_size};
 use crate::build::{Builder, Config};
-use crate::load::{start_folder, start_from_example};
 use crate::report::{print, print_with};
-
-#[derive(clap::Args)]
-pub struct NewArgs {
-    /// The folder to make
-    name: PathBuf,
-    /// CPU time per case
-    #[arg(short, long, value_name = "TIME", value_parser = parse_duration, default_value = "2s")]
-    time_limit: Duration,
-    /// Peak resident memory
-    #[arg(short, long, value_name = "SIZE", value_parser = parse_size, default_value = "256M")]
-    memory_limit: Size,
-    /// Start from a small problem that is complete: a statement, a spec, a generator, cases and solutions
-    #[arg(long)]
-    setter: bool,
-}
-
-#[derive(serde::Serialize)]
-struct NewSettings {
-    time_limit: String,
-    memory_limit: String,
-}
-
-pub fn new(args: &NewArgs) -> Result<()> {
-    let time_limit = format!("{}s", args.time_limit.as_secs_f64());
-    let memory_limit = format!("{}M", args.memory_limit.in_kib() as f64 / 1024.0);
-    let settings = toml::to_string(&NewSettings { time_limit, memory_limit })
-        .map_err(|fault| error!(System, "cannot write the settings: {fault}"))?;
-    let name = shown(&args.name);
-    if args.setter {
-        start_from_example(&args.name, &settings)?;
-        let check = text::shell_line(["judge", "verify", &name]);
-        return print(&text::escape(format!(
-            "made {name}/, a complete problem to change into yours; check it with: {check}\n"
-        )));
-    }
-    start_folder(&args.name, settings, Config::load()?.template.as_deref())?;
-    print(&text::escape(format!(
-        "made {name}/; add a case with: {} --answer -\n",
-        text::shell_line(["judge", "add", "-p", &name])
-    )))
-}
 
 pub fn clean() -> Result<()> {
     let store = Cache::location();

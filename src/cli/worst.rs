@@ -53,7 +53,9 @@ pub struct Args {
     output: OutputArgs,
 }
 
-pub fn run(args: &Args) -> Result<Status> {
+pub fn run(mut args: Args) -> Result<Status> {
+    args.solutions.default_to_only_source(&args.problem.options)?;
+    let args = &args;
     let (output, session) = (Output::new(&args.output, None)?, Session::for_search(&args.run, args.start.forks())?);
     let mut problem = session.problem(&args.problem, args.solutions.existing()?)?;
     let (flavour, sources) = (args.solutions.flavour(&mut problem), args.solutions.sources(&problem)?);
@@ -86,6 +88,7 @@ pub fn run(args: &Args) -> Result<Status> {
     if let Some(search) = result.search.as_mut().filter(|_| !result.cases.is_empty()) {
         search.reproduce = Some(command);
     }
+    super::last::keep(&problem, &result)?;
     // What was found is reported even if it cannot be saved.
     let saving = match (&mut store, &worst) {
         (Some(store), Some(worst)) => save_finds(pool, &problem, args, store, worst, &mut result),

@@ -58,6 +58,7 @@ impl Examiner<'_> {
             trial: trial.clone(),
             judgement,
             usage: Usage { cpu, wall, memory, ending: run.ending, was_crowded: run.was_crowded },
+            output: run.output.clone(),
             pass: (self.problem.jury.passes > 1).then_some(number),
             hint: None,
             likeness: None,
@@ -72,7 +73,11 @@ impl Examiner<'_> {
             if let (Judgement::Decided(Decision::Differs(difference)), Some(answer)) =
                 (&outcome.judgement, &current.answer)
             {
-                outcome.likeness = Likeness::of(answer, &run.output, &difference.how)?;
+                let likeness = Likeness::of(answer, &run.output, &difference.how)?;
+                outcome.likeness = match self.problem.shared_by_answers() {
+                    Some(shared) => Likeness::among_several(answer, &run.output, shared)?,
+                    None => likeness,
+                };
             }
             outcome.hint = self.hint(slot, &outcome, &current, &run)?;
         }
@@ -185,6 +190,7 @@ impl Examiner<'_> {
             shows_all_stderr: is_full || self.is_debug(),
             transcript: transcript.map(transcript_lines).unwrap_or_default(),
             picture: illustrator.and_then(|illustrator| illustrator.draw(&last.input, &run.output)),
+            of_test: None,
             trial: (outcome.falls_short() || outcome.verdict().is_none()).then(|| outcome.trial.clone()),
         })
     }

@@ -37,14 +37,20 @@ impl Checks {
         Judge::new(problem, &self.built, limits).with_slack(1.0).once(slot, trial)
     }
 
-    /// The run, if the checks find a fault of the program in it.
-    pub fn fault(&self, slot: &mut Slot, problem: &Problem, trial: &Trial) -> Result<Option<Outcome>> {
+    /// The run, which fails if the checks find a fault of the program in it.
+    pub fn examine(&self, slot: &mut Slot, problem: &Problem, trial: &Trial) -> Result<Outcome> {
         let mut outcome = self.run(slot, problem, trial)?;
         let is_own = |found: &String| !OF_THE_BUILD.iter().any(|words| found.contains(words));
-        let Some(found) = finding(&outcome.stderr, &self.built).filter(is_own) else { return Ok(None) };
-        (outcome.judgement, outcome.hint) = (Judgement::Failed(Failure::Sanitizer(found)), None);
-        outcome.detail.iter_mut().for_each(|detail| detail.stderr.clear());
-        Ok(Some(outcome))
+        if let Some(found) = finding(&outcome.stderr, &self.built).filter(is_own) {
+            (outcome.judgement, outcome.hint) = (Judgement::Failed(Failure::Sanitizer(found)), None);
+            outcome.detail.iter_mut().for_each(|detail| detail.stderr.clear());
+        }
+        Ok(outcome)
+    }
+
+    /// The run, if the checks find such a fault.
+    pub fn fault(&self, slot: &mut Slot, problem: &Problem, trial: &Trial) -> Result<Option<Outcome>> {
+        Ok(Some(self.examine(slot, problem, trial)?).filter(|outcome| outcome.sanitizer_finding().is_some()))
     }
 
     /// A finding, or else that this build does not give the answer that the ordinary one gave.

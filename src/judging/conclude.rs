@@ -1,12 +1,13 @@
 //! From a solution's cases to its verdict, its score, and whether that was as expected.
 
-use super::{CaseResult, Score, SolutionResult, Terms, score};
+use super::{CaseResult, Question, Score, SolutionResult, Terms, score};
 use crate::base::text::{escape_line, some_of};
 use crate::base::units::{counted, decimal};
+use crate::check::Likeness;
 use crate::problem::{Expectation, Rule, Verdict, Verdicts};
 
 pub fn conclude(result: &mut SolutionResult, terms: &Terms, is_shard: bool) {
-    let excuses: Option<Vec<String>> = result.failures().map(|case| result.unlike_site.excuse(case)).collect();
+    let excuses: Option<Vec<String>> = result.failures().map(|case| excuse(result, case, terms)).collect();
     let excuse = excuses.and_then(|excuses| excuses.into_iter().next());
     if result.search.is_some() && result.unsure.is_empty() {
         result.unsure.extend(excuse.clone());
@@ -57,11 +58,20 @@ pub fn conclude(result: &mut SolutionResult, terms: &Terms, is_shard: bool) {
     }
     if let Some(excuse) = excuse.filter(|_| result.has_failed() && !result.has_judge_error()) {
         (result.unsure, result.faults) = (vec![excuse], Vec::new());
+        if result.failures().any(|case| case.may_be_right) {
+            result.question = Some(Question::about_several_answers());
+        }
     }
     if let Some(case) = result.cases.iter().find(|case| case.spread.as_ref().is_some_and(|spread| spread.varies())) {
         result.faults.push(format!("its verdict on {} varies from run to run", escape_line(&case.name)));
         (result.ok, result.unsure) = (false, Vec::new());
     }
+}
+
+/// Why a failed case is no sure failure, if it is not. A problem's own solutions are held to its answers.
+fn excuse(result: &SolutionResult, case: &CaseResult, terms: &Terms) -> Option<String> {
+    let may_be_right = case.may_be_right && terms.expectation.is_none();
+    result.unlike_site.excuse(case).or_else(|| may_be_right.then(|| Likeness::AmongSeveral.reason().into()))
 }
 
 /// How a solution that failed no case still earned less than it could.

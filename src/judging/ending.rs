@@ -41,6 +41,17 @@ pub struct Reply {
     pub command: String,
 }
 
+impl Question {
+    pub fn about_several_answers() -> Self {
+        let replies = [
+            ("to have it checked", "judge new --checker"),
+            ("if only the given answer is right", "pass --compare tokens"),
+        ];
+        let reply = |(answer, command): (&str, &str)| Reply { answer: answer.into(), command: command.into() };
+        Self { text: "is this output right too?".into(), replies: replies.map(reply).into() }
+    }
+}
+
 impl Report {
     /// Whether there were cases and none had an answer. A search without an oracle is asked only for crashes.
     pub fn judged_nothing(&self) -> bool {

@@ -18,6 +18,8 @@ pub enum Hint {
     /// The system grants no more stack than this.
     SmallStack(Size),
     MayBeRight(Likeness),
+    /// The answer is what the solution itself printed when it was run in another way, which these words name.
+    OwnOutput(&'static str),
 }
 
 /// The files that a solution reads and writes when it is offered its input under each name that its source holds.
@@ -65,6 +67,7 @@ impl fmt::Display for Hint {
             Self::SmallStack(cap) => {
                 write!(out, "this system caps the stack at {cap}, so deep recursion may fail here and pass on a judge")
             }
+            Self::OwnOutput(words) => out.write_str(words),
             Self::MayBeRight(likeness) => out.write_str(&likeness.advice()),
         }
     }

@@ -70,6 +70,11 @@ impl<'a> Judge<'a> {
         self
     }
 
+    /// Another judge of the same solution, which is [`Judge::ignoring_output`].
+    pub fn without_output_check(&self) -> Self {
+        Self::new(self.examiner.problem, self.examiner.built, self.examiner.limits).ignoring_output()
+    }
+
     pub fn problem(&self) -> &'a Problem {
         self.examiner.problem
     }

@@ -16,6 +16,7 @@ mod derive;
 mod diagnose;
 mod dialects;
 mod ending;
+mod failed_test;
 mod hint;
 mod judge;
 mod memo;
@@ -31,6 +32,7 @@ mod tally;
 #[cfg(test)]
 mod tests;
 mod unlike_site;
+mod variant;
 mod worst;
 
 pub use advice::{CLEARLY_SLOW, advise};
@@ -42,6 +44,7 @@ pub use decide::{Failure, failure as failure_of_run};
 pub use derive::derive_time_limit;
 pub use diagnose::diagnose;
 pub use ending::{Question, Reply, Status};
+pub use hint::Hint;
 pub use judge::{Judge, Mode};
 
 pub use memo::{Digest, digests};
@@ -54,4 +57,5 @@ pub use searched::{Legality, SanitizerReport, Search, Shrinking};
 pub use shard::Shard;
 pub use suite::{Contender, Suite, build_all};
 pub use tally::{StopRule, Tally};
+pub use variant::build_variant;
 pub use worst::{Fit, Growth, Peak, Point, Steering, Worst};

@@ -5,6 +5,7 @@ use std::time::Duration;
 use super::decide::Failure;
 use super::hint::Hint;
 use super::{CaseResult, Detail};
+use crate::base::blob::Blob;
 use crate::base::error::Result;
 use crate::base::units::{Size, millis};
 use crate::check::Likeness;
@@ -33,6 +34,8 @@ pub struct Outcome {
     pub trial: Trial,
     pub judgement: Judgement,
     pub usage: Usage,
+    /// Of its last pass.
+    pub output: Blob,
     /// The pass that it ended in, if the problem has several.
     pub pass: Option<u32>,
     pub hint: Option<Hint>,
@@ -77,7 +80,7 @@ impl Outcome {
         self.is_partial() || self.verdict().is_some_and(|verdict| verdict != Verdict::Ac)
     }
 
-    fn was_killed(&self) -> bool {
+    pub fn was_killed(&self) -> bool {
         matches!(self.usage.ending, Ending::Stopped(_))
     }
 
@@ -141,6 +144,10 @@ impl Outcome {
             memory_kib: self.usage.memory.in_kib(),
             message: self.message(),
             input: is_a_find.then(|| self.input_text()).transpose()?,
+            is_held_to_own_output: matches!(self.hint, Some(Hint::OwnOutput(_))),
+            test: None,
+            tests: None,
+            may_be_right: self.likeness == Some(Likeness::AmongSeveral),
             score,
             share,
             partial: self.is_partial(),

@@ -36,6 +36,9 @@ pub struct Detail {
     /// An SVG document.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub picture: Option<String>,
+    /// The same of the one test that failed, if the input has several.
+    #[serde(skip)]
+    pub of_test: Option<Box<Detail>>,
     /// The case itself, to run it again or to save it.
     #[serde(skip)]
     pub trial: Option<Trial>,
@@ -82,6 +85,17 @@ pub struct CaseResult {
     pub message: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub input: Option<String>,
+    /// Which test of the file failed, from 1, and how many it has.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub test: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tests: Option<usize>,
+    /// Whether its answer is only what the solution printed when it was run in another way.
+    #[serde(skip)]
+    pub is_held_to_own_output: bool,
+    /// Whether the output differs from the answer only as right answers to the problem do.
+    #[serde(skip_serializing_if = "is_default")]
+    pub may_be_right: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub score: Option<f64>,
     /// The fraction of its points that the checker gave it, where that is how checkers score and it is not all.

@@ -16,6 +16,8 @@ pub enum Legality {
     Generated,
     /// It is one of the problem's cases.
     Stored,
+    /// It keeps to the statement, all of which was read.
+    Stated,
     /// It keeps to a guess, and nothing speaks against it.
     Likely,
     Doubtful,
@@ -114,6 +116,14 @@ pub struct Search {
     pub sanitized: u64,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub sanitizer: Option<SanitizerReport>,
+    /// How many tests the inputs held, where each is a file of several.
+    #[serde(skip_serializing_if = "is_default")]
+    pub tests: u64,
+    /// For `check`, in words: what was tried without a finding, and what could not be.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub tried: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub unchecked: Vec<String>,
     pub shrinking: Option<Shrinking>,
     pub saved: Vec<String>,
     pub reproduce: Option<String>,

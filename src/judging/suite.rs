@@ -69,6 +69,8 @@ pub struct Suite<'a> {
     /// How far past its time limit a solution may run.
     pub slack: f64,
     pub extent: Extent,
+    /// Whether to find which test of a failed case is the one that fails.
+    pub locates_tests: bool,
     /// With the digest of each case, results are cached.
     pub digests: Option<&'a [Digest]>,
 }
@@ -85,6 +87,7 @@ impl<'a> Suite<'a> {
             repeat: 1,
             slack: USUAL_SLACK,
             extent: Extent::Usual,
+            locates_tests: false,
             digests: None,
         }
     }
@@ -147,6 +150,9 @@ impl<'a> Suite<'a> {
             }
             let outcome = judge.case(slot, &trial, Turn::At(place as u64))?;
             let mut result = outcome.record(place as u64)?;
+            if self.locates_tests {
+                judge.locate_test(slot, &outcome, &mut result)?;
+            }
             if memo.is_on() && outcome.is_repeatable(&self.limits) && !problem.jury.has_warned() {
                 result.drop_trial();
                 // Of what was in fact run, in case a file was saved since the digests were taken.
@@ -180,7 +186,12 @@ impl<'a> Suite<'a> {
         let (Some(solution), Some(jury)) = (built.fingerprint(), pool.with_slot(|slot| problem.jury.key(slot))?) else {
             return Ok(None);
         };
-        Ok(Some(jury.with(solution).with_value(&(self.limits, &problem.named_files, pool.sandbox().confines()))))
+        Ok(Some(jury.with(solution).with_value(&(
+            self.limits,
+            &problem.named_files,
+            problem.shared_by_answers(),
+            pool.sandbox().confines(),
+        ))))
     }
 
     /// The first run that fell short, or else the one of median time.

@@ -1,7 +1,7 @@
 //! The one place where a description becomes a [`Problem`], with live roles.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use super::description::{CaseGenerator, Description, JURY_LIMITS, RoleProgram};
@@ -67,7 +67,7 @@ impl Workshop<'_> {
         let Description { name, programs, .. } = description;
         if description.is_interactive && programs.interactor.is_none() {
             bail!(
-                "{name} is interactive, so its samples cannot judge it; write an interactor and pass --interactor, or play its part with `judge run`"
+                "{name} is interactive, so its samples cannot judge it; `judge new --interactor` starts an interactor to pass as --interactor, or you can play its part with `judge run`"
             );
         }
         if programs.interactor.as_ref().is_some_and(|interactor| interactor.protocol == Protocol::Cms) {
@@ -149,6 +149,8 @@ pub fn assemble(description: Description, judged: &[PathBuf], builder: &Arc<Buil
         jury: Arc::new(jury),
         doubts_reference: true,
         states_comparison: description.states_comparison,
+        statement: description.programs.statement,
+        several_answers: Arc::new(description.several_answers.map_or_else(OnceLock::new, OnceLock::from)),
         unkept: Arc::default(),
         hidden: hidden_from_solutions,
         builder: builder.clone(),

@@ -163,11 +163,15 @@ pub(super) fn create_folder(folder: &Path, contents: &[(PathBuf, Blob)]) -> Resu
     contents.iter().try_for_each(|(inner, data)| files::create(&folder.join(inner), data).map(drop)).map(|()| true)
 }
 
-/// Makes a folder with `settings` as its `problem.toml`, and no cases yet.
-pub fn start_folder(folder: &Path, settings: String, template: Option<&Path>) -> Result<()> {
-    let contents = Vec::from_iter(
-        [(SETTINGS.into(), settings.into())].into_iter().chain(template.map(template_file).transpose()?),
-    );
+/// Makes a folder with `settings` as its `problem.toml`, and with these files.
+pub fn start_folder(
+    folder: &Path,
+    settings: String,
+    mut contents: Vec<(PathBuf, Blob)>,
+    template: Option<&Path>,
+) -> Result<()> {
+    contents.push((SETTINGS.into(), settings.into()));
+    contents.extend(template.map(template_file).transpose()?);
     if !create_folder(folder, &contents)? {
         bail!("{} already exists; choose another name", shown(folder));
     }

@@ -9,9 +9,10 @@ use crate::base::files;
 use crate::base::units::Size;
 use crate::build::{Graders, Setting, Source};
 use crate::bundled::Bundled;
-use crate::check::Comparison;
+use crate::check::{Comparison, Shared};
 use crate::problem::{
-    Case, CaseSettings, Derivation, Entry, Group, InputForm, LimitShare, Limits, NamedFiles, Protocol, Worth,
+    Case, CaseSettings, Derivation, Entry, Group, InputForm, LimitShare, Limits, NamedFiles, Protocol, StatementText,
+    Worth,
 };
 
 /// The limits of a checker, validator or interactor, where the problem names none.
@@ -51,6 +52,7 @@ pub struct Programs {
     pub bundled: Option<&'static Bundled>,
     /// The file that describes the inputs.
     pub spec: Option<PathBuf>,
+    pub statement: Option<Arc<StatementText>>,
     pub validators: Vec<RoleProgram>,
     pub checkers: Vec<RoleProgram>,
     pub interactor: Option<RoleProgram>,
@@ -92,6 +94,8 @@ pub struct Description {
     pub comparison: Comparison,
     /// Whether that is the problem's own choice, and not only the default.
     pub states_comparison: bool,
+    /// What its right answers share, if it has several.
+    pub several_answers: Option<Shared>,
     pub named_files: NamedFiles,
     /// Whether the bytes of cases pass untouched.
     pub raw: bool,
@@ -137,6 +141,7 @@ impl Description {
             derivation: None,
             comparison: Comparison::default(),
             states_comparison: false,
+            several_answers: None,
             named_files: NamedFiles::default(),
             raw: false,
             validated_form: InputForm::Tidied,

@@ -174,3 +174,24 @@ mod tests {
         assert!(!expecting("WA").permitted.contains(&Verdict::Mle));
     }
 }
+
+/// The English of a `task.md` as ordinary Markdown, with the values of its parameters in place.
+pub fn plain_statement(root: &Path, task: &str) -> String {
+    let info = files::read_text(&root.join(SETTINGS)).ok().and_then(|text| text.parse::<toml::Table>().ok());
+    let parameters = info.as_ref().and_then(|info| info.get("params")?.as_table());
+    let mut is_english = true;
+    let lines = task.lines().filter(|line| match line.trim().strip_prefix("@{lang.") {
+        Some(language) => {
+            is_english = language != "ja}";
+            false
+        }
+        None => is_english,
+    });
+    let mut text = String::from_iter(lines.map(|line| format!("{line}\n")));
+    for (name, value) in parameters.into_iter().flatten() {
+        text = text.replace(&format!("@{{param.{name}}}"), &value.to_string().replace('_', ""));
+    }
+    ["statement", "constraints", "input", "output", "sample"]
+        .iter()
+        .fold(text, |text, word| text.replace(&format!("@{{keyword.{word}}}"), word))
+}

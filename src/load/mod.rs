@@ -24,10 +24,12 @@ mod options;
 mod overlay;
 mod placement;
 mod polygon;
+mod roles;
 mod self_tests;
 mod solutions;
 mod spec;
 mod starter;
+mod statement;
 mod store;
 mod subfolders;
 mod subtasks;
@@ -47,9 +49,11 @@ use self::keys::Keys;
 pub use self::loose::{find_cases, is_sample, no_cases, require_cases};
 pub use self::options::Options;
 pub use self::placement::Placement;
+pub use self::roles::RoleStarter;
 pub use self::self_tests::{Demand, SelfTest, self_tests};
 pub use self::spec::spec_of;
 pub use self::starter::start_from_example;
+pub use self::statement::{STATEMENT_NAMES, statement_text};
 pub use self::store::{Store, answer_path};
 pub use self::subfolders::{HELPERS, problems_in};
 use crate::base::error::{Context, Result, bail, error};
@@ -77,6 +81,7 @@ pub fn matters(path: &Path, root: &Path) -> bool {
     let inner = path.strip_prefix(root).unwrap_or(path).to_string_lossy();
     has_extension(&["toml", "yaml", "yml", "prob", "ini", "spec", "gen"])
         || ["problem.xml", "GEN", "task.yaml.orig"].iter().any(|name| path.ends_with(name))
+        || STATEMENT_NAMES.contains(&&*inner)
         || layout::read(&inner).is_some()
 }
 
@@ -154,6 +159,16 @@ fn describe(place: Place, options: &Options, solution: Option<&Path>, builder: &
         description.mark_shown_exchanges("sample/");
     }
     description.passes = keys.passes.unwrap_or(description.passes).max(1);
+    if description.programs.bundled.is_none() {
+        let named = options.statement.as_ref().map(PathBuf::from).or(keys
+            .options
+            .statement
+            .as_ref()
+            .map(|name| root.join(name)));
+        let says_how_to_compare =
+            [options, &keys.options].iter().any(|own| own.compare.is_some() || own.checker.is_some());
+        description.add_statement(named, solution, says_how_to_compare)?;
+    }
     description.overlay(&keys.options, &root)?;
     description.add_tables(&keys).map_err(in_settings)?;
     description.overlay(options, Path::new(""))?;
@@ -226,6 +241,7 @@ fn modelled_on(model: Description, mut own: Description) -> Description {
         limits: model.limits,
         comparison: model.comparison,
         states_comparison: model.states_comparison,
+        several_answers: model.several_answers,
         named_files: model.named_files,
         raw: model.raw,
         is_interactive: model.is_interactive,

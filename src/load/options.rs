@@ -128,11 +128,14 @@ pub struct Options {
     /// A description of the inputs, to validate, generate, enumerate and shrink them [default: a.spec beside a.cpp, or input.spec]
     #[arg(long, value_name = "FILE")]
     pub spec: Option<String>,
+    /// The problem's statement, as a saved page, Markdown, LaTeX or copied text; - is standard input [default: statement.txt, .md, .html or .tex]
+    #[arg(long, value_name = "FILE")]
+    pub statement: Option<String>,
     /// A program that prints an input; its words may hold {seed} and {size}, and with neither the seed is added
     #[arg(long, value_name = "WORDS")]
     pub generator: Option<String>,
     /// A solution that is known to be right; with several, an input on which they disagree is set aside
-    #[arg(long, value_name = "SOURCE")]
+    #[arg(short, long, value_name = "SOURCE")]
     #[serde(deserialize_with = "one_or_more")]
     pub reference: Vec<String>,
     /// A program that prints every input, with a line --- between them

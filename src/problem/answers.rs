@@ -10,6 +10,7 @@ use super::{Case, Data, Doubt, NamedFiles, Oracle, Origin, Problem, Request, Too
 use crate::base::blob::Blob;
 use crate::base::error::{Error, Result, bail};
 use crate::base::text;
+use crate::check::{Likeness, Shared};
 use crate::run::{Pool, Slot};
 
 /// How many stored cases, and how many new inputs, a doubtful reference gets to clear itself on.
@@ -143,6 +144,7 @@ impl Problem {
             && self.jury.dispute(slot, &trial, quick)?.is_some()
             && let fresh = oracle.answer(slot, &trial)?
             && let Some(reason) = self.jury.dispute(slot, &trial, &fresh)?
+            && !self.may_be_another_answer(&trial, &fresh)?
         {
             bail!(
                 Role,
@@ -152,6 +154,20 @@ impl Problem {
             );
         }
         Ok(answer)
+    }
+
+    /// A reference that gives another example than a sample does shows that several are right.
+    fn may_be_another_answer(&self, trial: &Trial, own: &Blob) -> Result<bool> {
+        let Some(answer) = trial.answer.as_ref().filter(|_| self.jury.only_compares() && !self.states_comparison)
+        else {
+            return Ok(false);
+        };
+        if Likeness::of(answer, own, &self.jury.comparison_for(&trial.settings))?
+            .is_some_and(Likeness::is_another_arrangement)
+        {
+            self.several_answers.get_or_init(Shared::default);
+        }
+        self.shared_by_answers().map_or(Ok(false), |shared| Ok(Likeness::among_several(answer, own, shared)?.is_some()))
     }
 
     fn ask_one(&self, slot: &mut Slot, oracle: &dyn Oracle, trial: &Trial, effort: Effort) -> Result<Answer> {

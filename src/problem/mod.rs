@@ -12,12 +12,13 @@ mod programs;
 mod roles;
 mod scoring;
 mod shapes;
+mod statement;
 mod tidy;
 mod trial;
 mod verdict;
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use serde::Serialize;
@@ -33,11 +34,13 @@ pub use self::programs::{
 pub use self::roles::*;
 pub use self::scoring::{Aggregate, Award, Awards, Dependence, Group, GroupVerdict, Member, Scale, Worth};
 pub use self::shapes::{Buckets, Count, Dial, Effect, Facts, Shape, Shapes};
+pub use self::statement::StatementText;
 pub use self::tidy::{tidy, without_crlf, without_stray_space};
 pub use self::trial::{Handout, Origin, Trial};
 pub use self::verdict::{Verdict, Verdicts};
 use crate::base::units::Size;
 use crate::build::{Builder, Flavour, Policy, Setting, Source};
+use crate::check::Shared;
 use crate::run::{Bounds, Hidden};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -122,6 +125,9 @@ pub struct Problem {
     pub states_comparison: bool,
     /// Whether a sign of a fault in the reference excuses a solution that differs from it.
     pub doubts_reference: bool,
+    pub statement: Option<Arc<StatementText>>,
+    /// Set if the statement says that several answers are right, or once a reference has shown it on a sample.
+    pub several_answers: Arc<OnceLock<Shared>>,
     pub named_files: NamedFiles,
     /// Whether the bytes of cases pass untouched.
     pub raw: bool,
@@ -151,6 +157,11 @@ impl Problem {
     pub fn answered_by(&self, references: Vec<Arc<Reference>>) -> Self {
         let oracle = references.first().map(|first| first.clone() as _);
         Self { roles: Roles { oracle, references, ..self.roles.clone() }, ..self.clone() }
+    }
+
+    /// What its right answers share, if it has several and nothing that can tell them.
+    pub fn shared_by_answers(&self) -> Option<Shared> {
+        self.several_answers.get().copied().filter(|_| self.jury.only_compares() && !self.states_comparison)
     }
 
     /// Where new cases go when the user names no folder.

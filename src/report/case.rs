@@ -111,8 +111,8 @@ fn stderr(detail: &Detail) -> String {
     }
 }
 
-fn details(detail: &Detail) -> String {
-    let mut out = excerpt("input", &detail.input, INPUT_LINES);
+fn details(detail: &Detail, title: &str) -> String {
+    let mut out = excerpt(title, &detail.input, INPUT_LINES);
     if !detail.transcript.is_empty() {
         out += &block("exchange (> solution, < interactor)", &detail.transcript, false);
     }
@@ -131,11 +131,22 @@ fn heading(case: &CaseResult) -> String {
     let cached = if case.cached { ", cached" } else { "" };
     let figures = format!("{}, {}{cached}", show_millis(case.cpu_ms), Size::kib(case.memory_kib));
     let badge = if case.partial { partial_badge() } else { badge(case.verdict) };
-    format!("{badge:3} {}  {}\n", text::escape_line(&case.name).bold(), figures.dimmed())
+    let test = case.test.zip(case.tests).map_or_else(String::new, |(test, tests)| format!(", test {test} of {tests}"));
+    format!("{badge:3} {}  {}\n", (text::escape_line(&case.name) + &test).bold(), figures.dimmed())
 }
 
 pub fn full(case: &CaseResult) -> String {
-    heading(case) + &wrapped(4, &case.message) + &case.detail.as_deref().map(details).unwrap_or_default() + "\n"
+    if case.may_be_right && case.verdict.is_some() {
+        return doubtful(case);
+    }
+    let shown = |detail: &Detail| match detail.of_test.as_deref().filter(|_| !detail.shows_all_stderr) {
+        Some(of_test) if of_test.expected.is_none() => {
+            excerpt("input of that test", &of_test.input, INPUT_LINES) + &stderr(of_test)
+        }
+        Some(of_test) => details(of_test, "input of that test"),
+        None => details(detail, "input"),
+    };
+    heading(case) + &wrapped(4, &case.message) + &case.detail.as_deref().map(shown).unwrap_or_default() + "\n"
 }
 
 /// A failure that is no verdict.

@@ -5,6 +5,7 @@
 mod audit;
 mod case;
 mod changes;
+mod check;
 mod diff;
 mod growth;
 mod html;

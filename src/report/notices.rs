@@ -6,8 +6,6 @@ use crate::base::text::{self, some_of};
 use crate::base::units::{Size, counted, show_wait, thousands};
 use crate::load::SETTINGS;
 
-const INPUT_LINES: usize = 8;
-
 fn indented<'a>(lines: impl Iterator<Item = &'a str>) -> String {
     lines.filter(|line| !line.is_empty()).map(|line| format!("\n    {line}")).collect()
 }
@@ -114,12 +112,25 @@ pub fn worded(notice: &Notice) -> Worded {
             Note(format!("{program} is started afresh for each input, which is slower: {reason}"))
         }
         Seed { seed } => Note(format!("the seed is {seed}")),
-        Guessed { cases, spec, command } => Note(format!(
-            "there is no spec or generator, so the inputs come from this guess, made from {}:{}\nto keep and \
-             edit it: {command}",
-            counted(cases, "case"),
-            indented(spec.lines())
+        Guessed { cases, layout, command } => Note(format!(
+            "the inputs are guessed from {} as: {layout}\nto keep and edit the guess: {command}",
+            counted(cases, "case")
         )),
+        NoStatement => {
+            Note("for the true bounds, save the problem's page or text here as statement.html or statement.txt".into())
+        }
+        StatementNotRead { sentences } => Note(format!(
+            "no failure on a new input is sure, since this was not understood:{}",
+            indented(sentences.iter().take(3).map(String::as_str))
+        )),
+        StatementSaved { path } => Note(format!("saved the statement as {path}")),
+        StatementOfAnother { statement } => Note(format!(
+            "{statement} has none of this solution's cases, so it is left out; --statement takes it anyway"
+        )),
+        LastWasDoubtful { reason } => Warning(format!("the last finding was unsure: {reason}")),
+        NeedsBundling { solution } => {
+            Note(format!("{solution} includes files of yours; submit what `judge bundle {solution}` prints"))
+        }
         SpecUnderstood { spec, lines } => Note(format!("{spec} is understood as:{}", indented(lines.lines()))),
         CasesLeftOutOfGuess { count, most } => {
             Warning(format!("left out {}: a guess is made from at most {most} of inputs", counted(count, "case")))
@@ -145,12 +156,9 @@ pub fn worded(notice: &Notice) -> Worded {
             "inputs on which the reference fails an assertion count as illegal, and are left out: {assertion}"
         )),
         NoSureAnswer { reason } => Note(format!("inputs with no sure answer are left out; on one, {reason}")),
-        Shrinking { solution, verdict, bytes, message, start } => Note({
+        Shrinking { solution, verdict, bytes } => Note({
             let what = verdict.as_ref().map_or("may fail".into(), |verdict| format!("is {verdict}"));
-            let (size, message, lines) =
-                (Size(*bytes), message.lines().next().unwrap_or(""), text::first_lines(start, INPUT_LINES));
-            let input = String::from_iter(lines.lines().map(|line| format!("\n      │ {}", text::cut(line, 70))));
-            format!("{solution} {what} on this input of {size}, which is being shrunk: {message}{input}")
+            format!("{solution} {what} on an input of {}, which is being shrunk", Size(*bytes))
         }),
         NotShrunk => Note(
             "the input is not shrunk: it is too large, or its format was not recognised and no spec or \

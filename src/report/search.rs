@@ -7,7 +7,9 @@ use crate::judging::{Legality, Search, SolutionResult};
 /// What an enumeration that was gone through amounts to.
 fn coverage(search: &Search) -> Option<String> {
     let mut extent = match &search.covered {
-        Some(covered) => format!("that is every {} with {covered}", search.noun),
+        Some(covered) => {
+            format!("that is every {} with {covered}", if search.tests > 0 { "test" } else { &search.noun })
+        }
         None if search.complete => format!("that is every legal {}", search.noun),
         None if search.refused_by_reference > 0 => format!("that is every {} of the spec", search.noun),
         None => return None,
@@ -61,7 +63,13 @@ pub fn extent(result: &SolutionResult) -> Vec<String> {
         (search.sanitized, format!("{} ran under the sanitizers too", counted(search.sanitized, &search.noun))),
     ];
     notes.extend(counts.into_iter().filter(|(count, _)| *count > 0).map(|(_, words)| words));
-    notes.extend(search.guess.iter().map(|_| "the bounds are guessed, and the problem's may be far larger".into()));
+    notes.extend(
+        search
+            .guess
+            .iter()
+            .filter(|guess| guess.contains("# guessed"))
+            .map(|_| "the bounds are guessed, and the problem's may be far larger".into()),
+    );
     notes
 }
 
@@ -71,7 +79,9 @@ pub fn standing(result: &SolutionResult) -> Vec<String> {
         return Vec::new();
     };
     let mut notes = Vec::from_iter(search.doubts.iter().map(|doubt| format!("the shrunk input is doubtful: {doubt}")));
-    if search.legality == Some(Legality::Likely) && search.guess.is_some() {
+    if search.legality == Some(Legality::Stated) {
+        notes.push("the input keeps to the statement; `judge infer` shows how that was read".into());
+    } else if search.legality == Some(Legality::Likely) && search.guess.is_some() {
         notes.push("the input is likely to be legal: it does nothing that the samples do not".into());
     }
     notes.into_iter().chain(search.checker_hint.clone()).collect()
@@ -91,10 +101,12 @@ pub fn notes(result: &SolutionResult, search: &Search) -> Vec<String> {
         let cut_short = if shrinking.finished { "" } else { "; a longer --shrink-time may go further" };
         let (from, to) = (Size(shrinking.from_bytes), Size(shrinking.to_bytes));
         notes.extend((to < from).then(|| format!("shrunk from {from} to {to}{cut_short}")));
-        notes.extend((!shrinking.validated && search.guess.is_none()).then(|| {
-            "the shrunk input is unvalidated: it keeps to a guess at the format, so check it against the statement"
-                .into()
-        }));
+        notes.extend(
+            (!shrinking.validated && search.guess.is_none() && search.legality != Some(Legality::Stated)).then(|| {
+                "the shrunk input is unvalidated: it keeps to a guess at the format, so check it against the statement"
+                    .into()
+            }),
+        );
     }
     notes.extend((!search.saved.is_empty()).then(|| format!("saved {}", text::some_of(&search.saved, 5))));
     notes

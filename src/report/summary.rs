@@ -78,8 +78,12 @@ pub fn failure_counts(result: &SolutionResult) -> String {
 
 fn headline(result: &SolutionResult) -> String {
     let (judged, passed, run) = (result.judged(), result.count(Verdict::Ac), result.judged() + result.not_judged);
+    let tests = result.search.as_ref().map_or(0, |search| search.tests);
     let of_total = |noun: &str| match result.total.filter(|&total| total != run) {
         Some(total) => format!("{} of {}", thousands(run), counted(total, noun)),
+        None if tests > run && result.cases.is_empty() => {
+            format!("{} in {}", counted(tests, "test"), counted(run, "file"))
+        }
         None => counted(run, noun),
     };
     match (&result.search, result.verdict) {
@@ -87,6 +91,13 @@ fn headline(result: &SolutionResult) -> String {
         (Some(_), _) if !result.unsure.is_empty() => unsure::headline(result).into(),
         (Some(Search { failed_case: Some(case), .. }), _) => {
             format!("fails the stored case {}", text::escape_line(case))
+        }
+        (None, _) if !result.unsure.is_empty() && result.failures().any(|case| case.may_be_right) => {
+            format!(
+                "its output is not the given answer on {} of {}",
+                thousands(judged - passed),
+                counted(judged, "case")
+            )
         }
         (None, None) => format!("nothing was judged: {} run, and none has an answer", counted(run, "case")),
         (None, _) => {

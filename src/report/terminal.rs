@@ -9,7 +9,7 @@ use crate::base::error::Result;
 use crate::base::notice::Notice;
 use crate::base::text;
 use crate::base::units::{Size, counted, show_millis, thousands};
-use crate::judging::{Basis, CaseResult, Checked, Report, Search, Severity, SolutionResult};
+use crate::judging::{Basis, CaseResult, Checked, Legality, Report, Search, Severity, SolutionResult};
 use crate::problem::Verdict;
 
 /// Of one solution's failures, so many are shown in full, and then up to so many in all on a line each.
@@ -92,11 +92,20 @@ impl Terminal {
         if let (Some(search), Some(worst)) = (&result.search, &result.worst) {
             return print(&super::worst::worst(result, search, worst));
         }
-        let is_enough =
-            |search: &Search| search.shrinking.as_ref().is_some_and(|own| own.validated || search.guess.is_some());
+        let is_enough = |search: &Search| {
+            search
+                .shrinking
+                .as_ref()
+                .is_some_and(|own| own.validated || search.guess.is_some() || search.legality == Some(Legality::Stated))
+        };
         let shown = if result.search.as_ref().is_some_and(is_enough) { 1 } else { SHOWN_BY_SEARCH };
         let show = if result.unsure.is_empty() { case::full } else { case::doubtful };
         print(&(result.cases.iter().take(shown).map(show).collect::<String>() + &summary(result)))
+    }
+
+    /// One solution's `check`.
+    pub fn check(result: &SolutionResult) -> Result<()> {
+        print(&super::check::check(result))
     }
 
     pub fn diagnosis(result: &SolutionResult) -> Result<()> {

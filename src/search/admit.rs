@@ -7,6 +7,7 @@ use std::time::Instant;
 
 use super::draws::Drawn;
 use super::evidence::Seen;
+use super::finding::SLIGHT;
 use super::guess::{ReferenceChecks, UNVALIDATED};
 use super::sanitized_reference::SanitizedReference;
 use super::source::{Demand, Draw, Recipe};
@@ -14,7 +15,7 @@ use super::{Doubt, Inputs};
 use crate::base::blob::Blob;
 use crate::base::error::{Context, Error, Result, bail};
 use crate::base::{files, text};
-use crate::check::is_blank;
+use crate::check::{Likeness, is_blank};
 use crate::judging::{Legality, Outcome};
 use crate::problem::{Answer, Case, Data, Effort, Origin, Problem, Trial, Verdict};
 use crate::run::Slot;
@@ -102,6 +103,8 @@ impl<'a> Admission<'a> {
         let legality = match inputs {
             _ if problem.is_validated(slot)? => Legality::Validated,
             Inputs::Program { .. } => Legality::Generated,
+            // A written spec validates its own inputs.
+            Inputs::Spec(_) if problem.roles.spec.is_none() => Legality::Stated,
             Inputs::Spec(_) | Inputs::Guess(..) => Legality::Likely,
         };
         let reference_checks = inputs.guess().map(|_| ReferenceChecks::new(slot, problem)).transpose()?;
@@ -220,6 +223,23 @@ impl<'a> Admission<'a> {
         Ok((ring, doubt))
     }
 
+    /// All that speaks against accusing a solution on an input: the habits that it breaks, or else that nothing vouches for
+    /// it, and what the statement may say against it.
+    pub fn doubts_about(&self, trial: &Trial, within: Option<&Ring>) -> Result<(Ring, Vec<Doubt>)> {
+        let (ring, habits) = self.habits(trial, within)?;
+        let Some(rings) = self.doubted_rings().filter(|_| trial.origin == Origin::New) else {
+            return Ok((ring, Vec::new()));
+        };
+        let unvouched = Some(rings.unvouched(&ring)).filter(|broken| !broken.is_empty());
+        let doubt = habits.or(unvouched.map(|broken| Doubt::Habits { broken, weight: SLIGHT }));
+        Ok((ring, self.unread().into_iter().chain(doubt).collect()))
+    }
+
+    pub fn unread(&self) -> Option<Doubt> {
+        let sentences = self.doubted_rings()?.guess.unread();
+        (!sentences.is_empty()).then(|| Doubt::Unread(sentences.to_vec()))
+    }
+
     /// Before anything rests on an input: fresh starts must agree with the forks that admitted it, and if it is guessed
     /// the reference must show no sign of an illegal input. Lesser signs are added to `doubts`.
     pub fn confirm(&self, slot: &mut Slot, trial: &Trial, doubts: &mut Vec<Doubt>) -> Result<Admitted> {
@@ -260,12 +280,24 @@ impl<'a> Admission<'a> {
                 let reason = format!("the checker fails: {}", failure.message().lines().next().unwrap_or(""));
                 return Some(Rejection::SetAside { reason, stalls: false });
             }
-            Verdict::Tle | Verdict::Mle | Verdict::Ole if failure.trial.input.len() > MANY_TIMES * largest_sample => {
+            Verdict::Tle | Verdict::Mle | Verdict::Ole
+                if failure.trial.input.len() > MANY_TIMES * largest_sample && self.problem.statement.is_none() =>
+            {
                 doubts.push(Doubt::Size);
+            }
+            Verdict::Wa if self.problem.statement.is_none() && self.problem.roles.oracle.is_some() => {
+                doubts.extend(self.may_be_another_answer(failure))
             }
             _ => {}
         }
         None
+    }
+
+    fn may_be_another_answer(&self, failure: &Outcome) -> Option<Doubt> {
+        let is_open =
+            self.problem.jury.only_compares() && !self.problem.states_comparison && failure.likeness.is_none();
+        let answer = failure.trial.answer.as_ref().filter(|_| is_open)?;
+        Likeness::without_statement(answer, &failure.output).ok()?.map(Doubt::OtherAnswer)
     }
 
     /// What speaks against the reference's answer to a legal input on which a solution differs from it. A brute force

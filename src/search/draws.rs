@@ -12,10 +12,15 @@ use crate::base::notice::Notice;
 use crate::base::text;
 use crate::problem::{Generator, Problem, Request, USUAL_SIZE};
 use crate::run::{Pool, Slot};
-use crate::spec::{Mistake, Spec};
+use crate::spec::{Mistake, Spec, only_test};
 
 /// How many seeds must give one and the same input for a generator to be called constant.
 const SEEDS_COMPARED: u64 = 24;
+
+/// Up to this size, so many tests go in a file. One file in a few is drawn as it comes.
+const LARGEST_PACKED: u64 = 12;
+const PACKED: u64 = 100;
+const UNPACKED_PERIOD: u64 = 4;
 
 #[derive(Clone)]
 pub struct Draws {
@@ -40,6 +45,8 @@ enum Drawer {
     Spec {
         spec: Spec,
         call: Vec<String>,
+        /// The spec of one test, if small ones are packed.
+        single: Option<Spec>,
     },
 }
 
@@ -108,7 +115,21 @@ impl Draws {
         let have_sizes = !matches!(bound, Ok(1));
         let largest = size.map_or(bound, Ok).map_err(|mistake| error!(Role, "{name}: {mistake}"))?;
         let call = std::iter::once(name.clone()).chain(narrowed.narrowing.words()).collect();
-        Ok(Self { drawer: Drawer::Spec { spec, call }, seed, largest, is_size_asked: size.is_some(), have_sizes })
+        Ok(Self {
+            drawer: Drawer::Spec { spec, call, single: None },
+            seed,
+            largest,
+            is_size_asked: size.is_some(),
+            have_sizes,
+        })
+    }
+
+    /// Most of its small inputs are then files of many tests, if the spec has tests.
+    pub fn packing_tests(mut self, problem: &Problem) -> Self {
+        if let Drawer::Spec { spec, single, .. } = &mut self.drawer {
+            *single = spec.with_one_test().filter(|_| super::inputs::may_pack(problem));
+        }
+        self
     }
 
     pub fn at_most(self, size: u64) -> Self {
@@ -143,7 +164,20 @@ impl Draws {
                 }
                 Ok(Drawn::Input { name, text })
             }
-            Drawer::Spec { spec, call } => Ok(match draw_from(slot, spec, seed, size, deadline)? {
+            Drawer::Spec { spec, call, single: Some(single) }
+                if size <= LARGEST_PACKED && !seed.is_multiple_of(UNPACKED_PERIOD) =>
+            {
+                let seeds = (0..PACKED).map(|place| seed.wrapping_mul(PACKED).wrapping_add(place));
+                let files = Vec::from_iter(seeds.filter_map(|seed| single.draw(seed, Some(size)).ok()));
+                Ok(match spec.packed(&Vec::from_iter(files.iter().map(|file| only_test(file)))) {
+                    Some((text, _)) => Drawn::Input {
+                        name: format!("tests of {} seed={seed} size={size}", call[0]),
+                        text: text.into(),
+                    },
+                    None => Drawn::Nothing(format!("{}: no test of size {size} can be drawn", call[0])),
+                })
+            }
+            Drawer::Spec { spec, call, .. } => Ok(match draw_from(slot, spec, seed, size, deadline)? {
                 None => Drawn::OutOfTime,
                 Some(Err(mistake)) => Drawn::Nothing(format!("{}: {mistake}", call[0])),
                 Some(Ok(text)) => {

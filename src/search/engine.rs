@@ -176,8 +176,8 @@ impl<'a> Engine<'a> {
     }
 
     pub fn candidate(&self, probe: usize, first_look: Outcome, within: Option<&Ring>) -> Result<Candidate> {
-        let (ring, habits) = self.admission.habits(&first_look.trial, within)?;
-        let doubts = habits.into_iter().chain(self.probes[probe].doubt(&first_look)).collect();
+        let (ring, mut doubts) = self.admission.doubts_about(&first_look.trial, within)?;
+        doubts.extend(self.probes[probe].doubt(&first_look));
         Ok(Candidate { probe, first_look, ring, doubts })
     }
 

@@ -23,6 +23,13 @@ const VALIDATOR_COST: usize = 4;
 /// An enumeration that takes longer to work out is announced.
 const UNNOTICED: Duration = Duration::from_secs(2);
 
+pub const FILE_OF_TESTS: &str = "file";
+/// How many tests go in a file, and how many cost as much as one run of a program.
+const PACKED: usize = 200;
+const TESTS_FOR_A_RUN: usize = 4;
+/// With no more legal files than this, each is judged as it is.
+const FEW_FILES: usize = 5000;
+
 /// How many inputs of a spec a sweep takes when the user names no size.
 pub fn affordable_inputs(slot: &mut Slot, problem: &Problem, solutions: &[&Built], may_fork: bool) -> Result<usize> {
     let cost = |built: &Built| {
@@ -70,6 +77,40 @@ pub fn enumerate(
         notice::if_slower_than(UNNOTICED, waiting, || pool.with_slot(|slot| slot.compute(None::<Instant>, work)))?;
     let all = all.ok_or(Error::Cancelled)?.map_err(|mistake| error!(Role, "{name}: {mistake}"))?;
     Ok(of_spec(narrowed, all))
+}
+
+/// As [`enumerate`], but where a file holds tests it is every test, with many in each file.
+pub fn enumerate_tests(
+    pool: &Pool,
+    problem: &Problem,
+    inputs: &Inputs,
+    size: Option<u64>,
+    most: usize,
+) -> Result<Enumeration> {
+    let (Some(narrowed), Some(single)) = (inputs.spec(), inputs.single_test(problem)) else {
+        return enumerate(pool, problem, inputs, size, Some(most));
+    };
+    if let Some(all) = all_of(narrowed, most.min(FEW_FILES)).filter(|_| size.is_none()) {
+        return Ok(all);
+    }
+    let one_each = Inputs::Spec(NarrowedSpec { spec: single, ..narrowed.clone() });
+    let all = enumerate(pool, problem, &one_each, size, Some(most * TESTS_FOR_A_RUN))?;
+    let singles = all.inputs.map(|input| input?.bytes()).collect::<Result<Vec<_>>>()?;
+    let (tests, mut files) = (Vec::from_iter(singles.iter().map(|file| spec::only_test(file))), Vec::new());
+    let mut rest = &tests[..];
+    while let Some((file, count)) = narrowed.spec.packed(&rest[..rest.len().min(PACKED)]).filter(|_| !rest.is_empty()) {
+        files.push(Ok(Blob::from(file)));
+        rest = &rest[count..];
+    }
+    let covered = all.covered.or_else(|| Some("any legal values".into()));
+    Ok(Enumeration {
+        count: files.len() as u64,
+        noun: FILE_OF_TESTS,
+        complete: false,
+        covered,
+        inputs: Box::new(files.into_iter()),
+        ..all
+    })
 }
 
 /// Every input of a spec, if there are at most so many.

@@ -3,8 +3,10 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
+use super::Draws;
 use super::admit::Admission;
 use super::engine::Engine;
+use super::enumerate::FILE_OF_TESTS;
 use super::evidence::{Budget, Evidence};
 use super::searched::{StoredCases, tally};
 use super::source::Enumerated;
@@ -17,6 +19,9 @@ use crate::run::Pool;
 
 /// The user is told of a sweep that will take longer.
 const LONG_SWEEP: Duration = Duration::from_secs(60);
+
+/// For finding the failing test in a file of many.
+const SHRINK_TIME: Duration = Duration::from_secs(15);
 
 pub struct Exhaust<'a> {
     pub pool: &'a Pool,
@@ -71,7 +76,7 @@ impl Exhaust<'_> {
         let tries_cases = !self.skips_cases && self.shard.as_ref().is_none_or(|shard| shard.index == 1);
 
         let mut search = Search::default();
-        let evidence = engine.search(|still_counts| {
+        let mut evidence = engine.search(|still_counts| {
             let stored =
                 if tries_cases { engine.try_stored_cases(&blank, still_counts)? } else { StoredCases::default() };
             if let Some(case) = stored.finding.as_ref().map(|finding| &finding.found.outcome.trial.name) {
@@ -83,7 +88,7 @@ impl Exhaust<'_> {
             let progress =
                 Progress::new(&blank.solution, Some(count / self.shard.as_ref().map_or(1, |shard| shard.count)));
             let mut forecast = progress.forecast();
-            evidence.progress = Some(progress);
+            (evidence.progress, evidence.counts_tests) = (Some(progress), all.noun == FILE_OF_TESTS);
 
             let mut kinds = BTreeMap::new();
             let mut on_pass = |trial: &Trial| {
@@ -106,6 +111,13 @@ impl Exhaust<'_> {
             search = Search { kinds, cases_passed: stored.passed, ..Search::default() };
             Ok(evidence)
         })?;
+        evidence.progress = None;
+        if evidence.counts_tests
+            && let Some(finding) = evidence.finding_mut()
+        {
+            let draws = Draws::new(pool, problem, inputs, 0, Some(1))?;
+            engine.shrink(finding, &draws, &blank.solution, SHRINK_TIME, Duration::ZERO)?;
+        }
         Searched::new(&engine, built, evidence, search)
     }
 }

@@ -7,12 +7,15 @@ use crate::spec::Ring;
 /// What each doubt weighs, on the scale of [`Rings::doubt`](crate::spec::Rings::doubt), where dropping a common habit
 /// is from 5 to 15. The weights only order doubtful findings: any doubt at all keeps one from being a verdict.
 const SIGN_OF_ILLEGAL_INPUT: u32 = 20;
+pub const SLIGHT: u32 = 1;
 const MAY_BE_RIGHT: u32 = 30;
 
 #[derive(Clone, Debug)]
 pub enum Doubt {
     /// The input does what no sample does.
     Habits { broken: Vec<String>, weight: u32 },
+    /// These sentences of the statement were not understood, and may forbid it.
+    Unread(Vec<String>),
     /// The reference behaves oddly on it, in these words.
     Reference(String),
     /// A limit is passed on an input far larger than any sample.
@@ -25,24 +28,31 @@ pub enum Doubt {
     Answer(String),
     /// Arithmetic overflows in a language that lets it wrap round.
     Wraps,
+    /// It passed the time limit by so little that another machine may keep to it.
+    NearLimit,
 }
 
 impl Doubt {
     fn weight(&self) -> u32 {
         match self {
             Self::Habits { weight, .. } => *weight,
+            Self::Unread(_) | Self::NearLimit => SLIGHT,
             Self::Reference(_) | Self::Size | Self::Operations => SIGN_OF_ILLEGAL_INPUT,
             Self::OtherAnswer(_) | Self::Answer(_) | Self::Wraps => MAY_BE_RIGHT,
         }
     }
 
     pub fn is_about_the_input(&self) -> bool {
-        !matches!(self, Self::OtherAnswer(_) | Self::Answer(_) | Self::Wraps)
+        !matches!(self, Self::OtherAnswer(_) | Self::Answer(_) | Self::Wraps | Self::NearLimit)
     }
 
     pub fn reasons(&self) -> Vec<String> {
         vec![match self {
             Self::Habits { broken, .. } => return broken.clone(),
+            Self::Unread(sentences) => {
+                return sentences.iter().map(|own| format!("not understood in the statement: {own}")).collect();
+            }
+            Self::NearLimit => "it is only a little over the time limit".into(),
             Self::Reference(words) | Self::Answer(words) => words.clone(),
             Self::Size => "no sample is nearly as large".into(),
             Self::Operations => "its operations may break a rule between them that the generator keeps".into(),
@@ -87,7 +97,7 @@ impl Counterexample {
 
     /// Whether it shows that the problem may have several right answers. Then no other difference is sure either.
     pub fn suggests_several_answers(&self) -> bool {
-        matches!(self.doubts[..], [Doubt::OtherAnswer(likeness)] if likeness.is_another_arrangement())
+        matches!(self.doubts[..], [Doubt::OtherAnswer(likeness)] if likeness.is_another_arrangement() && !matches!(likeness, Likeness::AmongSeveral | Likeness::MayBeAmongSeveral))
     }
 }
 

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::Guess;
 use crate::base::error::{Result, bail, error};
+use crate::base::files;
 use crate::build::Source;
 use crate::judging::illegal_stored_input;
 use crate::problem::{Described, Narrowing, Problem};
@@ -14,7 +15,7 @@ use crate::spec::{Rings, Spec};
 pub enum Inputs {
     /// The problem's generator or enumerator. It promises that its inputs are legal, so one that is not is its fault.
     Program { arguments: Vec<String>, enumerates: bool },
-    /// A spec with nothing guessed. It promises only what it can state, and a validator may refuse the rest.
+    /// A spec with nothing guessed, or a statement that was read whole. It promises only what it can state, and a validator may refuse the rest.
     Spec(NarrowedSpec),
     /// Any input of a guess may be illegal.
     Guess(NarrowedSpec, Arc<Guess>),
@@ -36,6 +37,16 @@ impl NarrowedSpec {
     pub fn without_constraints(&self) -> Result<Spec> {
         self.whole.narrowed(&Narrowing::to_group(self.narrowing.group.as_deref()))
     }
+}
+
+/// A validator or an assertion that refuses one test would refuse all beside it, and only a file's first answer can be held to the optimum.
+pub fn may_pack(problem: &Problem) -> bool {
+    let has_assertions = problem
+        .references()
+        .filter_map(|tool| tool.source.path())
+        .any(|path| memchr::memmem::find(&files::head(path, 1 << 20), b"assert").is_some());
+    let has_optimum = problem.shared_by_answers().is_some_and(|shared| shared.optimum);
+    problem.roles.filters().is_empty() && !has_assertions && !has_optimum && !problem.jury.is_conversation()
 }
 
 impl Inputs {
@@ -75,7 +86,12 @@ impl Inputs {
             Some(spec) if !by_program => Self::of_spec(spec, Narrowing::parse(words)?),
             None if !by_program && !problem.cases.is_empty() => {
                 let Guess { mut rings, cases } = Guess::of(pool, problem, solutions)?;
-                let whole = Described::new("the guessed spec".into(), rings.guess.clone());
+                let name =
+                    problem.statement.as_ref().filter(|_| cases.is_none()).map_or("the guessed spec", |own| &own.name);
+                let whole = Described::new(name.into(), rings.guess.clone());
+                if cases.is_none() {
+                    return Self::of_spec(&whole.into(), Narrowing::parse(words)?);
+                }
                 let narrowed = NarrowedSpec::new(whole.into(), Narrowing::parse(words)?)?;
                 for constraint in &narrowed.narrowing.constraints {
                     rings = rings.with(constraint).map_err(|mistake| error!("--with does not fit: {mistake}"))?;
@@ -101,6 +117,12 @@ impl Inputs {
             Self::Program { .. } => None,
             Self::Spec(spec) | Self::Guess(spec, _) => Some(spec),
         }
+    }
+
+    /// The spec of one test, if many can be put in a file.
+    pub fn single_test(&self, problem: &Problem) -> Option<Spec> {
+        let is_written = self.guess().is_none_or(|guess| guess.cases.is_none());
+        self.spec().filter(|_| is_written && may_pack(problem))?.spec.with_one_test()
     }
 
     pub fn guess(&self) -> Option<&Guess> {

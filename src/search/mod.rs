@@ -2,7 +2,7 @@
 //!
 //! Every search is the one loop of `engine`:
 //!
-//! 1. A `source` yields inputs. `inputs` says who makes them: a program, a spec, or a `guess` from the samples.
+//! 1. A `source` yields inputs. `inputs` says who makes them: a program, a spec, the statement, or a `guess`.
 //! 2. `admit` says whether each is ready to be judged, or is a repeat, refused, too large or disputed.
 //! 3. Each `probe` looks at the ready ones. To add a check, write a probe.
 //! 4. `evidence` counts what came of them, and alone says passed, failed or unsure.
@@ -11,6 +11,7 @@
 //! The commands choose the source and the probes. `worst` chooses its inputs by their cost, and shares the rest.
 
 mod admit;
+mod check;
 mod draws;
 mod engine;
 mod enumerate;
@@ -31,8 +32,9 @@ mod stress;
 mod tests;
 mod worst;
 
+pub use check::Check;
 pub use draws::Draws;
-pub use enumerate::{Listed, affordable_inputs, enumerate};
+pub use enumerate::{Listed, affordable_inputs, enumerate, enumerate_tests};
 pub use evidence::{Conclusion, Unsure};
 pub use exhaust::Exhaust;
 pub use finding::{Counterexample, Doubt, Finding};

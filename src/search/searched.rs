@@ -48,7 +48,7 @@ impl Engine<'_> {
 /// The part of the record that the evidence fills.
 fn describe(evidence: &Evidence, conclusion: &Conclusion, search: &mut Search) {
     search.seconds = evidence.clock.seconds;
-    search.largest_size = evidence.largest_size;
+    (search.largest_size, search.tests) = (evidence.largest_size, evidence.tests);
     match &evidence.too_large {
         Some((size, Limit::ReferenceIsSlow(_))) => search.too_slow_at = Some(*size),
         Some((size, Limit::ReferenceFails(_))) => search.reference_fails_at = Some(*size),
@@ -125,6 +125,9 @@ impl Searched {
                 (admission.problem, usize::from(finding.as_ref().is_some_and(|own| own.shrunk.is_some())));
             let judge = Judge::new(problem, built, problem.limits);
             pool.with_slot(|slot| judge.look_again(slot, &mut result.cases[found]))?;
+            if let Some(shown) = finding.as_ref().map(Finding::smallest) {
+                pool.with_slot(|slot| judge.locate_test(slot, &shown.outcome, &mut result.cases[0]))?;
+            }
         }
         result.search = Some(search);
 

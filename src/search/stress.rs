@@ -5,22 +5,25 @@ use std::time::Duration;
 use super::admit::Admission;
 use super::engine::Engine;
 use super::evidence::{Budget, Evidence, Seen};
-use super::probe::Sanitizers;
+use super::probe::{ForgivingNearMisses, Probe, Sanitizers, SecondRun, TestsAlone};
 use super::searched::{StoredCases, tally};
 use super::shrink::READABLE;
-use super::source::{Enumerated, RingsOutward, RisingSizes, Source};
+use super::source::{Classics, Enumerated, RingsOutward, RisingSizes, Source};
 use super::{Draws, Inputs, Searched, enumerate};
 use crate::base::error::Result;
 use crate::base::notice::{Notice, Progress};
 use crate::base::random::Random;
 use crate::judging::{Checks, Contender, Judge, Legality, Search, SolutionResult};
-use crate::problem::{Enumeration, Problem};
+use crate::problem::{Enumeration, Problem, Shapes, Verdict};
 use crate::run::{Pool, StillCounts};
 
 /// A spec with no more legal inputs than this has each of them tried, where random ones would mostly be repeats.
 const SMALL_SPACE: u64 = 500;
 /// The simplest of them come first. The others are shuffled, so that a search which the clock ends has seen all kinds.
 const SIMPLEST_FIRST: usize = 30;
+
+/// At the bounds, a run that ends within this many times the limit may be in time on the real judge.
+const NEAR_MISS: f64 = 1.5;
 
 pub struct Stress<'a> {
     pub pool: &'a Pool,
@@ -31,34 +34,67 @@ pub struct Stress<'a> {
     pub duration: Option<Duration>,
     /// None leaves a failing input as it is.
     pub shrink_time: Option<Duration>,
-    /// Whether to run a share of the inputs under the sanitizers as well.
+    /// Whether to look for faults without a reference: under the sanitizers, and against the solution's own output.
     pub sanitizes: bool,
     /// Whether the solution is known to pass the stored cases.
     pub skips_cases: bool,
 }
 
+/// Which new inputs are tried.
+#[derive(Clone, Copy)]
+pub enum Reach<'a> {
+    Rising,
+    Classics(&'a dyn Shapes),
+}
+
 impl Stress<'_> {
     pub fn run(&self, contender: &Contender) -> Result<Searched> {
+        let (pool, problem, source) = (self.pool, self.problem, &contender.source);
+        let Some(built) = contender.built.as_ref().ok().filter(|_| self.sanitizes) else {
+            return self.run_with(contender, Reach::Rising, &[], false);
+        };
+        let (judge, takes_all) = (Judge::new(problem, built, problem.limits), self.small_space().is_some());
+        let checks = pool.with_slot(|slot| Checks::new(slot, problem, source, built))?;
+        let sanitizers = checks.map(|checks| Sanitizers { judge: &judge, checks, takes_all });
+        if sanitizers.is_none() {
+            Notice::NoSanitizers { solution: source.name.clone() }.say();
+        }
+        self.run_with(contender, Reach::Rising, &Vec::from_iter(sanitizers.iter().map(|own| own as &dyn Probe)), true)
+    }
+
+    /// `probes` follow the ordinary run. With `against_itself` the solution is then held to its own output.
+    pub(super) fn run_with(
+        &self,
+        contender: &Contender,
+        reach: Reach,
+        probes: &[&dyn Probe],
+        against_itself: bool,
+    ) -> Result<Searched> {
         let Self { pool, problem, inputs, draws, .. } = *self;
         let mut blank = SolutionResult::new(&problem.name, &contender.source.name, problem.limits);
         let Some(built) = contender.ready(pool, problem, &mut blank)? else {
             return Ok(Searched::not_run(blank, false));
         };
         let admission = pool.with_slot(|slot| Admission::new(slot, problem, inputs))?;
+        let is_at_bounds = matches!(reach, Reach::Classics(_));
         let judge = Judge::new(problem, built, problem.limits);
+        let judge = if is_at_bounds { judge.with_slack(NEAR_MISS) } else { judge };
+        let (forgiving, second_run) = (ForgivingNearMisses(&judge), SecondRun(&judge));
+        let against_itself = against_itself && problem.jury.only_compares();
+        let tests = inputs
+            .spec()
+            .filter(|_| against_itself)
+            .map(|narrowed| pool.with_slot(|slot| TestsAlone::new(slot, &judge, &narrowed.spec)));
+        let tests = tests.transpose()?.flatten();
 
-        let checks =
-            self.sanitizes.then(|| pool.with_slot(|slot| Checks::new(slot, problem, &contender.source, built)));
-        let takes_all = self.sanitizes && self.small_space().is_some();
-        let sanitizers = checks.transpose()?.flatten().map(|checks| Sanitizers { problem, checks, takes_all });
         let mut engine = Engine::new(pool, &admission, &judge)?;
-        match &sanitizers {
-            Some(sanitizers) => engine.probes.push(sanitizers),
-            None if self.sanitizes => {
-                Notice::NoSanitizers { solution: blank.solution.clone() }.say();
-            }
-            None => {}
+        if is_at_bounds {
+            engine.probes = vec![&forgiving];
+            engine.preview_time = problem.limits.time.mul_f64(NEAR_MISS);
         }
+        engine.probes.extend(probes);
+        engine.probes.extend(tests.as_ref().map(|own| own as &dyn Probe));
+        engine.probes.extend((against_itself && !is_at_bounds).then_some(&second_run as &dyn Probe));
 
         let mut cases_passed = 0;
         let mut evidence = engine.search(|still_counts| {
@@ -68,14 +104,21 @@ impl Stress<'_> {
                 engine.try_stored_cases(&blank, still_counts)?
             };
             cases_passed = stored.passed;
-            self.search(&engine, &blank, stored, still_counts)
+            self.search(&engine, &blank, stored, reach, still_counts)
         })?;
         evidence.progress = None;
         let slowest_pass = evidence.slowest_pass;
-        if let Some((finding, budget)) = evidence.finding_mut().zip(self.shrink_time) {
+        if let Some((finding, budget)) = evidence.finding_mut().zip(self.shrink_time).filter(|(finding, _)| {
+            !is_at_bounds
+                || finding.found.outcome.verdict() != Some(Verdict::Tle)
+                || finding.found.outcome.trial.input.len() <= READABLE
+        }) {
             engine.shrink(finding, draws, &blank.solution, budget, slowest_pass)?;
         }
         let seed = draws.follows_seed().then_some(draws.seed);
+        if probes.is_empty() {
+            evidence.probed_further = 0;
+        }
         Searched::new(
             &engine,
             built,
@@ -89,6 +132,7 @@ impl Stress<'_> {
         engine: &Engine,
         blank: &SolutionResult,
         stored: StoredCases,
+        reach: Reach,
         still_counts: StillCounts,
     ) -> Result<Evidence> {
         let Self { inputs, draws, duration, .. } = *self;
@@ -97,15 +141,22 @@ impl Stress<'_> {
         let mut evidence = Evidence::new(tally(blank, 1), budget, Some(Seen::default()));
         evidence.is_of_a_program = matches!(inputs, Inputs::Program { .. });
 
-        // A failing case that is too large to read is reported only if the search finds no smaller input.
-        if stored.finding.as_ref().is_none_or(|finding| finding.found.outcome.trial.input.len() > READABLE) {
+        evidence.counts_tests = inputs.single_test(self.problem).is_some();
+
+        // A failing case that is in doubt, or too large to read, is reported only if the search finds no better input.
+        if stored
+            .finding
+            .as_ref()
+            .is_none_or(|own| !own.found.is_sure() || own.found.outcome.trial.input.len() > READABLE)
+        {
             evidence.progress = Some(Progress::within(&blank.solution, self.count, duration));
             let mut source: Box<dyn Source> = match (inputs, self.small_space()) {
+                _ if let Reach::Classics(shapes) = reach => Box::new(Classics::new(shapes, draws.seed)),
                 (_, Some(all)) => Box::new(Enumerated::new(all, None, false)),
-                (Inputs::Guess(_, guess), None) => {
+                (Inputs::Guess(_, guess), None) if guess.cases.is_some() => {
                     Box::new(RingsOutward::new(&guess.rings, draws, engine.admission.legality == Legality::Validated))
                 }
-                (Inputs::Program { .. } | Inputs::Spec(_), None) => {
+                (_, None) => {
                     evidence.size_asked = (draws.is_size_asked && draws.have_sizes).then_some(draws.largest);
                     Box::new(RisingSizes::new(draws, inputs.spec().is_some(), &evidence))
                 }

@@ -20,7 +20,7 @@ fn with_types_only(model: &Model) -> Model {
         let decimals = Expr::call(Function::Decimals, Expr::Name(name));
         rules.push(Rule::new(Constraint::Holds(Expr::compare(Expr::integer(0), Relation::AtMost, decimals))));
     }
-    Model { layout: model.layout.clone(), rules, groups: Vec::new() }
+    Model { layout: model.layout.clone(), rules, ..Model::default() }
 }
 
 /// The plan of a model with one more constraint, and the conditions that this becomes. Nothing if it is more.
@@ -218,7 +218,7 @@ fn fixed_by(rule: &Rule) -> Vec<String> {
 fn check_reach(model: &Model) -> Result<(), Mistake> {
     let fixed = Vec::from_iter(model.rules.iter().flat_map(fixed_by));
     let rules = model.rules.iter().filter(|rule| fixed_by(rule).is_empty()).cloned().collect();
-    let model = Model { layout: model.layout.clone(), rules, groups: Vec::new() };
+    let model = Model { layout: model.layout.clone(), rules, ..Model::default() };
     // That no input is left is said by whatever needs one.
     let Ok(plan) = Plan::new(&model) else { return Ok(()) };
     let Ok(guide) = Guide::new(&plan) else { return Ok(()) };

@@ -30,10 +30,12 @@ mod record;
 mod rings;
 mod shrink;
 mod state;
+mod test_file;
 #[cfg(test)]
 mod tests;
 mod tokens;
 mod understood;
+mod variables;
 mod write;
 
 use std::fmt;
@@ -41,16 +43,19 @@ use std::io::{self, BufRead};
 use std::sync::{Arc, OnceLock};
 
 pub use self::bounds::{Bound, Reach};
-pub use self::clues::{Clues, Read, Target};
+pub use self::clues::{Clues, Read, Target, Trips};
 pub use self::draw::{Buckets, Count, Dial, Effect, Facts, Shape, Shaper, Unguessed};
 pub use self::enumerate::Enumeration;
 use self::guide::Guide;
 pub use self::mistake::Mistake;
 use self::model::{Group, Model, Rule};
+pub use self::parse::{names_tests, plain};
 use self::plan::Plan;
 pub use self::read::Violation;
 pub use self::rings::{Ring, Rings};
 pub use self::shrink::{Candidate, spans};
+pub use self::test_file::{file_of_tests, only_test};
+pub use self::variables::Variable;
 
 #[derive(Clone)]
 pub struct Spec(Arc<Parts>);
@@ -128,7 +133,17 @@ impl Spec {
         understood::lines(self)
     }
 
-    /// Whether a line is marked `# guessed`.
+    /// The sentences of its statement that may promise more than it states.
+    pub fn unread(&self) -> &[String] {
+        &self.model().unread
+    }
+
+    /// With these as its unread sentences. Each is one line.
+    pub fn with_unread(&self, unread: Vec<String>) -> Self {
+        Self::planned(Model { unread, ..self.model().clone() }).unwrap_or_else(|_| self.clone())
+    }
+
+    /// Whether a line is marked `# guessed`, or a sentence was not read.
     pub fn has_guesses(&self) -> bool {
         self.model().has_guesses()
     }

@@ -8,7 +8,12 @@ pub struct Model {
     pub layout: Vec<Block>,
     pub rules: Vec<Rule>,
     pub groups: Vec<Group>,
+    /// Sentences of the statement that may promise something which no rule states.
+    pub unread: Vec<String>,
 }
+
+/// What starts the line of a sentence that was not read.
+pub const UNREAD: &str = "# not read:";
 
 /// Where a part of the model was written. What code makes has line 0.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -25,7 +30,7 @@ pub struct Origin {
 /// What vouches for a part of the model. A line's comment says so, where it is a guess.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Source {
-    /// The user wrote it, or took the mark off a guess.
+    /// The user or the statement wrote it, or the user took the mark off a guess.
     #[default]
     Written,
     /// `# guessed from the sources`: the size of a solution's array gave a bound in it.
@@ -306,7 +311,8 @@ impl Rule {
 impl Model {
     pub fn has_guesses(&self) -> bool {
         let any_guessed = |rules: &[Rule]| rules.iter().any(|rule| rule.origin.is_guessed());
-        self.layout.iter().any(Block::has_guesses)
+        !self.unread.is_empty()
+            || self.layout.iter().any(Block::has_guesses)
             || any_guessed(&self.rules)
             || self.groups.iter().any(|group| group.origin.is_guessed() || any_guessed(&group.rules))
     }

@@ -41,16 +41,26 @@ impl<'a> Link<'a> {
     }
 }
 
-/// Adds the user's rules, and takes away the guessed bounds at any end of a range that they give.
+/// Adds the user's rules, and takes away the guessed bounds at any end of a range that they give, and the guessed
+/// pattern of any word that they spell.
 pub fn add(rules: &mut Vec<Rule>, stated: &[Rule]) {
     *rules = without_overruled(rules, stated);
     rules.extend_from_slice(stated);
 }
 
+/// The word that a rule gives a pattern.
+fn spelt_word(rule: &Rule) -> Option<&str> {
+    if let Constraint::Matches { name, .. } = &rule.constraint { Some(name) } else { None }
+}
+
 fn without_overruled(rules: &[Rule], stated: &[Rule]) -> Vec<Rule> {
     let given: Vec<_> = stated.iter().flat_map(links).flat_map(|link| link.ends()).collect();
     let mut kept = Vec::new();
-    for rule in rules {
+    let spelt = Vec::from_iter(stated.iter().filter_map(spelt_word));
+    for rule in rules
+        .iter()
+        .filter(|rule| !rule.origin.is_guessed() || spelt_word(rule).is_none_or(|word| !spelt.contains(&word)))
+    {
         let is_overruled = |link: &Link| link.ends().iter().any(|end| given.contains(end));
         if !rule.origin.is_guessed() || !links(rule).iter().any(is_overruled) {
             kept.push(rule.clone());

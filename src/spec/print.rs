@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display, Formatter, Write};
 
-use super::model::{Block, BlockKind, Constraint, Expr, Item, Model, Operator, Origin, Relation, Rounds, Rule};
+use super::model::{Block, BlockKind, Constraint, Expr, Item, Model, Operator, Origin, Relation, Rounds, Rule, UNREAD};
 use super::number::{MOST_DIGITS, Number};
 use super::pattern::{Letters, Pattern};
 
@@ -51,6 +51,7 @@ impl Display for Model {
             writeln!(out)?;
         }
         rules(out, 0, &self.rules)?;
+        self.unread.iter().try_for_each(|sentence| writeln!(out, "{UNREAD} {sentence}"))?;
         for group in &self.groups {
             writeln!(out)?;
             line(out, 0, format_args!("group {}:", group.name), &group.origin)?;

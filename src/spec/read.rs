@@ -39,6 +39,7 @@ impl fmt::Display for Violation {
 /// Hears what is read, for those who want more than a verdict.
 pub trait Listener {
     fn value(&mut self, _slot: SlotId, _value: &Value) {}
+    fn line_ended(&mut self) {}
     fn round_ended(&mut self, _scope: ScopeId) {}
     fn closed(&mut self, _scope: ScopeId) {}
 }
@@ -186,6 +187,7 @@ impl<R: BufRead, L: Listener> Reader<'_, R, L> {
                 }
             }
         }
+        self.listener.line_ended();
         self.end_line()
     }
 

@@ -57,6 +57,8 @@ pub struct Rings {
     capped: Vec<(Expr, i128)>,
     /// The user's own constraints, which hold in every ring.
     stated: Vec<Rule>,
+    /// Why even an input that keeps every habit may be illegal.
+    unseen_promises: Vec<String>,
     /// For each level, the spec that gives up all else.
     alone: Vec<Vec<OnceLock<Option<Spec>>>>,
 }
@@ -74,15 +76,23 @@ impl Ring {
 }
 
 impl Rings {
-    pub(super) fn new(guess: Spec, common: Model, assumptions: Vec<Assumption>, capped: Vec<(Expr, i128)>) -> Self {
+    pub(super) fn new(
+        guess: Spec,
+        common: Model,
+        assumptions: Vec<Assumption>,
+        capped: Vec<(Expr, i128)>,
+        unseen_promises: Vec<String>,
+    ) -> Self {
         let alone =
             assumptions.iter().map(|assumption| assumption.levels.iter().map(|_| OnceLock::new()).collect()).collect();
-        Self { guess, common, assumptions, capped, stated: Vec::new(), alone }
+        Self { guess, common, assumptions, capped, stated: Vec::new(), unseen_promises, alone }
     }
 
     /// Just the one ring: a guess that the user has saved, and perhaps corrected, is not widened.
     pub fn only(guess: Spec) -> Self {
-        Self::new(guess.clone(), guess.model().clone(), Vec::new(), Vec::new())
+        let has_marks = Model { unread: Vec::new(), ..guess.model().clone() }.has_guesses();
+        let unseen = Vec::from_iter(has_marks.then(|| "the spec has lines that are marked as guessed".into()));
+        Self::new(guess.clone(), guess.model().clone(), Vec::new(), Vec::new(), unseen)
     }
 
     /// With further constraints, as [`Spec::with`].
@@ -91,6 +101,21 @@ impl Rings {
         self.guess = self.guess.with_rules(&stated)?;
         self.stated.extend(stated);
         Ok(self)
+    }
+
+    /// Once a statement has been read for promises, these are the ones that may be left.
+    pub fn with_unread(self, unread: Vec<String>) -> Self {
+        Self { guess: self.guess.with_unread(unread), unseen_promises: Vec::new(), ..self }
+    }
+
+    /// Why the samples do not vouch for the inputs of a ring, even if it has no doubt. They vouch only for those that stay
+    /// within all that they show.
+    pub fn unvouched(&self, ring: &Ring) -> Vec<String> {
+        let steps = self.assumptions.iter().zip(&ring.levels).filter(|(_, level)| **level > 0);
+        steps
+            .map(|(assumption, &level)| assumption.levels[level].habit.clone())
+            .chain(self.unseen_promises.clone())
+            .collect()
     }
 
     /// Nothing if its rules cannot hold together.
@@ -173,6 +198,9 @@ impl Rings {
 
     /// The ring with its lower bounds as low as they go without further doubt.
     pub fn for_shrinking(&self, ring: &Ring) -> Ring {
+        if self.unvouched(ring).is_empty() {
+            return ring.clone();
+        }
         let mut lowest = self.likely();
         let others =
             self.assumptions.iter().zip(&mut lowest.levels).filter(|(assumption, _)| assumption.family != Family::Low);
@@ -185,9 +213,14 @@ impl Rings {
         self.up_to(u32::MAX, &FAMILIES)
     }
 
+    /// The ring that stays within all that the samples show.
+    pub fn tight(&self) -> Ring {
+        Ring { levels: vec![0; self.assumptions.len()], cap: None }
+    }
+
     /// The rings with no doubt, from the innermost.
     pub fn inner(&self) -> Vec<Ring> {
-        let (tight, likely) = (Ring { levels: vec![0; self.assumptions.len()], cap: None }, self.likely());
+        let (tight, likely) = (self.tight(), self.likely());
         let caps = CAPS.into_iter().filter(|_| !self.capped.is_empty()).map(Some).chain([None]);
         let mut rings: Vec<Ring> = caps.map(|cap| Ring { cap, ..likely.clone() }).collect();
         rings.splice(..0, (tight != likely).then_some(tight));

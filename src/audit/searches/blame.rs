@@ -20,6 +20,7 @@ fn standing(failure: &Counterexample) -> (Severity, &'static str) {
         Legality::Likely => (Severity::Warning, "a guessed input that is likely to be legal"),
         _ if !failure.is_sure() => (Severity::Warning, "a legal input"),
         Legality::Validated | Legality::Stored => (Severity::Error, "a legal input"),
+        Legality::Stated => (Severity::Error, "an input that keeps to the statement"),
         Legality::Generated => (Severity::Error, "a generated input"),
     }
 }

@@ -167,8 +167,24 @@ pub enum Notice {
     },
     Guessed {
         cases: usize,
-        spec: String,
+        layout: String,
         command: String,
+    },
+    NoStatement,
+    StatementNotRead {
+        sentences: Vec<String>,
+    },
+    StatementSaved {
+        path: String,
+    },
+    StatementOfAnother {
+        statement: String,
+    },
+    LastWasDoubtful {
+        reason: String,
+    },
+    NeedsBundling {
+        solution: String,
     },
     SpecUnderstood {
         spec: String,
@@ -208,8 +224,6 @@ pub enum Notice {
         solution: String,
         verdict: Option<String>,
         bytes: u64,
-        message: String,
-        start: String,
     },
     NotShrunk,
     SolutionSkipped {

@@ -111,7 +111,7 @@ impl Jury {
         !self.only_compares() || self.comparison_for(settings).mode == Mode::Exact
     }
 
-    fn comparison_for(&self, settings: &CaseSettings) -> Comparison {
+    pub fn comparison_for(&self, settings: &CaseSettings) -> Comparison {
         settings.comparison.unwrap_or(self.comparison)
     }
 

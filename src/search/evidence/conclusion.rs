@@ -132,7 +132,7 @@ impl Evidence {
         }
         let is_whole = |coverage: &Coverage| !coverage.has_larger_sizes || coverage.is_size_asked || coverage.is_shard;
         let has_all_there_are = self.has_enumerated_all() && self.coverage.as_ref().is_some_and(is_whole);
-        let judged = self.judged;
+        let judged = self.judged.max(self.tests);
         if judged < ENOUGH_INPUTS && self.left() > 0 && !has_all_there_are {
             let refused = self.refused.count + self.asserted.count;
             let is_for_lack_of_time = !self.has_time() && refused + self.repeats <= judged;

@@ -138,6 +138,9 @@ pub struct Evidence {
     pub drawn: u64,
     pub bytes: u64,
     pub judged: u64,
+    /// Whether each input starts with the number of its tests, and how many those that were judged had.
+    pub counts_tests: bool,
+    pub tests: u64,
     pub since_last_judged: u64,
     /// How many passed more than the first probe.
     pub probed_further: u64,
@@ -289,6 +292,8 @@ impl Evidence {
 
     fn count_judged(&mut self, tried: &Tried) {
         self.judged += 1;
+        let start = tried.input.as_ref().filter(|_| self.counts_tests).and_then(|trial| trial.input.slice(0, 20).ok());
+        self.tests += start.and_then(|start| str::from_utf8(&start).ok()?.lines().next()?.parse().ok()).unwrap_or(0);
         self.judged_of_those_meant_legal += u64::from(tried.is_meant_to_be_legal);
         self.since_last_judged = 0;
         self.largest_size = self.largest_size.max(tried.size);
@@ -311,7 +316,11 @@ impl Evidence {
 
     /// Takes a finding that was made apart, unless there is one with no more doubt.
     pub fn fall_back_on(&mut self, finding: Finding) -> Result<()> {
-        if self.finding.as_ref().is_none_or(|held| finding.found.doubt() < held.found.doubt()) {
+        // Of two outputs that may be right, the one on a stored case is easier to check.
+        let is_no_worse =
+            |held: &Finding| finding.found.doubt() < held.found.doubt() + u32::from(!held.found.is_sure());
+        if self.finding.as_ref().is_none_or(is_no_worse) {
+            self.finding = None;
             self.hold(finding, &Tried::default())?;
         }
         Ok(())

@@ -1,6 +1,6 @@
-//! Searching with nothing but the samples to say what an input is.
+//! Searching with no spec: the statement says what an input is, or else only the samples do.
 //!
-//! The spec is guessed from them, with the clues in the `sources`. Finding a difference on its inputs is easy; the
+//! What no statement gives is guessed from them, with the clues in the `sources`. Finding a difference on its inputs is easy; the
 //! work is to tell whether such an input is legal. The habits of the samples say something of that, and so do the
 //! `reference_checks`.
 
@@ -49,7 +49,7 @@ fn examples(pool: &Pool, problem: &Problem) -> Result<Vec<Vec<u8>>> {
 
 pub struct Guess {
     pub rings: Rings,
-    /// How many cases it is made from. Nothing for one that the user has saved.
+    /// How many cases it is made from. Nothing for one that the user has saved, or that the statement gives whole.
     pub cases: Option<usize>,
 }
 
@@ -58,6 +58,18 @@ impl Guess {
     /// of layouts, it takes one that the reference reads exactly to the end.
     pub fn of(pool: &Pool, problem: &Problem, solutions: &[Source]) -> Result<Self> {
         let examples = examples(pool, problem)?;
+        let texts = Vec::from_iter(examples.iter().map(Vec::as_slice));
+        let statement = problem
+            .statement
+            .as_ref()
+            .map(|own| own.get())
+            .filter(|own| own.describes_input() && !own.terms.is_interactive);
+        let reading = statement.map(|statement| statement.read(&texts));
+        if let Some(spec) = reading.as_ref().and_then(|reading| reading.spec.clone()) {
+            return Ok(Self { rings: Rings::only(spec), cases: None });
+        }
+        let mut clues = clues_in(problem, solutions);
+        reading.iter().for_each(|reading| reading.add_to(&mut clues));
         let checks = pool.with_slot(|slot| ReferenceChecks::new(slot, problem))?;
         let mut fault = None;
         let suits = |spec: &Spec| {
@@ -66,15 +78,21 @@ impl Guess {
             let misread = misread.map_err(|cause| fault = Some(cause)).unwrap_or_default();
             misread.iter().filter(|&&is_misread| is_misread).count() < 2
         };
-        let texts = Vec::from_iter(examples.iter().map(Vec::as_slice));
-        let rings = Rings::infer(&texts, &clues_in(problem, solutions), suits);
+        let rings = Rings::infer(&texts, &clues, suits);
         fault.map_or(Ok(()), Err)?;
-        let Some(rings) = rings else {
+        let Some(mut rings) = rings else {
             bail!(
                 "no one layout fits the inputs of {}; write input.spec by hand, as docs/spec.md shows, or pass --generator",
                 problem.name
             );
         };
+        if let Some(reading) = &reading {
+            rings = reading.narrowed(rings);
+        }
+        // However many tests a sample has, a file may have fewer.
+        if let Some(count) = rings.guess.count_of_tests() {
+            rings = rings.clone().with(&format!("1 <= {count}")).unwrap_or(rings);
+        }
         Ok(Self { rings, cases: Some(examples.len()) })
     }
 }

@@ -1,4 +1,4 @@
-//! The clues in the sources of solutions: the letters that they compare with, and for C and C++ their `reads`.
+//! The clues in the sources of solutions: the letters that they compare with, and their `reads`.
 
 use tree_sitter::Node;
 
@@ -42,9 +42,7 @@ fn add_source(clues: &mut Clues, source: &[u8], language: &str) {
     for &node in &nodes {
         add_constant(clues, node, node.utf8_text(source).unwrap_or(""));
     }
-    if matches!(language, "c" | "cpp") {
-        clues.reads.push(reads::of(&nodes, source));
-    }
+    clues.reads.extend(Some(reads::of(&String::from_utf8_lossy(source), language)).filter(|reads| !reads.is_empty()));
 }
 
 /// From the references and these solutions. A source that cannot be read here gives none; building it says why.
@@ -62,7 +60,7 @@ pub fn clues_in(problem: &Problem, solutions: &[Source]) -> Clues {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::spec::{Read, Target};
+    use crate::spec::{Read, Target, Trips};
 
     fn clues(language: &str, source: &str) -> Clues {
         let mut clues = Clues::default();
@@ -86,18 +84,53 @@ mod tests {
 
     #[test]
     fn reads_come_with_their_types_and_the_room_that_they_have() {
-        let read = |into, room| Read { into, room };
-        let expected = [
-            read(Target::Narrow, None),
-            read(Target::Other, None),
-            read(Target::Narrow, Some(1010)),
-            read(Target::Text, Some(52)),
-        ];
+        let expected =
+            [(Target::Narrow, None), (Target::Other, None), (Target::Narrow, Some(1010)), (Target::Text, Some(52))];
         let c = "#define N 1000\nint n, a[N + 10]; long long k; char g[60][52];\n\
                  int main() { scanf(\"%d %I64d%*c\", &n, &k); scanf(\"%d\", a + i); gets(g[i]); }";
         let cpp = "const int N = 1e3 + 10; int a[N]; char g[60][52];\n\
                    int main() { int n; long long k; std::cin >> n >> k; for (;;) cin >> a[i] >> g[i]; cout << (n >> 1); }";
-        assert_eq!(clues("c", c).reads, [expected]);
-        assert_eq!(clues("cpp", cpp).reads, [expected]);
+        for (language, source) in [("c", c), ("cpp", cpp)] {
+            assert_eq!(
+                Vec::from_iter(clues(language, source).reads[0].iter().map(|read| (read.into, read.room))),
+                expected
+            );
+        }
+    }
+
+    #[test]
+    fn reads_come_in_the_order_of_the_run_with_their_names_and_loops() {
+        let sources = [
+            (
+                "c",
+                "int n, u, v, a[99]; void solve() { scanf(\"%d\", &n); for (int i = 1; i <= n; i++) scanf(\"%d\", a + i);\n\
+                   for (int i = 1; i < n; i++) scanf(\"%d%d\", &u, &v); } int main() { int t; scanf(\"%d\", &t); while (t--) solve(); }",
+            ),
+            (
+                "cpp",
+                "#define rep(i, n) for (int i = 0; i < (n); i++)\nvoid solve() { int n; cin >> n; vector<int> a(n);\n\
+                     for (auto& x : a) cin >> x; rep(i, n - 1) { int u = read(), v = read(); } }\n\
+                     int main() { int t; cin >> t; rep(_, t) solve(); }",
+            ),
+            (
+                "java",
+                "class A { static void solve() { int n = in.nextInt(); for (int i = 0; i < n; i++) a[i] = in.nextLong();\n\
+                      for (int i = 0; i < n - 1; i++) { int u = Integer.parseInt(in.next()), v = in.nextInt(); } }\n\
+                      public static void main(String[] x) { int t = in.nextInt(); while (t-- > 0) solve(); } }",
+            ),
+            (
+                "python3",
+                "def ints(): return map(int, input().split())\ndef solve():\n    n = int(input())\n    a = list(ints())\n    \
+                         for _ in range(1, n):\n        u, v = ints()\nfor _ in range(int(input())):\n    solve()\n",
+            ),
+        ];
+        for (language, source) in sources {
+            let reads = &clues(language, source).reads[0];
+            let shown = |read: &Read| {
+                format!("{}{}", read.name.as_deref().unwrap_or("?"), read.loops.as_ref().map_or(9, Vec::len))
+            };
+            assert_eq!(Vec::from_iter(reads.iter().map(shown)), ["t0", "n1", "a2", "u2", "v2"], "{language}");
+            assert_eq!(reads[4].loops, Some(vec![Trips::of("t"), Trips::of("n - 1")]), "{language}");
+        }
     }
 }

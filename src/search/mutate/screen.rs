@@ -1,18 +1,15 @@
 //! Putting the original, its variants and the problem's wrong solutions to the cases.
 
 use std::collections::HashSet;
-use std::fs;
 use std::ops::ControlFlow;
-use std::path::Path;
-use std::sync::Arc;
 use std::time::Duration;
 
 use super::variants::Variant;
 use super::{Deadline, Fate, Mutant, Mutate, Survivor, require_sound};
-use crate::base::error::{Context, Result, bail};
+use crate::base::error::{Result, bail};
 use crate::base::notice::{Notice, Progress};
-use crate::base::{files, text};
-use crate::build::{Built, Flavour, Origin, Setting, Source};
+use crate::base::text;
+use crate::build::{Built, Flavour, Source};
 use crate::judging::{Judge, Outcome, Suite, build_all};
 use crate::problem::{Case, Limits, Verdict};
 use crate::run::{Slot, Turn};
@@ -46,30 +43,6 @@ impl Mutate<'_> {
         Ok((built, timed))
     }
 
-    /// Builds a text in a folder where it has the original's name and neighbours.
-    fn build_copy(&self, slot: &mut Slot, original: &Source, text: &[u8]) -> Result<Option<Built>> {
-        let (builder, path) = (&self.problem.builder, original.path().unwrap_or(Path::new("")));
-        let (home, draft) = (files::folder_of(path).canonicalize().at("read", path)?, builder.cache().draft()?);
-        let copy = draft.path().join(files::name_of(path));
-        fs::write(&copy, text).at("write", &copy)?;
-        let is_module = |entry: &&std::path::PathBuf| entry.is_dir() || entry.extension() == path.extension();
-        for neighbour in
-            files::entries(&home)?.iter().filter(is_module).filter(|entry| entry.file_name() != path.file_name())
-        {
-            std::os::unix::fs::symlink(neighbour, draft.path().join(files::name_of(neighbour)))
-                .at("write in", draft.path())?;
-        }
-        let mut setting = Setting::clone(&original.setting);
-        setting.header_folders.push(home);
-        let source = Source {
-            name: format!("a variant of {}", original.name),
-            origin: Origin::Path(copy),
-            setting: Arc::new(setting),
-            ..original.clone()
-        };
-        Ok(builder.build(slot, &source, &self.problem.policy(Flavour::Transient))?.ok())
-    }
-
     /// Builds each variant and runs it up to its first failing case. Returns those that have none.
     pub(super) fn screen(
         &self,
@@ -81,14 +54,18 @@ impl Mutate<'_> {
         deadline: Deadline,
     ) -> Result<Vec<Survivor>> {
         let Self { pool, problem, .. } = *self;
-        let Some(unchanged) = pool.with_slot(|slot| self.build_copy(slot, original, text))? else {
+        let Some(unchanged) =
+            pool.with_slot(|slot| crate::judging::build_variant(slot, self.problem, original, text))?
+        else {
             bail!("a copy of {} does not build away from its folder; put all its code in one file", original.name);
         };
         let own_code = unchanged.machine_code();
         let (mut programs, mut survivors) = (HashSet::<blake3::Hash>::from_iter(own_code), Vec::new());
         let progress = Progress::new("trying variants", Some(variants.len() as u64));
         let work = |slot: &mut Slot, &(place, variant): &(usize, &Variant)| {
-            let Some(built) = self.build_copy(slot, original, &variant.apply(text))? else { return Ok((place, None)) };
+            let Some(built) = crate::judging::build_variant(slot, self.problem, original, &variant.apply(text))? else {
+                return Ok((place, None));
+            };
             let (code, mut failure) = (built.machine_code(), None);
             for (case, limits) in cases.iter().filter(|_| code.is_none() || code != own_code) {
                 let trial = problem.open(slot, case)?;

@@ -15,8 +15,8 @@ use super::source::{Demand, Draw, Recipe};
 use super::{Counterexample, Doubt, Draws, Finding};
 use crate::base::blob::Blob;
 use crate::base::error::{Error, Result};
+use crate::base::notice;
 use crate::base::notice::Notice;
-use crate::base::{notice, text};
 use crate::judging::{Legality, Mode, Shrinking};
 use crate::problem::{Origin, Trial, Verdict};
 use crate::run::{Slot, Turn};
@@ -34,13 +34,10 @@ const SLOW_PART: u32 = 8;
 const SLOW_FACTOR: u32 = 3;
 
 fn show(solution: &str, found: &Counterexample) {
-    let input = &found.outcome.trial.input;
     Notice::Shrinking {
         solution: solution.into(),
         verdict: found.outcome.verdict().filter(|_| found.is_sure()).map(|verdict| verdict.to_string()),
-        bytes: input.len(),
-        message: found.outcome.message(),
-        start: text::escape(input.slice(0, READABLE).unwrap_or_default()),
+        bytes: found.outcome.trial.input.len(),
     }
     .say();
 }
@@ -90,7 +87,9 @@ impl Engine<'_> {
                 shrinking.finished = steps.is_finished;
                 Ok(steps.taken.pop().map(|mut smallest| {
                     // It is no longer as the generator made it.
-                    smallest.source = if validated { Legality::Validated } else { Legality::Likely };
+                    if smallest.source == Legality::Generated {
+                        smallest.source = Legality::Likely;
+                    }
                     smallest.doubts.extend(way.guesses_operations.then_some(Doubt::Operations));
                     shrinking.to_bytes = smallest.outcome.trial.input.len();
                     smallest

@@ -3,12 +3,14 @@
 //! A source yields them in batches. Those of a batch are judged in parallel, and the source sees the evidence only
 //! between batches, so no choice depends on which job ends first.
 
+mod classics;
 mod lists;
 mod rings;
 mod sizes;
 
 use std::time::{Duration, Instant};
 
+pub use self::classics::Classics;
 pub use self::lists::{Enumerated, Once, stored_cases};
 pub use self::rings::RingsOutward;
 pub use self::sizes::{RisingSizes, sizes_up_to};
@@ -17,7 +19,7 @@ use super::draws::{Drawn, draw_from};
 use super::evidence::Evidence;
 use crate::base::blob::Blob;
 use crate::base::error::Result;
-use crate::problem::{Case, Problem};
+use crate::problem::{Case, Problem, Shape, Shapes};
 use crate::run::Slot;
 use crate::spec::{Ring, Spec};
 
@@ -71,6 +73,7 @@ pub enum Recipe<'a> {
         text: Blob,
     },
     Stored(&'a Case),
+    Shaped(&'a dyn Shapes, Shape),
 }
 
 /// What it means if there is no input of some size, or no answer to it.
@@ -105,6 +108,11 @@ impl<'a> Draw<'a> {
             }
             Recipe::Listed { noun, place, text } => (format!("{noun} {}", place + 1), text.clone()?),
             Recipe::Given { name, text } => (name.clone(), text.clone()),
+            Recipe::Shaped(shapes, shape) => match super::worst::draw_shape(slot, *shapes, shape)? {
+                Some(drawn) => drawn,
+                // A shape that the constraints rule out says nothing about its size.
+                None => return Ok(Drawn::OutOfTime),
+            },
             Recipe::Stored(case) => (case.name.clone(), problem.input_of(slot, case)?),
         };
         Ok(Drawn::Input { name, text })

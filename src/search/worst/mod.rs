@@ -30,9 +30,12 @@ use super::engine::Engine;
 use super::evidence::{Budget, Evidence, Step, Tried};
 use super::searched::{StoredCases, tally};
 use super::{Counterexample, Doubt, Finding, Inputs, Searched};
+use crate::base::blob::Blob;
 use crate::base::error::Result;
+use crate::build::Built;
 use crate::judging::{Basis, Contender, Judge, Outcome, Search, SolutionResult};
 use crate::problem::{Answer, Effort, Problem, Trial, Verdict};
+use crate::problem::{Shape, Shapes};
 use crate::run::{Pool, Slot};
 
 pub struct Worst<'a> {
@@ -107,11 +110,34 @@ impl Worst<'_> {
 fn with_doubts(slot: &mut Slot, admission: &Admission, outcome: Outcome, hangs: bool) -> Result<Counterexample> {
     let (problem, trial) = (admission.problem, &outcome.trial);
     let is_about_size = matches!(outcome.verdict(), Some(Verdict::Tle | Verdict::Mle | Verdict::Ole)) && !hangs;
-    let (ring, habits) = if is_about_size { Default::default() } else { admission.habits(trial, None)? };
-    let mut doubts = Vec::from_iter(habits);
+    let (ring, mut doubts) = if is_about_size {
+        (Default::default(), Vec::from_iter(admission.unread()))
+    } else {
+        admission.doubts_about(trial, None)?
+    };
     let has_assertions = admission.inputs.spec().is_some() && problem.references().next().is_some();
     if has_assertions && matches!(problem.ask(slot, trial, Effort::Within(problem.patience()))?, Answer::Refused(_)) {
         doubts.push(Doubt::Reference("the reference fails an assertion on it".into()));
     }
     Ok(Counterexample { source: admission.legality, outcome, doubts, ring })
+}
+
+/// The shapes of a spec's inputs at its bounds. Nothing if there is no spec, or its bounds are only guessed.
+pub fn classic_shapes(
+    slot: &mut Slot,
+    problem: &Problem,
+    inputs: &Inputs,
+    solution: &Built,
+) -> Result<Option<Box<dyn Shapes>>> {
+    let Some(narrowed) = inputs.spec() else { return Ok(None) };
+    let shapes = spec_shapes::SpecShapes::new(narrowed, None, buckets::of(slot, problem, solution)?);
+    Ok(shapes.ok().map(|shapes| Box::new(shapes) as _))
+}
+
+/// An input of a shape at its full size, with the words for it.
+pub fn draw_shape(slot: &mut Slot, shapes: &dyn Shapes, shape: &Shape) -> Result<Option<(String, Blob)>> {
+    let recipe = drawer::Recipe { shape: shape.clone(), size: shapes.full_size() };
+    let Some((text, facts)) = shapes.draw(slot, shape, recipe.size)? else { return Ok(None) };
+    let input = drawer::Input { recipe, text, facts };
+    Ok(Some((words::describe(&input, &shapes.dials(), &words::traits(&input)), input.text)))
 }

@@ -55,7 +55,7 @@ fn taken_apart(model: &Model) -> Model {
             None => rules.push(rule.clone()),
         }
     }
-    Model { layout: model.layout.clone(), rules, groups: Vec::new() }
+    Model { layout: model.layout.clone(), rules, ..Model::default() }
 }
 
 impl Bound {

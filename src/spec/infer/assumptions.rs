@@ -55,7 +55,7 @@ impl Writer<'_> {
         let (is_count, many) = (table.is_count(id) || self.is_length(id), self.against_many(id));
         let least = i128::from(table.columns[id].least);
         let first = if self.unit(id) == 1 && least >= 0 { least } else { guessed };
-        if self.is_numbering(id) {
+        if self.is_numbering(id) || self.guess.counts_tests(id) {
             return Assumption { family: Family::Low, levels: vec![first_level(at_least(guessed.min(1)))] };
         }
         let mut levels = vec![first_level(if first < -1 { Vec::new() } else { at_least(first) })];
@@ -151,7 +151,7 @@ impl Writer<'_> {
         let bounds = match table.is_count(id) || self.is_length(id) {
             _ if guess.is_exponent(id) => &[][..],
             true => &doubt::COUNT_BOUNDS[..],
-            false if guess.clues.all_read(id, table.columns.len(), Target::Narrow) => &doubt::VALUE_BOUNDS[..4],
+            false if guess.reads.all_into(id, Target::Narrow) => &doubt::VALUE_BOUNDS[..4],
             false => &doubt::VALUE_BOUNDS[..],
         };
         for &(bound, doubt) in bounds {
@@ -245,9 +245,22 @@ impl Writer<'_> {
         let common = Model {
             layout: guess.model().layout.clone(),
             rules: self.common_rules().into_iter().map(from_samples).collect(),
-            groups: Vec::new(),
+            ..Model::default()
         };
-        Rings::new(guess, common, assumptions, capped)
+        Rings::new(guess, common, assumptions, capped, self.unseen_promises())
+    }
+
+    /// The kinds of input here whose statements often promise something that samples cannot show.
+    fn unseen_promises(&self) -> Vec<String> {
+        let table = &self.guess.table;
+        let is_row = |id: ColumnId| {
+            table.is_in_block(id) && table.columns[id].kind == Kind::Word && table.columns[id].length.is_some()
+        };
+        let kinds = [
+            (table.ids().any(is_row), "a grid often has a promise that no sample shows"),
+            (table.ids().any(|id| table.is_in_alternative(id)), "queries often have a promise that no sample shows"),
+        ];
+        kinds.into_iter().filter(|(is_here, _)| *is_here).map(|(_, words)| words.into()).collect()
     }
 }
 

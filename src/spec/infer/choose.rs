@@ -8,10 +8,11 @@ use super::Purpose;
 use super::example::Example;
 use super::guess::Guess;
 use super::habits::Habit;
-use super::outline::{Form, Outline};
+use super::outline::{Form, Length, Outline, Section};
 use super::proposals::Priced;
 use super::table::{Kind, Table};
 use super::weights::choice;
+use crate::Clues;
 use crate::model::GraphProperty;
 
 /// Outlines are compared on about this much of the examples.
@@ -66,7 +67,7 @@ fn pays_to_part(whole: &Guess, parted: &Guess, section: usize) -> bool {
     differ_in_kind || is_balanced || gains
 }
 
-fn with_keywords<'a>(mut guess: Guess<'a>, sample: &[&'a Example<'a>]) -> Outline {
+fn with_keywords<'a>(mut guess: Guess<'a>, sample: &[&'a Example<'a>], clues: &Clues) -> Outline {
     for section in 0..guess.table.sections.len() {
         // The points of a small graph are as few as keywords are.
         if !starts_with_keywords(&guess.table, section) || guess.has_edges_in(section) {
@@ -74,7 +75,7 @@ fn with_keywords<'a>(mut guess: Guess<'a>, sample: &[&'a Example<'a>]) -> Outlin
         }
         let mut outline = guess.table.outline.clone();
         outline.sections[section].form = Form::Mixed { has_keywords: true };
-        let parted = Table::new(&outline, sample).map(|table| Guess::new(table, guess.purpose));
+        let parted = Table::new(&outline, sample).map(|table| Guess::new(table, guess.purpose, clues));
         if let Some(parted) = parted.filter(|parted| pays_to_part(&guess, parted, section)) {
             guess = parted;
         }
@@ -82,8 +83,16 @@ fn with_keywords<'a>(mut guess: Guess<'a>, sample: &[&'a Example<'a>]) -> Outlin
     guess.table.outline
 }
 
+/// Whether it reads `n` like lines as `n - 1` and one more, before or after them.
+fn splits_a_block(outline: &Outline) -> bool {
+    let lacks_one = |section: &Section| matches!(section.height(), Some(Length::Linear { times: 1, plus: -1, .. }));
+    outline.sections[1..].windows(2).any(|pair| {
+        pair[0].form == pair[1].form && pair.iter().any(lacks_one) && pair.iter().any(|section| section.times.is_none())
+    })
+}
+
 /// The outlines, likeliest first.
-pub fn ranked<'a>(found: Vec<Priced<Outline>>, examples: &'a [Example<'a>]) -> Vec<Outline> {
+pub fn ranked<'a>(found: Vec<Priced<Outline>>, examples: &'a [Example<'a>], clues: &Clues) -> Vec<Outline> {
     let sample = sample(examples);
     let bytes: usize = sample.iter().map(|example| example.text.len()).sum();
     let values: usize = sample.iter().map(|example| example.token_count()).sum();
@@ -92,19 +101,24 @@ pub fn ranked<'a>(found: Vec<Priced<Outline>>, examples: &'a [Example<'a>]) -> V
     let mut guesses = Vec::new();
     for outline in found.into_iter().take((MOST_BYTES / bytes.max(1)).max(1)) {
         if let Some(table) = Table::new(&outline.item, &sample) {
-            let guess = Guess::new(table, Purpose::Drawing);
+            let guess = Guess::new(table, Purpose::Drawing, clues);
             let is_tree = |habit: &Habit| matches!(habit, Habit::Graph { property: GraphProperty::Tree, .. });
             let trees = guess.habits().filter(|habit| is_tree(habit)).count();
             // A section that has uncovered a tree has paid for itself.
             let further = outline.item.sections.len().saturating_sub(usual + trees) as f64;
-            let cost = outline.cost + choice::FURTHER_SECTION * further + weight * guess.bits();
+            let mut cost = outline.cost + choice::FURTHER_SECTION * further + weight * guess.bits();
+            if guess.reads.confirm_the_layout() {
+                cost -= choice::FOLLOWED_BY_READS;
+            } else if trees == 0 && splits_a_block(&outline.item) {
+                cost += choice::SPLIT_BLOCK;
+            }
             guesses.push(Priced::new(guess, cost));
         }
     }
     guesses.sort_by(|one, other| one.cost.total_cmp(&other.cost));
     let mut outlines: Vec<Outline> = guesses.iter().map(|guess| guess.item.table.outline.clone()).collect();
     if let Some(best) = guesses.into_iter().next() {
-        outlines.insert(0, with_keywords(best.item, &sample));
+        outlines.insert(0, with_keywords(best.item, &sample, clues));
     }
     outlines.dedup();
     outlines

@@ -5,10 +5,13 @@ use super::graphs::{self, Edges};
 use super::habits::{self, Finding, Findings, Habit};
 use super::operations::{self, Balance};
 use super::orders::{self, Ceiling, Order};
+use super::outline::Length;
+use super::reads::AgreeingReads;
 use super::table::{ColumnId, Kind, Table};
 use super::weights::choice;
 use super::words::{self, Spelling};
 use crate::clues::{Clues, Target};
+use crate::names_tests;
 use crate::pattern::Pattern;
 
 pub struct Guess<'a> {
@@ -22,27 +25,24 @@ pub struct Guess<'a> {
     pub findings: Vec<Finding>,
     /// The habits that the examples keep, and that chance could well explain.
     pub overlooked: Vec<Finding>,
-    pub clues: Clues,
+    pub reads: AgreeingReads,
 }
 
 impl<'a> Guess<'a> {
-    pub fn new(table: Table<'a>, purpose: Purpose) -> Self {
-        Self::with_clues(table, purpose, Clues::default())
-    }
-
-    pub fn with_clues(mut table: Table<'a>, purpose: Purpose, clues: Clues) -> Self {
+    pub fn new(mut table: Table<'a>, purpose: Purpose, clues: &Clues) -> Self {
+        let reads = AgreeingReads::new(clues, &table);
         for id in table.ids() {
             let column = &table.columns[id];
             // A line with several numbers is read as text only to be parsed by hand.
             let is_digits = column.kind == Kind::Integer && column.least >= 0 && !column.is_list;
-            if is_digits && !table.is_count(id) && clues.all_read(id, table.columns.len(), Target::Text) {
+            if is_digits && !table.is_count(id) && reads.all_into(id, Target::Text) {
                 table.columns[id].take_as_words();
             }
         }
         let (spellings, ceilings, graphs, orders, findings, overlooked) = Default::default();
-        let mut guess = Self { table, purpose, spellings, ceilings, graphs, orders, findings, overlooked, clues };
+        let mut guess = Self { table, purpose, spellings, ceilings, graphs, orders, findings, overlooked, reads };
         for id in guess.table.ids() {
-            let (column, named) = (&guess.table.columns[id], &guess.clues.letters);
+            let (column, named) = (&guess.table.columns[id], &clues.letters);
             let spelling = (column.kind == Kind::Word).then(|| words::spelling(column, guess.is_loose(id), named));
             guess.spellings.push(spelling);
         }
@@ -52,7 +52,19 @@ impl<'a> Guess<'a> {
 
     /// Which columns have a number worth comparing: integers, and words whose length is free.
     pub fn measured(&self) -> Vec<bool> {
-        self.table.ids().map(|id| self.table.columns[id].kind == Kind::Integer || self.has_free_length(id)).collect()
+        let has_number = |id: ColumnId| self.table.columns[id].kind == Kind::Integer || self.has_free_length(id);
+        self.table.ids().map(|id| has_number(id) && !self.counts_tests(id)).collect()
+    }
+
+    /// Whether a column is the number of tests in a few samples. It has nothing to do with what is in them.
+    pub fn counts_tests(&self, id: ColumnId) -> bool {
+        let (outline, own) = (&self.table.outline, Some(Length::of(self.table.columns[id].field)));
+        let counts_the_rest = match (outline.group, &outline.sections[..]) {
+            (Some(group), _) => group.times.length() == own && outline.grouped() == (1..outline.sections.len()),
+            (None, [_, lines]) => lines.height() == own && self.reads.name(id).is_some_and(names_tests),
+            (None, _) => false,
+        };
+        id == 0 && counts_the_rest && self.is_loose(id) && outline.is_lone(self.table.columns[id].field)
     }
 
     fn find_relations(&mut self) {

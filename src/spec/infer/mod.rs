@@ -2,7 +2,7 @@
 //!
 //! 1. `search` finds the `outline`s that account for how many lines each `example` has, and how many tokens each line.
 //! 2. Each sorts the tokens into a `table` with a column for every name, and `choose` takes the one that suits the
-//!    values best.
+//!    values best, or that the `reads` of a program follow.
 //! 3. A `guess` adds what the columns keep to: the spelling of `words`, `ranges`, `orders`, and other `habits`. Each
 //!    relation comes with its evidence in bits, and is kept only if chance would hardly explain it.
 //! 4. The `writer` makes that a model, and the spec's own reader and drawer confirm it.
@@ -25,6 +25,7 @@ mod outline;
 mod promises;
 mod proposals;
 mod ranges;
+mod reads;
 mod relations;
 mod rules;
 mod search;
@@ -153,9 +154,9 @@ fn each_guess(texts: &[&[u8]], purpose: Purpose, clues: &Clues, mut takes: impl 
     let Some(examples) = examples.filter(|examples| examples.iter().any(|example| example.height() > 0)) else {
         return;
     };
-    for outline in choose::ranked(search::outlines(&examples), &examples).iter().take(MOST_OUTLINES) {
+    for outline in choose::ranked(search::outlines(&examples), &examples, clues).iter().take(MOST_OUTLINES) {
         let Some(table) = Table::new(outline, &Vec::from_iter(&examples)) else { continue };
-        let mut guess = Guess::with_clues(table, purpose, clues.clone());
+        let mut guess = Guess::new(table, purpose, clues);
         if confirmed(&mut guess, texts).is_some_and(|spec| takes(&guess, spec)) {
             return;
         }

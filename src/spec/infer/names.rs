@@ -5,6 +5,16 @@ use super::habits::Habit;
 use super::outline::{Form, Length};
 use super::table::{ColumnId, Kind};
 use super::words::Spelling;
+use crate::model::Function;
+
+/// A program's names that mean something else in a spec.
+const RESERVED: &str = "i j and or if in is are not for mod of one repeat until end group look";
+
+fn is_usable(name: &str) -> bool {
+    let is_function = Function::ALL.iter().any(|function| function.name() == name);
+    let is_plain = name.chars().all(|own| own.is_ascii_alphanumeric() || own == '_') && !name.ends_with('_');
+    name.starts_with(char::is_alphabetic) && is_plain && !is_function && !RESERVED.split(' ').any(|own| own == name)
+}
 
 impl Guess<'_> {
     fn is_edge_start(&self, id: ColumnId) -> bool {
@@ -95,9 +105,16 @@ impl Guess<'_> {
         }
     }
 
-    /// A different name for each column. Counts choose first.
+    /// A different name for each column: that of the statement or a source, or else a usual one. Counts choose first.
     pub fn names(&self) -> Vec<String> {
         let mut names = vec![String::new(); self.table.columns.len()];
+        for id in self.table.ids() {
+            if let Some(name) =
+                self.reads.name(id).filter(|name| is_usable(name) && !names.iter().any(|own| own == name))
+            {
+                names[id] = name.into();
+            }
+        }
         let is_early = |&id: &ColumnId| id == 0 || self.table.is_count(id);
         let (early, late): (Vec<ColumnId>, Vec<ColumnId>) = self.table.ids().partition(is_early);
         for id in early.into_iter().chain(late) {
@@ -106,7 +123,7 @@ impl Guess<'_> {
             }
             let suffixes = || std::iter::once(String::new()).chain((2..).map(|number: usize| number.to_string()));
             let is_free = |name: &String| !names.contains(name);
-            if let Some(pair) = self.pair_names(id) {
+            if let Some(pair) = self.pair_names(id).filter(|_| names[id + 1].is_empty()) {
                 let free = suffixes()
                     .map(|suffix| pair.map(|name| format!("{name}{suffix}")))
                     .find(|both| both.iter().all(is_free));

@@ -148,8 +148,7 @@ impl Guess<'_> {
             let lengths = [section.height(), section.list().filter(|_| column.is_list), column.length];
             lengths.into_iter().flatten().any(is_own) || (other == id && self.has_free_length(id))
         };
-        let reads =
-            table.ids().filter(is_sized_by_it).flat_map(|other| self.clues.reads_of(other, table.columns.len()));
+        let reads = table.ids().filter(is_sized_by_it).flat_map(|other| self.reads.of(other));
         // An array has a few elements to spare, and a string needs one for its end.
         let room = reads.filter_map(|read| read.room).min()? - i128::from(self.has_free_length(id));
         round_steps().find(|&step| step <= room / 2).map(|step| room / step * step)
@@ -170,11 +169,8 @@ impl Guess<'_> {
         }
         if self.is_size(id) {
             let bounds = of_count(seen, self.sensible_floor(id), self.purpose, table.is_thin(id));
-            let counts_tests = table.outline.group.and_then(|group| group.times.length()).is_some_and(|length| {
-                length == Length::of(table.columns[id].field) && table.ids().next() == Some(id) && self.is_loose(id)
-            });
             return Bounds {
-                low: if counts_tests { bounds.low.min(1) } else { bounds.low },
+                low: if self.counts_tests(id) { bounds.low.min(1) } else { bounds.low },
                 high: if self.is_exponent(id) {
                     bounds.high.min(seen.high.max(range::LEAST_REACH))
                 } else {

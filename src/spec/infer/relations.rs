@@ -85,7 +85,9 @@ impl Writer<'_> {
     fn multiples(&self, id: ColumnId, earlier: ColumnId) -> Option<Assumption> {
         let table = &self.guess.table;
         let (own, link) = (&table.columns[id], table.link(id, earlier)?);
-        let is_number = table.columns[earlier].kind == Kind::Integer && table.is_single(earlier);
+        let is_number = table.columns[earlier].kind == Kind::Integer
+            && table.is_single(earlier)
+            && !self.guess.counts_tests(earlier);
         let pairs =
             || own.numbers.iter().enumerate().map(|(index, &own)| (table.beside(id, index, earlier, link), own));
         if is_number && self.guess.has_free_length(id) {

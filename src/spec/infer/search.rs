@@ -19,8 +19,9 @@ const MOST_EXTENDED: usize = 400;
 const MOST_EXTENDED_FOR_RIVALS: usize = 60;
 /// How many outlines with the same number of sections are extended, so that the budget lasts for long ones.
 const MOST_OF_A_LENGTH: usize = 50;
-/// How many lines may be looked at in all.
+/// How many lines may be looked at in all, and how many more for each line of the examples.
 const MOST_STEPS: usize = 6_000_000;
+const STEPS_A_LINE: usize = 30;
 /// How many outlines that have reached the same lines are extended. In a group they may still differ in later rounds.
 const MOST_AT_A_PLACE: usize = 4;
 const MOST_AT_A_PLACE_IN_A_GROUP: usize = 16;
@@ -123,6 +124,22 @@ impl<'a> Search<'a> {
     }
 }
 
+/// `n` pairs and then `n - 1` fit the same lines the other way round, and only their values can tell which it is.
+fn with_like_blocks_swapped(outline: &Priced<Outline>) -> Vec<Priced<Outline>> {
+    let sections = &outline.item.sections;
+    let is_a_block = |place: usize| {
+        sections[place].height().is_some() && sections[place].times.is_some() && sections[place].list().is_none()
+    };
+    let are_alike =
+        |&place: &usize| sections[place - 1].form == sections[place].form && is_a_block(place - 1) && is_a_block(place);
+    let swapped = |place: usize| {
+        let mut other = outline.item.clone();
+        other.sections.swap(place - 1, place);
+        Priced::new(other, outline.cost)
+    };
+    (1..sections.len()).filter(are_alike).map(swapped).collect()
+}
+
 /// The cheapest outline that reads every example, and its rivals.
 pub fn outlines<'a>(examples: &'a [Example<'a>]) -> Vec<Priced<Outline>> {
     let (waiting, visits, extended) = (BTreeMap::new(), BTreeMap::new(), [0; MOST_SECTIONS + 1]);
@@ -130,9 +147,10 @@ pub fn outlines<'a>(examples: &'a [Example<'a>]) -> Vec<Priced<Outline>> {
     search.propose(Outline::default(), 0.0);
     let mut found: Vec<Priced<Outline>> = Vec::new();
     let mut budget = MOST_EXTENDED;
+    let most_steps = MOST_STEPS + STEPS_A_LINE * examples.iter().map(Example::height).sum::<usize>();
     while let Some((_, Priced { item: outline, cost })) = search.waiting.pop_first() {
         let has_enough = found.len() == MOST_FOUND || found.iter().any(|best| cost > best.cost + choice::RIVAL_MARGIN);
-        if has_enough || search.steps > MOST_STEPS {
+        if has_enough || search.steps > if found.is_empty() { most_steps } else { MOST_STEPS } {
             break;
         }
         let may_extend = budget > 0 && search.extended[outline.sections.len()] < MOST_OF_A_LENGTH;
@@ -153,6 +171,11 @@ pub fn outlines<'a>(examples: &'a [Example<'a>]) -> Vec<Priced<Outline>> {
         } else if may_extend && search.has_room_at(&outline, &cursors) {
             budget -= 1;
             search.extend(&outline, cost, &mut cursors);
+        }
+    }
+    for swapped in Vec::from_iter(found.iter().flat_map(with_like_blocks_swapped)) {
+        if found.iter().all(|known| known.item != swapped.item) && search.reads_everything(&swapped.item) {
+            found.push(swapped);
         }
     }
     found.sort_by(|one, other| one.cost.total_cmp(&other.cost));

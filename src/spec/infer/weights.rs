@@ -120,6 +120,10 @@ pub mod choice {
     pub const RIVAL_MARGIN: f64 = 5.0;
     /// Parting a column always narrows its ranges a little, so each further section must save more than that.
     pub const FURTHER_SECTION: f64 = 4.5;
+    /// What it saves that a program's loops follow it. No values outweigh that.
+    pub const FOLLOWED_BY_READS: f64 = 100.0;
+    /// `n - 1` lines that are no tree, and one more like them. One unusual line, such as a large last test, pays for a section.
+    pub const SPLIT_BLOCK: f64 = 15.0;
     /// A factor: values are described only roughly, so their bits count for less than an outline's.
     pub const VALUE_WEIGHT: f64 = 0.15;
     /// In values: noise adds up, so all of them together count for no more than this many would.

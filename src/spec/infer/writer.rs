@@ -165,6 +165,6 @@ impl<'a> Writer<'a> {
     pub fn model(&self) -> Model {
         let bounds = self.chains().into_iter().map(|chain| self.bounding(Constraint::Holds(chain)));
         let rules = bounds.chain(self.rules().into_iter().map(from_samples)).collect();
-        Model { layout: self.layout(), rules, groups: Vec::new() }
+        Model { layout: self.layout(), rules, ..Model::default() }
     }
 }

@@ -10,6 +10,11 @@ use judge_primitives::random::Random;
 /// What the number of tests in a file is called.
 const TEST_COUNTS: [&str; 8] = ["t", "tc", "tt", "test", "tests", "cases", "testcases", "num_tests"];
 
+/// Whether a count of this name is that of the tests in a file.
+pub fn names_tests(name: &str) -> bool {
+    TEST_COUNTS.contains(&&*name.to_lowercase())
+}
+
 #[derive(Clone, Debug, Default)]
 struct Place {
     /// The counts of the lists and repeats around a name, outermost first. A `repeat until` has none.
@@ -42,7 +47,7 @@ impl Context {
 
     /// A `repeat` is taken for the tests if its count is called so, or if its lines start with a count of their own.
     fn are_tests(&self, count: Option<&Expr>, body: &[Block]) -> bool {
-        if count.is_some_and(|count| TEST_COUNTS.contains(&&*count.to_string().to_lowercase())) {
+        if count.is_some_and(|count| names_tests(&count.to_string())) {
             return true;
         }
         let mut inside = Self::default();

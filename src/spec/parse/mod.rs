@@ -35,11 +35,12 @@ use std::ops::Range;
 use winnow::stream::{LocatingSlice, Location, Stateful};
 
 use self::context::Context;
+pub use self::context::names_tests;
 use self::input::{Complaint, Input, Parsed, Progress, complain, spaces};
 use self::plain::{Plain, quoted_length};
 use self::reading::{Reading, Style};
 use super::mistake::Mistake;
-use super::model::{Block, BlockKind, Constraint, Group, Model, Origin, Rule, Source};
+use super::model::{Block, BlockKind, Constraint, Group, Model, Origin, Rule, Source, UNREAD};
 use super::plan::Plan;
 use judge_primitives::units::{Size, thousands};
 
@@ -254,7 +255,7 @@ impl Draft {
         let beside = |rules: Vec<&[Rule]>| Model {
             layout: known.layout.clone(),
             rules: [&known.rules[..], &rules.concat()].concat(),
-            groups: Vec::new(),
+            ..Model::default()
         };
         loop {
             let settled = Vec::from_iter(lines.iter().filter_map(settle::Line::settled));
@@ -296,7 +297,13 @@ pub fn model(text: &str, stored: &[&[u8]]) -> Result<Model, Mistake> {
         // An input outside the group says nothing about its lines.
         model.groups[group].rules = draft.rules(Some(group), &model, &[])?;
     }
+    model.unread = text.lines().filter_map(|line| Some(line.trim().strip_prefix(UNREAD)?.trim().into())).collect();
     Ok(model)
+}
+
+/// Mathematics in LaTeX or Unicode as the plain text that the grammar sees, such as `1 <= a_i <= 10^{9}`.
+pub fn plain(formula: &str) -> String {
+    Plain::new(formula, 0..formula.len()).text
 }
 
 /// Constraints on a model that come from elsewhere than its file.

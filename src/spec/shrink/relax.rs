@@ -57,5 +57,5 @@ pub fn layout_only(model: &Model, plan: &Plan, guide: Option<&Guide>) -> Model {
             }
         }
     }
-    Model { layout: model.layout.clone(), rules, groups: Vec::new() }
+    Model { layout: model.layout.clone(), rules, ..Model::default() }
 }

@@ -68,7 +68,7 @@ fn the_mark_of_a_guess_is_kept_for_each_line() {
 fn code_can_make_a_spec() {
     let bound = Constraint::Holds(Expr::compare(Expr::name("n"), Relation::AtMost, Expr::integer(9)));
     let layout = vec![Block::new(BlockKind::Line(vec![Item::Token("n".into())]))];
-    let made = Spec::from_model(&Model { layout, rules: vec![Rule::new(bound)], groups: Vec::new() }).unwrap();
+    let made = Spec::from_model(&Model { layout, rules: vec![Rule::new(bound)], ..Model::default() }).unwrap();
     assert_eq!(super::violation(&made, "10\n").unwrap(), "line 1, column 1: n is 10, which breaks `n <= 9`");
 }
 

@@ -164,3 +164,14 @@ fn a_fraction_is_exact() {
     sorts(r"x / \frac{1}{2} \le x \le 1.0", &["0.5/"], &["0.1/"]);
     sorts(r"x / 0.0 \le x \le \frac{1}{2}", &["0.5/"], &["0.6/"]);
 }
+
+#[test]
+fn a_file_comes_apart_into_its_rounds_and_goes_together_again() {
+    let tests = crate::Spec::parse("t\nrepeat t:\n  n\n  repeat n:\n    a\n").unwrap();
+    let file = b"3\n2\n7\n8\n0\n1\n9\n";
+    let rounds = tests.rounds_in(file).unwrap();
+    assert_eq!(rounds, [&b"2\n7\n8\n"[..], b"0\n", b"1\n9\n"]);
+    assert_eq!(crate::file_of_tests(&rounds), file);
+    assert_eq!(tests.rounds_in(b"2\n0\n"), None);
+    assert_eq!(crate::Spec::parse("n\nrepeat n:\n  a\nk\n").unwrap().count_of_rounds(), None);
+}

@@ -4,7 +4,7 @@ use proptest::prelude::*;
 
 use super::{accepts, spec};
 use crate::model::Source;
-use crate::{Clues, Read, Rings, Spec, Target};
+use crate::{Clues, Read, Rings, Spec, Target, Trips};
 
 const SAMPLES: [[&str; 2]; 5] = [
     ["3\n5 1 7\n", "6\n9 9 2 4 6 1\n"],
@@ -96,7 +96,7 @@ fn a_stated_bound_replaces_only_the_guessed_end_that_it_gives() {
 
 #[test]
 fn each_rule_knows_its_source_in_a_guess_in_a_ring_and_once_saved() {
-    let reads = [None, Some(1005)].map(|room| Read { into: Target::Narrow, room });
+    let reads = [None, Some(1005)].map(|room| Read { into: Target::Narrow, room, ..Read::default() });
     let clues = Clues { reads: vec![reads.into()], ..Clues::default() };
     let rings = Rings::infer(&SAMPLES[0].map(str::as_bytes), &clues, |_| true).unwrap().with("a != 3").unwrap();
     let source_of = |spec: &Spec, end: &str| {
@@ -111,6 +111,54 @@ fn each_rule_knows_its_source_in_a_guess_in_a_ring_and_once_saved() {
         let sources = ["n <= 1000", "a <= 10", "a != 3"].map(|end| source_of(&spec, end));
         assert_eq!(sources, [Source::Sources, Source::Samples, Source::Written]);
     }
+}
+
+#[test]
+fn the_samples_vouch_only_for_an_input_that_stays_within_all_that_they_show() {
+    let unvouched = |samples: &[&str], input: &str| {
+        let rings = rings(samples);
+        rings.unvouched(&rings.ring_of(input.as_bytes(), &rings.widest()))
+    };
+    let tests = ["3\n3 2\n5 1 7\n6 3\n9 9 2 4 6 1\n4 4\n2 8 3 3\n"];
+    assert_eq!(unvouched(&tests, "1\n4 2\n3 8 8 1\n"), [""; 0]);
+    assert_eq!(unvouched(&tests, "1\n4 1\n3 8 8 1\n"), ["no sample has k = 1"]);
+    assert_eq!(unvouched(&SAMPLES[1], SAMPLES[1][0]), ["a grid often has a promise that no sample shows"]);
+}
+
+#[test]
+fn the_loops_of_a_program_choose_the_layout_and_its_variables_name_it() {
+    let read = |name: &str, loops: &[&str]| Read {
+        name: Some(name.into()),
+        loops: Some(loops.iter().map(|count| Trips::of(count)).collect()),
+        ..Read::default()
+    };
+    let sample = "3\n1 3\n2 3\n1 2\n1 2\n2 3\n".as_bytes();
+    for [first, second] in [["size", "size - 1"], ["size - 1", "size"]] {
+        let reads = vec![
+            read("size", &[]),
+            read("lo", &[first]),
+            read("hi", &[first]),
+            read("p", &[second]),
+            read("q", &[second]),
+        ];
+        let guess = Rings::infer(&[sample], &Clues { reads: vec![reads], ..Clues::default() }, |_| true).unwrap().guess;
+        let layout = format!("size\nrepeat {first}:\n    lo hi\nrepeat {second}:\n    p q\n");
+        assert!(guess.to_string().starts_with(&layout), "{guess}");
+    }
+}
+
+#[test]
+fn one_large_last_line_does_not_split_a_block() {
+    let guess = rings(&["6\n10 3\n100 4\n8 7\n97 2\n3 10\n1000000000 9\n"]).guess.to_string();
+    assert!(guess.starts_with("n\nrepeat n:\n"), "{guess}");
+}
+
+#[test]
+fn a_sentence_that_was_not_read_is_kept_in_a_saved_spec_and_counts_as_a_guess() {
+    let unread = spec("n / 1 <= n <= 9").with_unread(vec!["The answer \"exists\" # surely.".into()]);
+    let saved = Spec::parse(&unread.to_string()).unwrap();
+    assert!(saved.has_guesses() && saved.with("n<=3").unwrap().has_guesses());
+    assert_eq!(saved.unread(), ["The answer \"exists\" # surely."]);
 }
 
 proptest! {

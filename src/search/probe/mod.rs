@@ -1,9 +1,14 @@
 //! What a search does with an input that is ready.
 
+mod own_output;
+mod wider;
+
+pub use self::own_output::{SecondRun, TestsAlone};
+pub use self::wider::{WiderIntegers, build_wider};
 use super::Doubt;
 use crate::base::error::Result;
 use crate::judging::{Checks, Judge, Mode, Outcome};
-use crate::problem::{Problem, Trial, USUAL_SIZE};
+use crate::problem::{Origin, Trial, USUAL_SIZE, Verdict};
 use crate::run::Slot;
 
 /// The sanitizers are many times slower than a fork. They get each of the first inputs, and then one in so many.
@@ -52,9 +57,23 @@ impl Probe for Judge<'_> {
     }
 }
 
-/// The solution under the sanitizers.
+/// The same, for a machine that is not the real judge's: a run that is only a little too slow is in doubt.
+pub struct ForgivingNearMisses<'a>(pub &'a Judge<'a>);
+
+impl Probe for ForgivingNearMisses<'_> {
+    fn run(&self, slot: &mut Slot, trial: &Trial, mode: Mode) -> Result<Observation> {
+        self.0.run(slot, trial, mode)
+    }
+
+    fn doubt(&self, failure: &Outcome) -> Option<Doubt> {
+        let is_near = failure.verdict() == Some(Verdict::Tle) && !failure.was_killed();
+        self.0.doubt(failure).or(is_near.then_some(Doubt::NearLimit))
+    }
+}
+
+/// The solution under the sanitizers. That build is optimised less, and must print the same.
 pub struct Sanitizers<'a> {
-    pub problem: &'a Problem,
+    pub judge: &'a Judge<'a>,
     pub checks: Checks,
     /// Whether the inputs are so few that it looks at each.
     pub takes_all: bool,
@@ -66,14 +85,23 @@ impl Probe for Sanitizers<'_> {
         self.takes_all || is_due || size > Some(USUAL_SIZE)
     }
 
-    fn run(&self, slot: &mut Slot, trial: &Trial, _: Mode) -> Result<Observation> {
-        Ok(self
-            .checks
-            .fault(slot, self.problem, trial)?
-            .map_or(Observation::NothingFound, |fault| Observation::Ran(fault.into())))
+    fn run(&self, slot: &mut Slot, trial: &Trial, mode: Mode) -> Result<Observation> {
+        const EVIDENCE: &str = "the expected lines are its own, from a build with less optimisation: it uses a value that it never set, or depends on chance";
+        let problem = self.judge.problem();
+        let checked = self.checks.examine(slot, problem, trial)?;
+        if checked.sanitizer_finding().is_some() {
+            return Ok(Observation::Ran(checked.into()));
+        }
+        if checked.verdict().is_some() || trial.origin != Origin::New || !problem.jury.only_compares() {
+            return Ok(Observation::NothingFound);
+        }
+        own_output::contradiction(self.judge, slot, trial, &checked.output, mode, EVIDENCE)
     }
 
     fn doubt(&self, failure: &Outcome) -> Option<Doubt> {
-        failure.sanitizer_finding()?.contains("with overflow").then_some(Doubt::Wraps)
+        match failure.sanitizer_finding() {
+            Some(finding) => finding.contains("with overflow").then_some(Doubt::Wraps),
+            None => own_output::doubt_about(self.judge, failure),
+        }
     }
 }

@@ -1,0 +1,257 @@
+//! All that can be tried on a solution before it is submitted.
+//!
+//! It is a list of searches, the cheapest and likeliest first, and it ends with the first sure finding.
+
+use std::time::{Duration, Instant};
+
+use super::probe::{Probe, Sanitizers, WiderIntegers, build_wider};
+use super::stress::Reach;
+use super::worst::classic_shapes;
+use super::{Conclusion, Draws, Exhaust, Inputs, Searched, Stress, Unsure, enumerate_tests};
+use crate::base::error::{Error, Result};
+use crate::base::units::{Size, counted, show_millis};
+use crate::build::Built;
+use crate::judging::{Checks, Contender, Judge, SolutionResult};
+use crate::problem::Problem;
+use crate::run::Pool;
+
+/// The parts of the duration that the searches get. The rest is for building, and for shrinking a finding.
+const SMALLEST_PART: f64 = 0.06;
+const SMALL_PART: f64 = 0.08;
+const WITH_REFERENCE_PART: f64 = 0.16;
+const BOUNDS_PART: f64 = 0.18;
+const SHRINKING_PART: f64 = 0.2;
+/// How many of the simplest tests are put to a reference. A brute force can answer these, if no others.
+const SMALLEST: usize = 2000;
+/// The largest sizes of the searches that are not at the bounds.
+const SMALL_SIZE: u64 = 40;
+const MIDDLE_SIZE: u64 = 1000;
+
+pub struct Check<'a> {
+    pub pool: &'a Pool,
+    pub problem: &'a Problem,
+    pub inputs: &'a Inputs,
+    pub draws: &'a Draws,
+    pub duration: Duration,
+}
+
+/// What the searches so far have come to.
+#[derive(Default)]
+struct Account {
+    /// The search to report: the one with the least doubtful finding, or else the first on random inputs.
+    deciding: Option<Searched>,
+    tried: Vec<String>,
+    unchecked: Vec<String>,
+}
+
+fn doubt_of(searched: &Searched) -> u32 {
+    match (&searched.conclusion, &searched.finding) {
+        (Conclusion::Failed, _) => 0,
+        (_, Some(finding)) => finding.found.doubt(),
+        (_, None) => u32::MAX,
+    }
+}
+
+/// "1,200 tests", or "40 inputs" where a file is one test.
+fn amount(result: &SolutionResult) -> String {
+    match result.search.as_ref().map_or(0, |search| search.tests) {
+        0 => counted(result.judged() + result.not_judged, "input"),
+        tests => counted(tests, "test"),
+    }
+}
+
+impl Account {
+    fn is_settled(&self) -> bool {
+        self.deciding.as_ref().is_some_and(|searched| doubt_of(searched) == 0)
+    }
+
+    /// `words` tell of a search that found nothing, and `what` of one that could not be made.
+    fn add(&mut self, searched: Searched, what: &str, words: impl FnOnce(&SolutionResult) -> String) {
+        let result = &searched.result;
+        match &searched.conclusion {
+            Conclusion::NotJudged(fault) => {
+                self.unchecked.push(format!("{what}: {}", fault.to_string().lines().next().unwrap_or("")))
+            }
+            _ if searched.finding.is_some() => {}
+            _ if result.judged() + result.not_judged == 0 => {
+                self.unchecked.push(format!("{what}: no such input could be judged"))
+            }
+            _ => self.tried.push(words(result)),
+        }
+        if self.deciding.as_ref().is_none_or(|held| doubt_of(&searched) < doubt_of(held)) {
+            self.deciding = Some(searched);
+        }
+    }
+}
+
+impl Check<'_> {
+    fn stress<'a>(&'a self, problem: &'a Problem, draws: &'a Draws, part: f64) -> Stress<'a> {
+        let (duration, shrink_time) = (Some(self.duration.mul_f64(part)), Some(self.duration.mul_f64(SHRINKING_PART)));
+        let Self { pool, inputs, .. } = *self;
+        Stress { pool, problem, inputs, draws, count: None, duration, shrink_time, sanitizes: false, skips_cases: true }
+    }
+
+    fn reference(&self) -> Option<String> {
+        let oracle = self.problem.roles.oracle.as_ref()?;
+        Some(oracle.program().map_or_else(|| "the oracle".into(), |tool| tool.source.name.clone()))
+    }
+
+    /// The stored cases, and then small random inputs.
+    fn small(&self, contender: &Contender, account: &mut Account) -> Result<()> {
+        let reference = self.reference();
+        let (size, part) =
+            if reference.is_some() { (MIDDLE_SIZE, WITH_REFERENCE_PART) } else { (SMALL_SIZE, SMALL_PART) };
+        let draws = self.draws.clone().at_most(size);
+        let stress = Stress { skips_cases: false, ..self.stress(self.problem, &draws, part) };
+        let searched = stress.run_with(contender, Reach::Rising, &[], reference.is_none())?.judged()?;
+        account.add(searched, "small inputs", |result| {
+            let cases = counted(result.search.as_ref().map_or(0, |search| search.cases_passed), "stored case");
+            match &reference {
+                Some(reference) => format!("passes {cases}, and agrees with {reference} on {}", amount(result)),
+                None => format!("passes {cases}, and neither crashes nor contradicts itself on {}", amount(result)),
+            }
+        });
+        Ok(())
+    }
+
+    fn smallest(&self, contender: &Contender, account: &mut Account) -> Result<()> {
+        let Self { pool, problem, inputs, .. } = *self;
+        let enumeration = &|| enumerate_tests(pool, problem, inputs, None, SMALLEST);
+        let duration = Some(self.duration.mul_f64(SMALLEST_PART));
+        let exhaust = Exhaust {
+            pool,
+            problem,
+            inputs,
+            enumeration,
+            is_size_asked: false,
+            max_failures: 1,
+            shard: None,
+            duration,
+            skips_cases: true,
+        };
+        let searched = match exhaust.run(contender) {
+            Err(Error::Role(_)) => return Ok(()),
+            searched => searched?,
+        };
+        // A brute force that cannot answer larger values has still been heard on these.
+        if matches!(searched.conclusion, Conclusion::Passed { .. })
+            && let Some(small) = account.deciding.take_if(|held| {
+                matches!(held.conclusion, Conclusion::Unsure(Unsure::TooSmall { .. } | Unsure::TooSlow { .. }))
+            })
+        {
+            account.unchecked.extend(small.result.unsure.iter().map(|reason| format!("larger answers: {reason}")));
+        }
+        account.add(searched, "the simplest inputs", |result| format!("agrees on the simplest {}", amount(result)));
+        Ok(())
+    }
+
+    /// With `problem` as it is, or without its references.
+    fn at_the_bounds(
+        &self,
+        problem: &Problem,
+        contender: &Contender,
+        built: &Built,
+        probes: &[&dyn Probe],
+    ) -> Result<Option<Searched>> {
+        let Some(shapes) = self.pool.with_slot(|slot| classic_shapes(slot, problem, self.inputs, built))? else {
+            return Ok(None);
+        };
+        let stress = self.stress(problem, self.draws, BOUNDS_PART);
+        stress
+            .run_with(
+                contender,
+                Reach::Classics(&*shapes),
+                probes,
+                problem.roles.oracle.is_none() && !probes.is_empty(),
+            )
+            .map(Some)
+    }
+
+    fn limits(&self, alone: &Problem, contender: &Contender, built: &Built, account: &mut Account) -> Result<()> {
+        let Some(searched) = self.at_the_bounds(alone, contender, built, &[])? else {
+            account
+                .unchecked
+                .push("time and memory at the bounds, which are not known; `judge infer` shows what is".into());
+            return Ok(());
+        };
+        account.add(searched, "the bounds", |result| {
+            let [time, time_limit] = [result.max_cpu_ms, result.time_limit_ms].map(show_millis);
+            let [memory, memory_limit] = [result.max_memory_kib, result.memory_limit_kib].map(Size::kib);
+            let inputs = counted(result.judged() + result.not_judged, "input");
+            format!("at the bounds it takes {time} of {time_limit}, and {memory} of {memory_limit}, on {inputs}")
+        });
+        Ok(())
+    }
+
+    /// Other builds of the solution, on small inputs and at the bounds.
+    fn twins(&self, alone: &Problem, contender: &Contender, built: &Built, account: &mut Account) -> Result<()> {
+        let (pool, source) = (self.pool, &contender.source);
+        let (checks, twin) = std::thread::scope(|scope| {
+            let twin = scope.spawn(|| pool.with_slot(|slot| build_wider(slot, alone, source, built)));
+            (pool.with_slot(|slot| Checks::new(slot, alone, source, built)), twin.join().unwrap_or(Ok(None)))
+        });
+        let (judge, twin) = (Judge::new(alone, built, alone.limits), twin?.filter(|_| alone.jury.only_compares()));
+        let sanitizers = checks?.map(|checks| Sanitizers { judge: &judge, checks, takes_all: true });
+        let wider = twin.as_ref().map(|twin| WiderIntegers { judge: &judge, twin });
+        let named = [
+            sanitizers.as_ref().map(|own| (own as &dyn Probe, "the sanitizers")),
+            wider.as_ref().map(|own| (own as _, "64-bit ints")),
+        ];
+        let (probes, names): (Vec<&dyn Probe>, Vec<&str>) = named.into_iter().flatten().unzip();
+        if probes.is_empty() {
+            return Ok(());
+        }
+        let (draws, names) = (self.draws.clone().at_most(SMALL_SIZE), names.join(" and "));
+        let small = self.stress(alone, &draws, SMALL_PART).run_with(contender, Reach::Rising, &probes, false)?;
+        account.add(small, &names, |result| format!("nothing shows with {names} on {}", amount(result)));
+        if !account.is_settled()
+            && let Some(large) = self.at_the_bounds(alone, contender, built, &probes)?
+        {
+            account.add(large, &format!("{names} at the bounds"), |result| {
+                format!("nor on {} at the bounds", counted(result.judged() + result.not_judged, "input"))
+            });
+        }
+        Ok(())
+    }
+
+    pub fn run(&self, contender: &Contender) -> Result<Searched> {
+        let (started, mut account) = (Instant::now(), Account::default());
+        let (alone, has_reference) = (self.problem.answered_by(Vec::new()), self.reference().is_some());
+        self.small(contender, &mut account)?;
+        if let Ok(built) = &contender.built {
+            let is_too_slow = |held: &Searched| {
+                held.result
+                    .search
+                    .as_ref()
+                    .is_some_and(|search| search.too_slow_at.or(search.reference_fails_at).is_some())
+            };
+            let is_reference_quick = has_reference && !account.deciding.as_ref().is_some_and(is_too_slow);
+            if has_reference && !account.is_settled() && self.inputs.spec().is_some() {
+                self.smallest(contender, &mut account)?;
+            }
+            if is_reference_quick
+                && !account.is_settled()
+                && let Some(searched) = self.at_the_bounds(self.problem, contender, built, &[])?
+            {
+                account.add(searched, "answers at the bounds", |result| {
+                    format!("agrees on {} at the bounds", counted(result.judged(), "input"))
+                });
+            }
+            for stage in [Self::limits, Self::twins] {
+                if !account.is_settled() {
+                    stage(self, &alone, contender, built, &mut account)?;
+                }
+            }
+        }
+        if !has_reference && self.problem.jury.only_compares() {
+            account
+                .unchecked
+                .insert(0, "the answers to new inputs; a brute.* beside the solution would check them".into());
+        }
+        let Account { deciding: Some(mut searched), tried, unchecked } = account else { return Err(Error::Cancelled) };
+        if let Some(search) = &mut searched.result.search {
+            (search.seconds, search.tried, search.unchecked) = (started.elapsed().as_secs_f64(), tried, unchecked);
+        }
+        Ok(searched)
+    }
+}
