@@ -45,9 +45,10 @@ impl Error {
         }
     }
 
-    /// Puts `context` before the message.
+    /// Puts `context` before the message, unless it stands there already.
     pub fn within(self, context: impl std::fmt::Display) -> Self {
-        self.reworded(|message| format!("{context}: {message}"))
+        let start = format!("{context}: ");
+        self.reworded(|message| if message.starts_with(&start) { message } else { start + &message })
     }
 }
 

@@ -5,7 +5,7 @@ use std::io::{self, BufRead};
 
 use super::excerpt::{Place, piece_start};
 use super::scanner::{PIECE, Scanner};
-use super::{Comparison, Mode, Stock, number, stock};
+use super::{Comparison, Mode, Stock, line_ends, number, stock};
 use crate::base::blob::Blob;
 use crate::base::error::{Context, Result};
 use crate::base::text::quote;
@@ -55,6 +55,14 @@ impl Compared {
 }
 
 pub fn compare(answer: &Blob, output: &Blob, how: &Comparison) -> Result<Compared> {
+    if how.mode.adds_to_trimmed() {
+        let trimmed = compare(answer, output, &Comparison { mode: Mode::Trimmed, ..*how })?;
+        if how.ignores_order() || matches!(trimmed, Compared::Differs(_)) {
+            return Ok(trimmed);
+        }
+        let further = line_ends::difference(answer, output, how).cannot("compare an output with its answer")?;
+        return Ok(further.map_or(trimmed, Compared::Differs));
+    }
     let found = || -> io::Result<_> {
         let inexact_integer = OnceCell::new();
         let Some(equal) = equal_prefix(answer.reader(), output.reader())? else {
@@ -113,7 +121,7 @@ fn first_mismatch<R: BufRead>(
             Mode::Tokens | Mode::Lines => {
                 (answer.skip_space()? != output.skip_space()? && how.mode == Mode::Lines).then_some(Kind::Line)
             }
-            Mode::Trimmed => {
+            Mode::Trimmed | Mode::Hydro | Mode::HydroStrict | Mode::Fcmp => {
                 let (expected, got) = (answer.skip_gap()?, output.skip_gap()?);
                 (expected != got).then_some(if expected.0 == got.0 { Kind::Gap } else { Kind::Line })
             }
@@ -290,6 +298,7 @@ mod tests {
                     gaps(&trimmed(&Vec::from_iter(text.split(|&byte| byte == b'\n').map(trimmed)).join(&b'\n')))
                 }
                 Mode::Exact => gaps(text),
+                Mode::Hydro | Mode::HydroStrict | Mode::Fcmp => unreachable!("`line_ends` tests these"),
             }
         };
         let same = |(a, b): (&Vec<u8>, &Vec<u8>)| {

@@ -3,6 +3,7 @@
 mod compare;
 mod excerpt;
 mod likeness;
+mod line_ends;
 mod marks;
 mod number;
 mod scanner;
@@ -29,6 +30,22 @@ pub enum Mode {
     Trimmed,
     /// The same whitespace too
     Exact,
+    // Only a package asks for the rest. Each is `Trimmed`, with a further rule that `line_ends` has.
+    #[value(skip)]
+    #[serde(skip_deserializing)]
+    Hydro,
+    #[value(skip)]
+    #[serde(skip_deserializing)]
+    HydroStrict,
+    #[value(skip)]
+    #[serde(skip_deserializing)]
+    Fcmp,
+}
+
+impl Mode {
+    fn adds_to_trimmed(self) -> bool {
+        matches!(self, Self::Hydro | Self::HydroStrict | Self::Fcmp)
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]

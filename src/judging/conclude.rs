@@ -36,8 +36,9 @@ pub fn conclude(result: &mut SolutionResult, terms: &Terms, is_shard: bool) {
             result.expected = Some(expectation.label());
             let expects_compile_error = expectation.rules.iter().any(|rule| rule.required.contains(&Verdict::Ce));
             if was_run {
-                let shortfall = shortfall(result)
-                    .filter(|_| first_failure.is_none() && expectation.rules.iter().any(|rule| rule.full));
+                let wants_all = |rule: &Rule| rule.full && rule.cases.is_none();
+                let shortfall =
+                    shortfall(result).filter(|_| first_failure.is_none() && expectation.rules.iter().any(wants_all));
                 let Unmet { faults, remarks, case } = unmet(expectation, result, is_whole);
                 result.faults.extend(faults.into_iter().chain(shortfall));
                 (result.remarks, result.case_at_fault) = (remarks, case);
@@ -120,6 +121,15 @@ fn unmet(expectation: &Expectation, result: &SolutionResult, is_whole: bool) -> 
         {
             faults.push(format!("no case{scope} has a message with \"{message}\""));
         }
+        if rule.cases.is_some() {
+            match cases.iter().find(|case| case.partial) {
+                Some(case) if rule.full => {
+                    faults.push(format!("{} earns only part of its points", escape_line(&case.name)))
+                }
+                None if rule.partial && saw_all => faults.push(format!("no case{scope} earns only part of its points")),
+                _ => {}
+            }
+        }
         if saw_all {
             faults.extend(unmet_score(rule, result));
         }
@@ -129,11 +139,12 @@ fn unmet(expectation: &Expectation, result: &SolutionResult, is_whole: bool) -> 
 }
 
 fn unmet_score(rule: &Rule, result: &SolutionResult) -> Option<String> {
+    let wants_part = rule.partial && rule.cases.is_none();
     let Some(total) = &result.score else {
         let is_mixed = result.count(Verdict::Ac) > 0 && result.count(Verdict::Ac) < result.judged();
-        return (rule.partial && !is_mixed).then(|| "it should pass some cases and fail others".into());
+        return (wants_part && !is_mixed).then(|| "it should pass some cases and fail others".into());
     };
-    if rule.partial && ((total.best.is_some() && total.is_best()) || (!total.accepted && total.points == 0.0)) {
+    if wants_part && ((total.best.is_some() && total.is_best()) || (!total.accepted && total.points == 0.0)) {
         return Some(format!("it scores {total}, and should score some of the points but not all"));
     }
     let (low, high) = rule.score?;

@@ -127,7 +127,7 @@ pub fn failure_in_dialogue(dialogue: &Dialogue, ruling: &Ruling, own: Option<Fai
     let is_stalled = dialogue.solution.ending == Ending::Stopped(Stop::Wall) && own.verdict() == Verdict::Tle;
     let is_interactors_fault = match (ruling, dialogue.interactor.ending) {
         (Ruling::Accepted { .. } | Ruling::NextPass { .. }, _) => false,
-        (Ruling::Rejected(_), _) => !solution_ended_first && !is_flood,
+        (Ruling::Rejected(_) | Ruling::RejectedWithPoints(..), _) => !solution_ended_first && !is_flood,
         // It outlived a stopped solution. It may be working through a backlog of queries, or it may hang.
         (Ruling::Broken(_), Ending::Stopped(Stop::Cancelled)) => is_stalled && !dialogue.interactor_was_answering,
         (Ruling::Broken(_), Ending::Stopped(_)) => true,

@@ -34,6 +34,7 @@ pub struct Judge<'a> {
 
 impl<'a> Judge<'a> {
     pub fn new(problem: &'a Problem, built: &'a Built, limits: Limits) -> Self {
+        let limits = Limits { time: limits.time * built.time_factor, ..limits };
         Self {
             examiner: Examiner {
                 problem,

@@ -62,7 +62,9 @@ impl Outcome {
         match &self.judgement {
             Judgement::Failed(failure) => Some(failure.verdict()),
             Judgement::Decided(Decision::Accepted(_)) => Some(Verdict::Ac),
-            Judgement::Decided(Decision::Rejected(_) | Decision::Differs(_)) => Some(Verdict::Wa),
+            Judgement::Decided(Decision::Rejected(_) | Decision::RejectedWithPoints(..) | Decision::Differs(_)) => {
+                Some(Verdict::Wa)
+            }
             Judgement::Decided(Decision::Broken(_) | Decision::NextPass { .. }) => Some(Verdict::Je),
             Judgement::Decided(Decision::Unjudged) => None,
         }
@@ -108,7 +110,9 @@ impl Outcome {
         let reason = match &self.judgement {
             Judgement::Failed(failure) => failure.to_string(),
             Judgement::Decided(Decision::Accepted(acceptance)) => return acceptance.message.clone(),
-            Judgement::Decided(Decision::Rejected(reason) | Decision::Broken(reason)) => reason.clone(),
+            Judgement::Decided(
+                Decision::Rejected(reason) | Decision::RejectedWithPoints(reason, _) | Decision::Broken(reason),
+            ) => reason.clone(),
             Judgement::Decided(Decision::Differs(difference)) => difference.message.clone(),
             Judgement::Decided(Decision::NextPass { .. }) => {
                 format!("the checker asks for another pass, and the problem allows {}", self.pass.unwrap_or(1))
@@ -129,6 +133,7 @@ impl Outcome {
     pub fn record(&self, position: u64) -> Result<CaseResult> {
         let (score, share) = match &self.judgement {
             Judgement::Decided(Decision::Accepted(acceptance)) => (acceptance.score, acceptance.share),
+            Judgement::Decided(Decision::RejectedWithPoints(_, points)) => (Some(*points), None),
             Judgement::Decided(Decision::Unjudged) => (None, None),
             _ => (self.trial.settings.worth.map(|worth| worth.rejected), None),
         };

@@ -48,6 +48,7 @@ impl Contender {
             (Err(refusal), _) => (Verdict::Ce, refusal.0.clone()),
             (Ok(built), Ok(())) => {
                 result.unlike_site = super::unlike_site::UnlikeSite::of(built, problem.limits);
+                result.time_limit_ms *= f64::from(built.time_factor);
                 return Ok(Some(built));
             }
         };
@@ -180,7 +181,8 @@ impl<'a> Suite<'a> {
         let (Some(solution), Some(jury)) = (built.fingerprint(), pool.with_slot(|slot| problem.jury.key(slot))?) else {
             return Ok(None);
         };
-        Ok(Some(jury.with(solution).with_value(&(self.limits, &problem.named_files, pool.sandbox().confines()))))
+        let conditions = (self.limits, built.time_factor, &problem.named_files, pool.sandbox().confines());
+        Ok(Some(jury.with(solution).with_value(&conditions)))
     }
 
     /// The first run that fell short, or else the one of median time.

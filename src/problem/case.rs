@@ -15,6 +15,8 @@ use crate::base::{files, text};
 use crate::check::Comparison;
 use crate::run::Slot;
 
+const HASH_DIGITS: usize = 16;
+
 /// How to make an input that is too large to store.
 #[derive(Clone)]
 pub struct Generation {
@@ -64,6 +66,8 @@ pub struct CaseSettings {
     pub checker_arguments: Vec<String>,
     /// By the validator's name; under the empty name, for any that is not listed.
     pub validator_arguments: BTreeMap<String, Vec<String>>,
+    /// Variables that tell a validator which case it is given.
+    pub validator_env: Vec<(String, String)>,
     pub comparison: Option<Comparison>,
     /// A folder whose files the solution finds in its scratch folder.
     pub files: Option<PathBuf>,
@@ -77,6 +81,10 @@ pub struct CaseSettings {
 }
 
 impl CaseSettings {
+    pub fn has_validator_arguments(&self) -> bool {
+        self.validator_arguments.values().any(|words| !words.is_empty())
+    }
+
     /// Its files, by their paths in a scratch folder.
     pub fn given_files(&self) -> Result<Vec<(String, Blob)>> {
         let all = self.files.as_deref().map(files::tree).transpose()?.unwrap_or_default();
@@ -89,6 +97,7 @@ impl CaseSettings {
             arguments,
             checker_arguments,
             validator_arguments,
+            validator_env,
             comparison,
             files,
             worth,
@@ -100,6 +109,7 @@ impl CaseSettings {
             arguments,
             checker_arguments,
             validator_arguments,
+            validator_env,
             comparison,
             worth,
             limit_share,
@@ -235,12 +245,35 @@ impl Problem {
         }
     }
 
+    /// Whether a program gives the case's input or its answer.
+    pub fn has_to_make(&self, case: &Case) -> bool {
+        matches!(case.input, Data::Generated(_)) || (case.answer.is_none() && self.roles.oracle.is_some())
+    }
+
+    fn request_for(&self, how: &Generation) -> Request {
+        let size = how.size.unwrap_or(self.case_generators[how.generator].usual_size());
+        Request { seed: how.seed, size, words: how.words.clone() }
+    }
+
+    /// The hash that a case of `[generated]` should have, if it has none or another.
+    pub fn new_hash(&self, slot: &mut Slot, case: &Case) -> Result<Option<String>> {
+        let Data::Generated(how) = &case.input else { return Ok(None) };
+        let Some(recorded) = &how.hash else { return Ok(None) };
+        let mut made = || self.case_generators[how.generator].generate(slot, &self.request_for(how))?.hash();
+        let hash = made()?.to_hex();
+        if !recorded.is_empty() && hash.starts_with(recorded) {
+            return Ok(None);
+        }
+        if made()?.to_hex() != hash {
+            bail!(Role, "the generator makes another input each time; let it draw only from the seed that it is given");
+        }
+        Ok(Some(hash[..HASH_DIGITS].into()))
+    }
+
     fn generate(&self, slot: &mut Slot, how: &Generation, case: &Case) -> Result<Blob> {
-        let generator = &self.case_generators[how.generator];
-        let size = how.size.unwrap_or(generator.usual_size());
-        let request = Request { seed: how.seed, size, words: how.words.clone() };
+        let (generator, request) = (&self.case_generators[how.generator], self.request_for(how));
         let question = Key::new().with("input").with_value(&(how.generator, &request, &how.hash));
-        let hash_line = |made: &str| format!("hash = \"{}\"", &made[..16]);
+        let hash_line = |made: &str| format!("hash = \"{}\"", &made[..HASH_DIGITS]);
         let input = self.remembered(generator.key(slot)?, question, || {
             let input = generator.generate(slot, &request)?;
             let made = input.hash()?.to_hex();
@@ -248,7 +281,8 @@ impl Problem {
                 let line = hash_line(&made);
                 bail!(
                     Role,
-                    "the generator no longer makes this input; if that is intended, set {line} in problem.toml"
+                    "the generator no longer makes this input; if that is intended, set {line} in problem.toml, \
+                     as `judge verify --record-hashes` does"
                 );
             }
             Ok(input)

@@ -23,9 +23,9 @@ pub struct Rule {
     pub extra_time: Option<f64>,
     /// The lowest and highest score.
     pub score: Option<(f64, f64)>,
-    /// All the points.
+    /// All the points; under a pattern, all those of each case that it covers.
     pub full: bool,
-    /// Some points, and not all.
+    /// Some points, and not all; under a pattern, on one of the cases that it covers.
     pub partial: bool,
     /// Text that some case's message holds.
     pub message: Option<String>,

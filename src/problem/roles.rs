@@ -115,6 +115,8 @@ pub enum Ruling {
         award: Option<Award>,
     },
     Rejected(String),
+    /// Wrong, and still worth these points.
+    RejectedWithPoints(String, f64),
     /// Right so far: the solution is to run again on `input`.
     NextPass {
         input: Blob,

@@ -222,6 +222,24 @@ impl Group {
         self.members.iter().filter_map(|member| if let Member::Group(group) = member { Some(group) } else { None })
     }
 
+    /// This group and all those in it.
+    pub fn with_inner(&self) -> Vec<&Self> {
+        [self].into_iter().chain(self.groups().flat_map(Self::with_inner)).collect()
+    }
+
+    /// The names of the cases that are its own members.
+    pub fn own_cases(&self) -> impl Iterator<Item = &str> {
+        self.members.iter().filter_map(|member| if let Member::Case(name) = member { Some(&**name) } else { None })
+    }
+
+    /// The innermost groups below this one that have points, in the order of the problem's settings.
+    pub fn subtasks(&self) -> Vec<&Self> {
+        let mut subtasks = self.with_inner().split_off(1);
+        subtasks.retain(|group| group.best != Some(0.0) && group.name != "sample" && group.groups().next().is_none());
+        subtasks.sort_by_key(|group| group.declared);
+        subtasks
+    }
+
     /// A whole problem whose score is the sum of these groups'.
     pub fn sum_of(groups: Vec<Self>) -> Self {
         let best = groups.iter().map(|group| group.best).sum();

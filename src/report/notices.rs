@@ -29,7 +29,21 @@ pub fn worded(notice: &Notice) -> Worded {
         Tidied { file, blemish } => {
             Note(format!("{file} {blemish}; such files are read as clean text (--raw passes their bytes untouched)"))
         }
-        NoHash { case, line } => Warning(format!("{case} has no hash to hold its generator to; add {line}")),
+        NoHash { case, line } => Warning(format!(
+            "{case} has no hash to hold its generator to; add {line}, as `judge verify --record-hashes` does"
+        )),
+        HashesRecorded { problem, cases } if cases.is_empty() => Note(format!("{problem} has no hash to change")),
+        HashesRecorded { problem, cases } => {
+            Note(format!("{problem}: recorded in {SETTINGS} the hash of {}", some_of(cases, 5)))
+        }
+        MakingCases { problem, count } => Note(format!(
+            "making {} of {problem}, which are then kept; the budget starts after that",
+            counted(*count, "case")
+        )),
+        NotCompared { problems } => {
+            Note(format!("the baseline also has {}, which this run leaves out", some_of(problems, 5)))
+        }
+        NoMessages => Note("no checker or interactor said anything of a case that passed".into()),
         ComparisonUnused { problem } => {
             Warning(format!("{problem} has a checker, so --compare, --ignore-case and --tolerance have no effect"))
         }
@@ -94,6 +108,9 @@ pub fn worded(notice: &Notice) -> Worded {
         OlderStandard { site, wanted, compiler, used } => {
             Note(format!("--site {site} asks for {wanted}, which this {compiler} lacks; {used} is used"))
         }
+        FlagsLeftOut { site, compiler, flags } => {
+            Note(format!("--site {site} is built without what this {compiler} lacks: {}", flags.join(" ")))
+        }
         IncludeIsNoFolder { config, folder } => {
             Warning(format!("{config}: `include` names {folder}, which is not a folder"))
         }
@@ -110,6 +127,9 @@ pub fn worded(notice: &Notice) -> Worded {
         PartialConfinement { missing } => {
             Warning(format!("confinement is partial on this system: {missing}; see `judge doctor`"))
         }
+        LandlockTooOld { program } => Warning(format!(
+            "{program} can read and write your files: before Linux 5.19, Landlock would keep it from moving its own"
+        )),
         StartedAfresh { program, reason } => {
             Note(format!("{program} is started afresh for each input, which is slower: {reason}"))
         }

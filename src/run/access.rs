@@ -17,6 +17,8 @@ pub struct Access {
     pub list: Vec<PathBuf>,
     /// Besides the scratch folder.
     pub write: Vec<PathBuf>,
+    /// Whether it must move files from one of those folders to another.
+    pub moves_files: bool,
     pub hidden: Hidden,
     /// Hidden too, from this one program.
     pub withheld: Vec<PathBuf>,

@@ -18,9 +18,10 @@ use super::launcher::Fork;
 use super::links::Audience;
 use super::scratch::Scratch;
 use super::wire::{self, Invocation, Level, Purpose, Reply, Request, Setup};
-use super::{Ending, Job, Program, Protections, Run, Server, Stop, WORKER_ARGUMENT, engine, traces};
+use super::{Ending, Job, Protections, Run, Server, Stop, WORKER_ARGUMENT, engine, traces};
 use crate::base::blob::Blob;
 use crate::base::error::{Context, Error, Result, bail, error};
+use crate::base::notice::Notice;
 use crate::base::units::Size;
 
 /// How often a thread that waits for a worker asks whether the result is still wanted.
@@ -49,7 +50,8 @@ pub struct Worker {
     scratch: Scratch,
     setup: Setup,
     pub protections: Protections,
-    loaded: Option<u64>,
+    /// The program that it holds, and the variables that a job added.
+    loaded: Option<(u64, Vec<(String, String)>)>,
     /// The standard input and output of the forks, while a fork server runs.
     served: Option<[File; 2]>,
     /// The scratch folder could not be emptied, so the worker must not be used again.
@@ -131,20 +133,28 @@ impl Worker {
         }
     }
 
-    fn load(&mut self, program: &Program, words: &[OsString]) -> Result<()> {
-        if self.loaded.replace(program.id) == Some(program.id) {
+    fn load(&mut self, job: &Job, words: &[OsString]) -> Result<()> {
+        let (program, wanted) = (job.program, Some((job.program.id, job.env.to_vec())));
+        if self.loaded == wanted {
             return Ok(());
         }
+        self.loaded = wanted;
         let scratch = &self.setup.scratch;
         let defaults = ["HOME", "TMPDIR"].into_iter().filter(|name| program.env.iter().all(|(set, _)| set != name));
         let env = program.env.iter().cloned().chain(defaults.map(|name| (name.into(), scratch.clone())));
+        let env = env.chain(job.env.iter().map(|(name, value)| (name.into(), value.into())));
         let paths = |paths: Vec<PathBuf>| paths.into_iter().map(Into::into).collect();
+        let is_held_to_paths = self.protections.can_hold_to_paths(&program.access);
+        if self.protections.landlock.is_some() && !is_held_to_paths {
+            Notice::LandlockTooOld { program: program.name.clone() }.say();
+        }
         let invocation = Invocation {
             words: words.to_vec(),
             env: env.map(|(name, value)| [name, value].join("=".as_ref())).collect(),
             folder: program.folder.clone().map_or_else(|| scratch.clone(), Into::into),
             stack: program.stack,
-            read: if self.protections.landlock.is_some() { paths(program.access.readable()) } else { Vec::new() },
+            is_held_to_paths,
+            read: if is_held_to_paths { paths(program.access.readable()) } else { Vec::new() },
             list: paths(program.access.list.clone()),
             write: paths(program.access.write.clone()),
         };
@@ -180,7 +190,7 @@ impl Worker {
         audience: Audience,
         cancelled: Cancelled,
     ) -> Result<Run> {
-        self.load(job.program, &job.program.words)?;
+        self.load(job, &job.program.words)?;
         self.scratch.give(job.give, job.is_traced).cannot("write to the scratch folder")?;
         self.scratch.link(job, audience).cannot("write to the scratch folder")?;
         self.send(
@@ -236,7 +246,7 @@ impl Worker {
         let [input, output] = match self.served.take() {
             Some(streams) => streams,
             None => {
-                self.load(job.program, &server.words)?;
+                self.load(job, &server.words)?;
                 let streams = [self.stream(&Blob::default())?, self.stream(&Blob::default())?];
                 let request = Request::Serve { kind: server.kind, arguments: job.arguments.len(), bounds: job.bounds };
                 self.send(&request, &streams.each_ref().map(AsFd::as_fd))?;

@@ -119,6 +119,8 @@ impl Bounds {
 pub struct Job<'a> {
     pub program: &'a Program,
     pub arguments: &'a [String],
+    /// Variables besides the program's own.
+    pub env: &'a [(String, String)],
     pub input: &'a Blob,
     pub bounds: Bounds,
     /// Files to put in the scratch folder first. A name that ends in `/` makes a folder.
@@ -131,7 +133,7 @@ pub struct Job<'a> {
 
 impl<'a> Job<'a> {
     pub fn new(program: &'a Program, input: &'a Blob, bounds: Bounds) -> Self {
-        Self { program, arguments: &[], input, bounds, give: &[], take: None, is_traced: false }
+        Self { program, arguments: &[], env: &[], input, bounds, give: &[], take: None, is_traced: false }
     }
 }
 

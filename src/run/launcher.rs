@@ -50,6 +50,7 @@ pub trait Launcher: Send {
 struct Serves {
     program: u64,
     arguments: usize,
+    env: Vec<(String, String)>,
     memory: Size,
     output: Size,
 }
@@ -103,7 +104,8 @@ impl Launcher for Workers {
             return Ok(Fork::Impossible("its arguments are too long for a fork server".into()));
         }
         let Bounds { memory, output, .. } = job.bounds;
-        let key = Serves { program: job.program.id, arguments: job.arguments.len(), memory, output };
+        let key =
+            Serves { program: job.program.id, arguments: job.arguments.len(), env: job.env.to_vec(), memory, output };
         let known = self.servers.iter().position(|(known, _)| *known == key);
         let mut server = known.map(|place| self.servers.remove(place).1);
         let fork = worker_for(&mut server, &self.sandbox, job)?.fork(job, how, cancelled)?;

@@ -6,8 +6,8 @@ use std::sync::Mutex;
 use serde::{Deserialize, Serialize};
 
 use super::client::Worker;
-use super::engine;
 use super::wire::{Level, Purpose};
+use super::{Access, engine};
 use crate::base::error::{Result, bail};
 use crate::base::lock;
 use crate::base::notice::Notice;
@@ -30,6 +30,12 @@ impl Protections {
     /// Whether a program can signal only what it started.
     pub fn contains_signals(&self) -> bool {
         self.namespaces || self.landlock >= Some(6)
+    }
+
+    /// Whether Landlock can confine a program that needs this access. Its first version, that of Linux 5.13 to 5.18,
+    /// forbids every move from one folder to another.
+    pub(super) fn can_hold_to_paths(&self, access: &Access) -> bool {
+        self.landlock >= Some(if access.moves_files { 2 } else { 1 })
     }
 
     /// Each layer, whether it is in force, and what is lost without it.
@@ -109,5 +115,21 @@ impl Sandbox {
             Notice::PartialConfinement { missing: missing.join(", ") }.say();
         }
         Ok(worker)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_program_that_moves_files_escapes_the_first_landlock() {
+        let holds = |landlock, moves_files| {
+            let mut access = Access::default();
+            access.moves_files = moves_files;
+            Protections { landlock, ..Protections::default() }.can_hold_to_paths(&access)
+        };
+        assert_eq!([None, Some(1), Some(2)].map(|version| holds(version, false)), [false, true, true]);
+        assert_eq!([None, Some(1), Some(2)].map(|version| holds(version, true)), [false, false, true]);
     }
 }

@@ -58,6 +58,8 @@ pub struct Invocation {
     pub env: Vec<OsString>,
     pub folder: OsString,
     pub stack: Option<Size>,
+    /// Whether it is held to the three lists of paths.
+    pub is_held_to_paths: bool,
     pub read: Vec<OsString>,
     pub list: Vec<OsString>,
     pub write: Vec<OsString>,

@@ -32,6 +32,18 @@ pub enum Notice {
         case: String,
         line: String,
     },
+    HashesRecorded {
+        problem: String,
+        cases: Vec<String>,
+    },
+    MakingCases {
+        problem: String,
+        count: usize,
+    },
+    NotCompared {
+        problems: Vec<String>,
+    },
+    NoMessages,
     ComparisonUnused {
         problem: String,
     },
@@ -136,6 +148,11 @@ pub enum Notice {
         compiler: String,
         used: String,
     },
+    FlagsLeftOut {
+        site: String,
+        compiler: String,
+        flags: Vec<String>,
+    },
     IncludeIsNoFolder {
         config: String,
         folder: String,
@@ -155,6 +172,9 @@ pub enum Notice {
     },
     PartialConfinement {
         missing: String,
+    },
+    LandlockTooOld {
+        program: String,
     },
     StartedAfresh {
         program: String,

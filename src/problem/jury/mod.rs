@@ -40,6 +40,8 @@ pub struct Acceptance {
 pub enum Decision {
     Accepted(Acceptance),
     Rejected(String),
+    /// Wrong, and still worth these points.
+    RejectedWithPoints(String, f64),
     Differs(Difference),
     /// Right so far: the solution is to run again on `input`.
     NextPass {
@@ -197,7 +199,7 @@ impl Jury {
             None => Ruling::ACCEPTED,
         };
         Ok(match ruling {
-            Ruling::Rejected(reason) | Ruling::Broken(reason) => Some(reason),
+            Ruling::Rejected(reason) | Ruling::RejectedWithPoints(reason, _) | Ruling::Broken(reason) => Some(reason),
             Ruling::Accepted { .. } | Ruling::NextPass { .. } => None,
         })
     }
@@ -237,6 +239,7 @@ impl Jury {
         Ok(match ruling {
             Ruling::Accepted { message, award } => self.score(slot, trial, message, award)?,
             Ruling::Rejected(reason) => Decision::Rejected(reason),
+            Ruling::RejectedWithPoints(reason, points) => Decision::RejectedWithPoints(reason, points),
             Ruling::NextPass { input, feedback } => Decision::NextPass { input, feedback },
             Ruling::Broken(reason) => Decision::Broken(reason),
         })

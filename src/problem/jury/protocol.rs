@@ -58,6 +58,8 @@ pub struct JuryProgram {
     /// Whether a failed assert is a way to reject, as it is in a contestant's own checker. A package's judge would
     /// call it a judging error.
     asserts_reject: bool,
+    /// Whether `score.txt` counts with a rejection and not with an acceptance, as on Hydro.
+    pub scores_rejections: bool,
     rejects_junk: OnceLock<bool>,
 }
 
@@ -115,7 +117,7 @@ fn printed_by(run: &Run) -> Result<Option<Printed>> {
 
 impl JuryProgram {
     pub fn new(tool: Tool, protocol: Protocol, asserts_reject: bool) -> Self {
-        Self { tool, protocol, asserts_reject, rejects_junk: OnceLock::new() }
+        Self { tool, protocol, asserts_reject, scores_rejections: false, rejects_junk: OnceLock::new() }
     }
 
     /// `output` is the solution's: all that a checker is to judge, or all that an interactor will hear.
@@ -247,10 +249,11 @@ impl JuryProgram {
         let broken = |hint: &str| Ruling::Broken(self.failure(built, run, hint));
         let Ending::Exited(code) = run.ending else { return Ok(broken("")) };
         let message = message_of(run)?;
-        let rejected = || match message.as_str() {
-            "" => Ruling::Rejected(format!("{} rejects the output", self.title())),
-            _ => Ruling::Rejected(message.clone()),
+        let reason = || match message.as_str() {
+            "" => format!("{} rejects the output", self.title()),
+            _ => message.clone(),
         };
+        let rejected = || Ruling::Rejected(reason());
         let accepted = |award| Ruling::Accepted { message: message.clone(), award };
         if let (Protocol::Testlib, Some(part)) = (self.protocol, said::part(&message)) {
             return Ok(accepted(Some(part)));
@@ -277,6 +280,14 @@ impl JuryProgram {
             },
             (Protocol::Testlib, 42 | 43) => broken("\nthat is the ICPC protocol: pass --protocol icpc"),
             (Protocol::Testlib, _) => broken(""),
+            (Protocol::Icpc, 42) if self.scores_rejections => accepted(None),
+            (Protocol::Icpc, 43) if self.scores_rejections => {
+                let written = feedback_file(run, "score.txt").map(|file| file.slice(0, 200)).transpose()?;
+                match written.and_then(|number| said::finite(String::from_utf8_lossy(&number).trim())) {
+                    Some(points) => Ruling::RejectedWithPoints(reason(), points),
+                    None => rejected(),
+                }
+            }
             (Protocol::Icpc, 42) => self.icpc_acceptance(run, message.clone())?,
             (Protocol::Icpc, 43) => {
                 let names = ["score.txt", "score_multiplier.txt", "nextpass.in"];
@@ -356,7 +367,10 @@ impl Role for JuryProgram {
     }
 
     fn key(&self, slot: &mut Slot) -> Result<Option<Key>> {
-        Ok(self.tool.key(slot)?.map(|key| key.with_value(&(self.protocol, self.asserts_reject))))
+        Ok(self
+            .tool
+            .key(slot)?
+            .map(|key| key.with_value(&(self.protocol, self.asserts_reject, self.scores_rejections))))
     }
 
     fn portable_key(&self, slot: &mut Slot) -> Result<Key> {

@@ -245,7 +245,7 @@ impl Jury {
         }
         let ruling = self.ruling(slot, trial, output)?;
         let accepts = |ruling: &Ruling| matches!(ruling, Ruling::Accepted { .. });
-        if matches!(ruling, Ruling::Rejected(_) | Ruling::Broken(_)) {
+        if matches!(ruling, Ruling::Rejected(_) | Ruling::RejectedWithPoints(..) | Ruling::Broken(_)) {
             if accepts(&self.ruling(slot, &trial.with_answer(output), output)?) {
                 return self.needs_answer("it refuses an output that it accepts when given one");
             }
@@ -253,7 +253,9 @@ impl Jury {
             // The first acceptance is tried, and ever fewer after it.
             for decoy in DECOYS {
                 let other = self.ruling(slot, &trial.with_answer(&decoy.to_owned().into()), output)?;
-                if matches!(other, Ruling::Rejected(_)) || (accepts(&other) && other.award() != ruling.award()) {
+                if matches!(other, Ruling::Rejected(_) | Ruling::RejectedWithPoints(..))
+                    || (accepts(&other) && other.award() != ruling.award())
+                {
                     return self.needs_answer("it accepts an output that it refuses when given one");
                 }
             }

@@ -36,12 +36,13 @@ pub struct ValidatorProgram {
 /// A call of the program.
 struct Call {
     arguments: Vec<String>,
+    env: Vec<(String, String)>,
     give: Vec<(String, Blob)>,
 }
 
 impl Call {
     fn job<'a>(&'a self, built: &'a Built, input: &'a Blob, bounds: Bounds) -> Job<'a> {
-        Job { arguments: &self.arguments, give: &self.give, ..Job::new(&built.program, input, bounds) }
+        Job { arguments: &self.arguments, env: &self.env, give: &self.give, ..Job::new(&built.program, input, bounds) }
     }
 }
 
@@ -79,7 +80,7 @@ impl ValidatorProgram {
             give.push((VALIDATED_FILE.into(), input.clone()));
             arguments.splice(..0, self.alias.is_none().then(|| VALIDATED_FILE.into()));
         }
-        Ok(Call { arguments, give })
+        Ok(Call { arguments, env: settings.validator_env.clone(), give })
     }
 
     fn reason_for_refusal(&self, built: &Built, run: &Run) -> Result<String> {

@@ -78,7 +78,7 @@ fn kernel() -> (u32, u32) {
 impl Engine for Linux {
     fn load(&mut self, invocation: Invocation) -> io::Result<()> {
         let mut image = Image::new(&invocation, processors::set_of(&self.processors))?;
-        if self.protections.landlock.is_some() {
+        if invocation.is_held_to_paths {
             image.ruleset = landlock::ruleset(&invocation, &self.scratch).map_err(io::Error::other)?;
         }
         if self.purpose == Purpose::Programs {

@@ -32,6 +32,7 @@ fn in_words(decision: Result<Decision>) -> String {
         Ok(Decision::Accepted(Acceptance { score: Some(score), .. })) => format!("AC {score}"),
         Ok(Decision::Accepted(_)) => "AC".into(),
         Ok(Decision::Rejected(reason)) => format!("WA {reason}"),
+        Ok(Decision::RejectedWithPoints(reason, points)) => format!("WA {reason} {points}"),
         Ok(Decision::Differs(_)) => "WA".into(),
         Ok(Decision::NextPass { input, feedback }) => format!("next {} {}", input.len(), feedback.len()),
         Ok(Decision::Broken(reason)) => format!("JE {reason}"),
