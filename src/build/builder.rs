@@ -8,7 +8,7 @@ use super::compile::Plan;
 use super::launch::Belongings;
 use super::stage::{self, Bundle};
 use super::toolchain::Toolchain;
-use super::{Built, Dialect, Language, Languages, Origin, Source, cargo, entry, ready_made};
+use super::{Built, Dialect, Language, Languages, Origin, Source, cargo, dependencies, entry, ready_made};
 use crate::base::cache::{Cache, Key};
 use crate::base::error::{Context, Error, Result};
 use crate::base::notice::Notice;
@@ -94,7 +94,7 @@ impl Builder {
         let last =
             if flavour == Flavour::Sanitized { &language.sanitize_flags } else { &toolchain.abilities.static_flags };
         let counting = language.count_flags.iter().filter(|_| flavour == Flavour::Instrumented);
-        toolchain.abilities.standard.iter().chain(&language.flags).chain(counting).chain(last).cloned().collect()
+        toolchain.abilities.flags(language).chain(counting).chain(last).cloned().collect()
     }
 
     /// Builds a source for runs under a memory limit. The outer error means that it could not be tried.
@@ -130,7 +130,7 @@ impl Builder {
         entry.language = self.row_for(slot, source, path, &own, unseen).map_err(within)?;
         let language = &entry.language;
         let toolchain = self.toolchain(language).map_err(within)?;
-        note_lesser_standard(source, language, &toolchain);
+        note_what_the_compiler_lacks(source, language, &toolchain);
         let left_out = if self.confined { &unseen[..] } else { &[] };
         let bundle = stage::gather(source, path, &entry, &self.languages, left_out).map_err(within)?;
         if let Some(refusal) = refusal(source, language, &bundle) {
@@ -139,12 +139,23 @@ impl Builder {
         let has_no_checks = flavour == Flavour::Sanitized && language.sanitize_flags.is_empty();
         let flavour = if has_no_checks { Flavour::Release } else { flavour };
         let plan = Plan { source, bundle: &bundle, language: Some((language, &toolchain)), flavour, hidden: unseen };
-        Ok(self.obtain(slot, &plan)?.map(|artifact| {
-            let launch = self.launch_build(&plan, (language, &toolchain), &artifact.folder, policy);
-            let mut built = Built::from_build(launch, artifact, Some(language.clone()), &bundle);
-            built.stands_in_for = stands_in_for;
-            built
-        }))
+        let artifact = match self.obtain(slot, &plan)? {
+            Ok(artifact) => artifact,
+            Err(refusal) => return Ok(Err(refusal)),
+        };
+        let launch = self.launch_build(&plan, (language, &toolchain), &artifact.folder, policy)?;
+        let mut built = Built::from_build(launch, artifact, Some(language.clone()), &bundle);
+        built.stands_in_for = stands_in_for;
+        built.time_factor = language.codes().find_map(|code| dialect.time_factors.get(code).copied()).unwrap_or(1);
+        Ok(Ok(built))
+    }
+
+    /// A header that a build found only because the config file or the environment names its folder.
+    pub fn borrowed_header<'a>(&self, built: &'a Built) -> Option<&'a PathBuf> {
+        let mut folders = dependencies::search_folders(&built.language.as_ref()?.flags, Path::new("/"));
+        folders.extend(self.header_folders.iter().cloned());
+        let is_borrowed = |path: &&PathBuf| folders.iter().any(|folder| path.starts_with(folder));
+        built.originals.iter().filter(|path| !path.starts_with(self.cache.root())).find(is_borrowed)
     }
 
     /// The row that a source in the language `own` is built by.
@@ -188,7 +199,11 @@ impl Builder {
             let python = self.languages.by_code("python3").and_then(|python| self.toolchain(python).ok());
             let runtime = python.as_ref().and_then(|python| python.runtime.as_ref());
             let belongings = Belongings { build: Some(&artifact.folder), named: &[], originals: &bundle.originals };
-            let launch = self.launch(source, vec![run.into()], runtime, &belongings, hidden);
+            let mut launch = self.launch(source, vec![run.into()], runtime, &belongings, hidden);
+            // It promises a `c++` too.
+            if let Some(cpp) = self.languages.by_code("cpp").and_then(|cpp| self.toolchain(cpp).ok()) {
+                launch.search_last("LD_LIBRARY_PATH", &cpp.abilities.library_folders);
+            }
             Ok(Built::from_build(launch, artifact, None, &bundle))
         }))
     }
@@ -212,20 +227,17 @@ impl Builder {
     }
 }
 
-/// Says so if the compiler lacks the standard that a site uses.
-fn note_lesser_standard(source: &Source, language: &Language, toolchain: &Toolchain) {
-    if let (Some(site), Some(wanted)) = (&source.setting.dialect.site, language.standards.first())
-        && !source.setting.dialect.is_tried
-        && toolchain.abilities.standard.as_ref() != Some(wanted)
-    {
-        let used = toolchain.abilities.standard.as_deref().unwrap_or("its default");
-        Notice::OlderStandard {
-            site: site.to_string(),
-            wanted: wanted.to_string(),
-            compiler: language.compile[0].clone(),
-            used: used.to_string(),
-        }
-        .say();
+/// Says so if the compiler lacks the standard or a flag that a site uses.
+fn note_what_the_compiler_lacks(source: &Source, language: &Language, toolchain: &Toolchain) {
+    let (dialect, abilities) = (&source.setting.dialect, &toolchain.abilities);
+    let Some(site) = dialect.site.clone().filter(|_| !dialect.is_tried) else { return };
+    let compiler = language.compile.first().cloned().unwrap_or_default();
+    if let Some(wanted) = language.standards.first().filter(|wanted| abilities.standard.as_ref() != Some(wanted)) {
+        let used = abilities.standard.clone().unwrap_or("its default".into());
+        Notice::OlderStandard { site: site.clone(), wanted: wanted.clone(), compiler: compiler.clone(), used }.say();
+    }
+    if !abilities.lacking.is_empty() {
+        Notice::FlagsLeftOut { site, compiler, flags: abilities.lacking.clone() }.say();
     }
 }
 

@@ -24,6 +24,8 @@ pub struct Built {
     pub language: Option<Arc<Language>>,
     /// The name of the variant of that language which the site runs, if it is not installed.
     pub stands_in_for: Option<String>,
+    /// The multiple of the time limit that its language gets.
+    pub time_factor: u32,
     /// The user's files that it was made from.
     pub originals: Vec<PathBuf>,
     /// The files that it finds in its scratch folder.
@@ -56,6 +58,7 @@ impl Built {
             identity,
             language,
             stands_in_for: None,
+            time_factor: 1,
             originals,
             data: Vec::new(),
             log: String::new(),

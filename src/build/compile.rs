@@ -219,6 +219,9 @@ impl Builder {
                 if plan.flavour != Flavour::Sanitized && !shortcuts.links_statically {
                     flags.truncate(flags.len() - toolchain.abilities.static_flags.len());
                 }
+                if retries.iter().any(|retry| language.has_standard(&retry.add_flags)) {
+                    flags.retain(|flag| !language.has_standard(std::slice::from_ref(flag)));
+                }
                 flags.extend(retries.iter().flat_map(|retry| retry.add_flags.clone()));
                 let mut includes = Vec::from_iter(folders.flat_map(|folder| ["-I".into(), folder.into()]));
                 includes.extend(bundle.home.iter().flat_map(|home| ["-iquote".into(), home.into()]));

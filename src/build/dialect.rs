@@ -3,6 +3,7 @@
 //! All of it is done by deriving another row from the language's own. Builds, toolchains and precompiled headers are
 //! cached by their row, so none of them needs to know of dialects.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde::Serialize;
@@ -30,6 +31,8 @@ pub struct Dialect {
     pub language: Option<String>,
     /// The language of the sources whose extension it reads.
     pub preferred_language: Option<String>,
+    /// The multiples of the time limit that the problem's judge gives to some languages, by their codes.
+    pub time_factors: BTreeMap<String, u32>,
     pub uses_cargo: bool,
     pub is_debug: bool,
     /// Whether `assert` works even where the runtime skips it by default, as the JVM does.
@@ -96,6 +99,8 @@ impl Language {
                 self.standards = vec![format!("{flag}{number}")];
                 self.needs_standard = true;
                 self.drop_standard_from_flags();
+                self.retries =
+                    Vec::from_iter(self.retries.iter().filter(|retry| !self.has_standard(&retry.add_flags)).cloned());
             }
             None => Notice::StandardLeftOut { standard: standard.into(), language: self.name.clone() }.say(),
         }
@@ -113,6 +118,10 @@ impl Language {
         let mut language = self.clone();
         if let Some(keys) = site.keys_for(self) {
             language = self.with_keys(keys)?;
+            // Any other may have its value in the next word, or gives the source its meaning as a macro does.
+            let is_a_switch = |flag: &&String| ["-f", "-m", "-W"].iter().any(|start| flag.starts_with(start));
+            let added = language.flags.iter().filter(|flag| !self.flags.contains(flag)).filter(is_a_switch);
+            language.optional_flags.extend(added.cloned());
             if self.variant_of.is_some() && !site.languages.contains_key(&self.code) && !self.standards.is_empty() {
                 // A variant such as Rust 2024 is chosen for its standard.
                 language.standards.clone_from(&self.standards);

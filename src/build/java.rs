@@ -31,6 +31,8 @@ struct Outline {
     package: Option<String>,
     classes: Vec<Class>,
     is_malformed: bool,
+    /// Whether it has a `main` outside any class, so that the whole file is one.
+    has_bare_main: bool,
 }
 
 /// A class's claim to be the one that is run. The greatest wins, field by field.
@@ -100,8 +102,12 @@ fn outline(source: &[u8]) -> Result<Outline> {
             "class_declaration" | "interface_declaration" | "enum_declaration" | "record_declaration" => {
                 outline.classes.extend(class_of(node, source));
             }
-            _ => {}
+            _ => outline.has_bare_main |= main_method(node, tree.root_node(), source) != MainMethod::Missing,
         }
+    }
+    // A stray brace leaves a method outside its class too.
+    if outline.has_bare_main && !(outline.is_malformed && outline.classes.iter().any(|class| class.is_public)) {
+        outline.classes.clear();
     }
     Ok(outline)
 }
@@ -119,9 +125,13 @@ pub fn name_after_classes(bundle: &mut Bundle, source: &Source) -> Result<()> {
     for file in bundle.sources.clone() {
         let outline = outline(&bundle.files[&file])?;
         is_malformed |= outline.is_malformed;
-        claims.extend(claims_in(&outline, &file, main_file.as_ref() == Some(&file)));
-        let public = outline.classes.iter().find(|class| class.is_public);
-        let name = file.with_file_name(format!("{}.java", public.map_or(stem_of(&file), |class| class.name.clone())));
+        let public = outline.classes.iter().find(|class| class.is_public).map(|class| class.name.clone());
+        // A file with no class is one of its own name, which must be an identifier. Judges call it `Main`.
+        let is_free = !bundle.sources.contains(&file.with_file_name("Main.java"));
+        let is_main = outline.classes.is_empty() && (outline.has_bare_main || bundle.sources.len() == 1) && is_free;
+        let stem = public.or(is_main.then(|| "Main".into())).unwrap_or_else(|| stem_of(&file));
+        let name = file.with_file_name(format!("{stem}.java"));
+        claims.extend(claims_in(&outline, if is_main { &name } else { &file }, main_file.as_ref() == Some(&file)));
         if name != file && bundle.sources.contains(&name) {
             bail!("{} must be called {} for its public class, but that name is taken", file.display(), name.display());
         }
@@ -138,7 +148,8 @@ pub fn name_after_classes(bundle: &mut Bundle, source: &Source) -> Result<()> {
 fn claims_in(outline: &Outline, file: &Path, is_in_main_file: bool) -> Vec<(Claim, String)> {
     let stem = stem_of(file);
     // A file of bare methods is a class of its own name.
-    let implicit = Class { name: stem.clone(), is_public: false, main: MainMethod::Missing };
+    let main = if outline.has_bare_main { MainMethod::Relaxed } else { MainMethod::Missing };
+    let implicit = Class { name: stem.clone(), is_public: false, main };
     let claim = |class: &Class| {
         let has_file_name = is_in_main_file && class.name == stem;
         let has_expected_name = has_file_name || class.name == "Main";
@@ -185,6 +196,7 @@ mod tests {
             ("Main.java", "class Main { static void main(int n) {} } enum E { X; MAIN }", "E"),
             ("a.java", "class B { void main() {} } interface I { static void main(String... a) {} }", "I"),
             ("a.java", "class Helper {} void main() {}", "a"),
+            ("a.java", "public record P(int x) {} class Test { MAIN } void main() {}", "a"),
         ] {
             assert_eq!(chosen(file, source).as_deref(), Ok(class), "{source}");
         }

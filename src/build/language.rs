@@ -74,6 +74,9 @@ pub struct Language {
     pub stack_mib: Option<u64>,
     pub flags: Vec<String>,
     pub add_flags: Vec<String>,
+    /// Those of `flags` that are left out where the compiler lacks them.
+    pub optional_flags: Vec<String>,
+    pub shared_libraries: Vec<String>,
     pub define: Vec<String>,
     pub define_value: Vec<String>,
     pub defines_at_run: bool,
@@ -117,6 +120,8 @@ impl Language {
             language.name = code.into();
         }
         language.flags.extend(language.add_flags.drain(..).map(|flag| with_home(&flag)));
+        // It is for Linux's wide layout of addresses. macOS has no programs without PIE.
+        language.sanitize_flags.retain(|flag| cfg!(target_os = "linux") || flag != "-no-pie");
         language.precompiled_header.take_if(|header| header.is_empty());
         if language.run.is_empty() || language.extensions.is_empty() {
             return Err(error!("it needs `extensions` and `run`"));
@@ -134,6 +139,11 @@ impl Language {
     /// Its code, and that of the language that it is a variant of.
     pub fn codes(&self) -> impl Iterator<Item = &str> {
         [self.code.as_str()].into_iter().chain(self.variant_of.as_deref())
+    }
+
+    /// Whether one of these flags chooses a standard.
+    pub fn has_standard(&self, flags: &[String]) -> bool {
+        flags.iter().any(|flag| self.std_flags.values().any(|start| flag.starts_with(start)))
     }
 
     pub fn is_built_by_rustc(&self) -> bool {

@@ -8,8 +8,9 @@ use std::sync::Arc;
 use super::compile::Plan;
 use super::language::Server;
 use super::reach::Reach;
-use super::toolchain::{Executable, Toolchain, expand, os_words, path_list};
-use super::{Builder, Flavour, Language, Source, data_files, modules, warm};
+use super::toolchain::{Executable, MODULE_VARIABLES, Toolchain, expand, os_words, path_list};
+use super::{Builder, Flavour, Language, Source, data_files, modules, support, warm};
+use crate::base::error::Result;
 use crate::base::files::folder_of;
 use crate::base::units::Size;
 use crate::run::{self, Access, Hidden, Program};
@@ -26,6 +27,21 @@ const COPY_THEN_RUN: &str = r#"cp -Rn "$0"/. . 2>/dev/null; exec "$@""#;
 pub struct Launch {
     pub program: Program,
     pub reach: Reach,
+}
+
+impl Launch {
+    /// Lets the program read a toolchain's folders, and adds them to the end of a variable that lists folders.
+    pub(super) fn search_last(&mut self, variable: &str, folders: &[PathBuf]) {
+        if folders.is_empty() {
+            return;
+        }
+        let env = &mut self.program.env;
+        let earlier = env.extract_if(.., |(name, _)| name == variable).last().map(|(_, list)| list);
+        let earlier = earlier.iter().filter(|list| !list.is_empty()).flat_map(std::env::split_paths);
+        env.extend(std::env::join_paths(earlier.chain(folders.to_vec())).map(|list| (variable.into(), list)));
+        self.program.access.read.extend_from_slice(folders);
+        self.reach.toolchain.extend_from_slice(folders);
+    }
 }
 
 /// The files of one program.
@@ -71,6 +87,13 @@ fn python_server(words: &[OsString], plan: &Plan, language: &Language) -> Option
     Some([interpreter, &start, &modules].concat())
 }
 
+/// Whether a Python program may use `multiprocessing`.
+fn starts_processes(plan: &Plan) -> bool {
+    let mentions =
+        |word: &str| plan.bundle.files.values().any(|text| memchr::memmem::find(text, word.as_bytes()).is_some());
+    mentions("multiprocessing") || mentions("ProcessPoolExecutor")
+}
+
 /// `hidden` without what lies in `own`: a role is never kept from its own files.
 fn sparing<'a>(hidden: &Hidden, own: impl Iterator<Item = &'a PathBuf>) -> Hidden {
     let own: Vec<PathBuf> = own.filter_map(|path| path.canonicalize().ok()).collect();
@@ -91,7 +114,7 @@ impl Builder {
         (language, toolchain): (&Language, &Toolchain),
         folder: &Path,
         policy: &super::Policy,
-    ) -> Launch {
+    ) -> Result<Launch> {
         let bundle = plan.bundle;
         let mut values = BTreeMap::from([
             ("out", os_words([folder])),
@@ -109,6 +132,10 @@ impl Builder {
         }
         let belongings = Belongings { build: Some(folder), named: &[], originals: &bundle.originals };
         let mut launch = self.launch(plan.source, words, toolchain.runtime.as_ref(), &belongings, &policy.hidden);
+        launch.search_last("LD_LIBRARY_PATH", &toolchain.abilities.library_folders);
+        if self.confined && matches!(language.server, Some(Server::Python)) && starts_processes(plan) {
+            launch.search_last("PYTHONPATH", &[support::folder(self.cache())?.join("python")]);
+        }
         let program = &mut launch.program;
         let checks = language.sanitize_env.iter().filter(|_| plan.flavour == Flavour::Sanitized);
         for (name, value) in language.env.iter().chain(checks) {
@@ -133,7 +160,7 @@ impl Builder {
             }
             _ => None,
         };
-        launch
+        Ok(launch)
     }
 
     /// A program that may read its runtime and its belongings, and if it is a role, its problem's folder and its own.
@@ -157,7 +184,7 @@ impl Builder {
         if let Some(runtime) = runtime {
             runtime.add_to(&mut reach);
             if !self.confined {
-                reach.own.extend(["PYTHONPATH", "NODE_PATH"].into_iter().flat_map(path_list));
+                reach.own.extend(MODULE_VARIABLES.into_iter().flat_map(path_list));
             }
         }
         let read = reach.own.iter().chain(&reach.libraries).chain(&reach.toolchain).cloned();
@@ -191,6 +218,9 @@ impl Builder {
     fn environment(&self, source: &Source, runtime: Option<&Executable>) -> Vec<(OsString, OsString)> {
         let is_passed = |name: &OsString| !self.confined || name == "LD_LIBRARY_PATH" || name == "PYTHONPATH";
         let mut env: BTreeMap<OsString, OsString> = std::env::vars_os().filter(|(name, _)| is_passed(name)).collect();
+        for name in MODULE_VARIABLES {
+            env.entry(name.into()).and_modify(|list| *list = std::env::join_paths(path_list(name)).unwrap_or_default());
+        }
         env.entry("PATH".into())
             .or_insert_with(|| runtime.map_or("/usr/local/bin:/usr/bin:/bin".into(), Executable::search_path));
         env.extend([("ONLINE_JUDGE".into(), "1".into()), ("LANG".into(), "C.UTF-8".into())]);

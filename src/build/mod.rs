@@ -4,6 +4,7 @@
 //! `sites.toml`. A [`Dialect`] derives the row that a source is built by. A build is cached under the hash of its
 //! toolchain, its source, every file that the compiler read and every place where it looked for one.
 
+mod abilities;
 mod builder;
 mod built;
 mod cargo;
@@ -42,7 +43,7 @@ pub use dialect::{Dialect, check_definition, check_standard};
 pub use entry::language_and_main;
 pub use graders::Graders;
 pub use language::Language;
-pub use modules::local_modules;
+pub use modules::{library_modules, local_modules, own_module_folders};
 pub use precompiled::PRECOMPILE_ARGUMENT;
 pub use site::Sites;
 pub use source::{Origin, Setting, Source, substitute};

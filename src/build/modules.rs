@@ -1,11 +1,13 @@
-//! The files beside a source that it imports, found from its text.
+//! The files that a source imports, beside it or in a library's folder, found from its text.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 
-use super::Language;
+use super::language::{Language, Stage};
+use super::toolchain::path_list;
 use crate::base::files::{self, folder_of, name_of, stem_of};
+use crate::run::Access;
 
 /// The rest of each line from its first import word on.
 fn import_lines<'a>(text: &'a str, language: &'a Language) -> impl Iterator<Item = &'a str> {
@@ -125,4 +127,44 @@ pub fn local_modules(path: &Path, language: &Language) -> Vec<PathBuf> {
         }
     }
     found.split_off(1)
+}
+
+/// The modules in `folders` that a source or its `local` modules import, directly or not: each by its path from its
+/// folder, and its file. Only a language that imports by name has any, and none replaces a local or a standard one.
+pub fn library_modules(
+    path: &Path,
+    local: &[PathBuf],
+    language: &Language,
+    folders: &[PathBuf],
+) -> Vec<(PathBuf, PathBuf)> {
+    if folders.is_empty() || language.stage != Stage::Copy || language.imports_by_path {
+        return Vec::new();
+    }
+    let mut language = language.clone();
+    language.extensions.extend(path.extension().map(|end| end.to_string_lossy().into()));
+    let mut unread = Vec::from_iter(local.iter().map(|inner| folder_of(path).join(inner)).chain([path.into()]));
+    let mut seen_names =
+        BTreeSet::from_iter(local.iter().filter_map(|inner| Some(stem_of(inner.iter().next()?.as_ref()))));
+    let mut found = BTreeMap::new();
+    while let Some(importer) = unread.pop() {
+        for name in imported_names(&fs::read(importer).unwrap_or_default(), &language) {
+            if language.is_standard_module(&name) || !seen_names.insert(name.clone()) {
+                continue;
+            }
+            let modules = folders.iter().map(|folder| (folder, files_of_module(folder, name.as_ref(), &language)));
+            let Some((folder, files)) = { modules }.find(|(_, files)| !files.is_empty()) else { continue };
+            for inner in files.into_iter().filter(|inner| *inner != Path::new(&name_of(path))) {
+                unread.push(folder.join(&inner));
+                found.insert(inner.clone(), folder.join(inner));
+            }
+        }
+    }
+    found.into_iter().collect()
+}
+
+/// The folders of `PYTHONPATH` that hold the user's own modules, and not installed packages.
+pub fn own_module_folders() -> Vec<PathBuf> {
+    let mut folders = path_list("PYTHONPATH");
+    folders.retain(|folder| !name_of(folder).ends_with("-packages") && !Access::is_system(folder));
+    folders
 }

@@ -29,7 +29,7 @@ pub struct Setting {
     pub runs_among_its_data: bool,
     /// Text to put in place of `{{name}}`.
     pub constants: BTreeMap<String, String>,
-    /// Where else to look for headers.
+    /// Where else to look for headers, and for Python's modules.
     pub header_folders: Vec<PathBuf>,
     /// The codes of the only languages that are allowed.
     pub languages: Option<Vec<String>>,

@@ -61,11 +61,17 @@ impl Bundle {
         Ok(())
     }
 
-    /// Adds the modules that the source at `path` imports.
-    fn add_modules(&mut self, path: &Path, language: &Language, hidden: &[Arc<Path>]) -> Result<()> {
-        let folder = folder_of(path);
-        for inner in modules::local_modules(path, language) {
-            let file = folder.join(&inner);
+    /// Adds the modules that the source at `path` imports, from beside it or from `libraries`.
+    fn add_modules(
+        &mut self,
+        path: &Path,
+        language: &Language,
+        libraries: &[PathBuf],
+        hidden: &[Arc<Path>],
+    ) -> Result<()> {
+        let (folder, local) = (folder_of(path), modules::local_modules(path, language));
+        let from_libraries = modules::library_modules(path, &local, language, libraries);
+        for (inner, file) in local.into_iter().map(|inner| (inner.clone(), folder.join(inner))).chain(from_libraries) {
             if !self.files.contains_key(&inner) && !dependencies::is_hidden(&file, hidden) {
                 self.add(inner, &file)?;
             }
@@ -140,7 +146,7 @@ pub fn gather(source: &Source, path: &Path, entry: &Entry, all: &Languages, hidd
     bundle.sources = bundle.files.keys().filter(is_source).cloned().collect();
     choose_main(&mut bundle, source, entry, single.as_ref())?;
     if single.is_some() && !language.imports.is_empty() {
-        bundle.add_modules(path, language, &hidden)?;
+        bundle.add_modules(path, language, &setting.header_folders, &hidden)?;
     }
     let is_graded = setting.graders.add_to(&mut bundle, language, all)?;
     if setting.runs_among_its_data {

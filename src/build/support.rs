@@ -1,4 +1,4 @@
-//! The files that `{support}` stands for in a language's flags: ours, written to the cache for a compiler to read.
+//! The files that `{support}` stands for in a language's flags: ours, written to the cache for a compiler or a runtime to read.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -7,7 +7,8 @@ use crate::base::cache::{Cache, Key, Section};
 use crate::base::error::Result;
 use crate::base::files;
 
-const FILES: [(&str, &str); 4] = [
+const FILES: [(&str, &str); 5] = [
+    ("python/sitecustomize.py", include_str!("support/sitecustomize.py")),
     ("streams.c", include_str!("support/streams.c")),
     ("void_main.h", include_str!("support/void_main.h")),
     ("windows.h", include_str!("support/windows.h")),
@@ -30,6 +31,10 @@ const COMPANIONS: &str = "#include <cctype>\n#include <cfloat>\n#include <climit
 /// What those headers declare on Unix and not on Windows, where a solution may use the names for its own things.
 const UNIX_NAMES: &str = "basename clone gamma getdelim index random rindex select srandom uint ulong ushort";
 
+/// In C, clang only warns of `void main`, and the exit code is then any. Its `-Werror=main` does not cover that.
+const CLANG_REFUSES_VOID_MAIN: &str =
+    "#ifdef __clang__\n#pragma clang diagnostic error \"-Wmain-return-type\"\n#endif\n";
+
 /// A header that reads the system's one of the same name with the names of Unix out of the way, and then `companions`.
 fn old_header(name: &str, companions: &str) -> String {
     let (mut hide, mut restore) = (String::new(), String::new());
@@ -43,7 +48,7 @@ fn old_header(name: &str, companions: &str) -> String {
     }
     let system = format!("#include_next <{name}>\n");
     format!(
-        "#ifdef JUDGE_IN_LIBRARY\n{system}#else\n#define JUDGE_IN_LIBRARY\n\
+        "{CLANG_REFUSES_VOID_MAIN}#ifdef JUDGE_IN_LIBRARY\n{system}#else\n#define JUDGE_IN_LIBRARY\n\
          {hide}{system}{companions}{restore}#undef JUDGE_IN_LIBRARY\n#endif\n"
     )
 }

@@ -1,4 +1,4 @@
-//! Finding a language's compiler and runtime, and what they can do.
+//! Finding a language's compiler and runtime.
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
@@ -10,9 +10,9 @@ use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 use rustix::process::{Pid, Signal, kill_process_group};
-use serde::{Deserialize, Serialize};
 use wait_timeout::ChildExt;
 
+use super::abilities::{self, Abilities};
 use super::dependencies::HEADER_VARIABLES;
 use super::language::{Language, Server};
 use super::reach::Reach;
@@ -76,10 +76,15 @@ fn on_path(name: &str) -> Option<PathBuf> {
     std::path::absolute(which::which_in(name, Some(folders), here).ok()?).ok()
 }
 
-/// The absolute paths in a variable such as `PATH`. Programs run in a scratch folder, where a relative one finds nothing.
+/// The variables that name folders of modules. A program runs in a scratch folder, so it gets their paths in full.
+pub const MODULE_VARIABLES: [&str; 2] = ["PYTHONPATH", "NODE_PATH"];
+
+/// The folders in a variable such as `PYTHONPATH`. A relative one counts only in one of [`MODULE_VARIABLES`].
 pub fn path_list(variable: &str) -> Vec<PathBuf> {
-    let list = std::env::var_os(variable).unwrap_or_default();
-    std::env::split_paths(&list).filter(|path| path.is_absolute()).collect()
+    let Some(list) = std::env::var_os(variable).filter(|list| !list.is_empty()) else { return Vec::new() };
+    let counts = |path: &PathBuf| path.is_absolute() || MODULE_VARIABLES.contains(&variable);
+    let in_full = |path: PathBuf| std::path::absolute(Path::new(".").join(path)).ok();
+    std::env::split_paths(&list).filter(counts).filter_map(in_full).collect()
 }
 
 /// Asks pyenv, asdf, mise and their kin, all of which keep `<manager>/shims/<name>`.
@@ -199,14 +204,6 @@ pub fn os_words<T: Into<OsString>>(words: impl IntoIterator<Item = T>) -> Vec<Os
     words.into_iter().map(Into::into).collect()
 }
 
-/// The flags that this compiler turned out to take.
-#[derive(Debug, Default, Serialize, Deserialize)]
-pub struct Abilities {
-    pub standard: Option<String>,
-    pub static_flags: Vec<String>,
-    has_server: bool,
-}
-
 pub struct Toolchain {
     pub compiler: Option<Executable>,
     /// The interpreter or virtual machine, if the language has one.
@@ -243,6 +240,7 @@ impl Toolchain {
         let mut toolchain = Self { compiler, runtime, abilities: Abilities::default(), server: Vec::new(), key };
         let has_choices = !language.standards.is_empty()
             || !language.static_flags.is_empty()
+            || !language.optional_flags.is_empty()
             || matches!(language.server, Some(Server::Link { .. }));
         if language.probe.is_some() && has_choices {
             toolchain.learn_abilities(language, cache)?;
@@ -257,7 +255,8 @@ impl Toolchain {
             is_whole.then(|| (known, folder.to_owned()))
         };
         let make = |draft: &Path| {
-            let json = serde_json::to_vec(&self.probe(language, draft)?).cannot("encode a cache entry")?;
+            let found = abilities::probe(language, self.compiler.as_ref(), draft)?;
+            let json = serde_json::to_vec(&found).cannot("encode a cache entry")?;
             fs::write(draft.join("abilities.json"), json).at("write in", draft)
         };
         let (abilities, folder) = cache.get_or_make(Section::Toolchains, &self.key.hex(), read, make)?;
@@ -268,70 +267,9 @@ impl Toolchain {
         self.key = self.key.clone().with_value(&self.abilities);
         Ok(())
     }
-
-    /// Builds an empty program with the best flags, then with lesser ones until it works.
-    fn probe(&self, language: &Language, folder: &Path) -> Result<Abilities> {
-        let work = tempfile::tempdir_in(folder).at("write in", folder)?;
-        let main = format!("probe.{}", language.extensions[0]);
-        for (name, text) in [
-            (main.as_str(), language.probe.as_deref().unwrap_or("")),
-            ("server.c", include_str!("server.c")),
-            ("kernel.h", include_str!("kernel.h")),
-        ] {
-            fs::write(work.path().join(name), text).at("write in", folder)?;
-        }
-        let succeeds =
-            |command: &mut Command| ask(command.current_dir(work.path()).env("TMPDIR", work.path())).is_some();
-        let has_object = match &language.server {
-            Some(Server::Link { compiler, .. }) if cfg!(target_os = "linux") => {
-                succeeds(Command::new(compiler).args([
-                    "-x",
-                    "c",
-                    "-O2",
-                    "-fPIC",
-                    "-c",
-                    "server.c",
-                    "-o",
-                    "../server.o",
-                ]))
-            }
-            _ => false,
-        };
-        let works = |abilities: &Abilities| {
-            let flags = abilities.standard.iter().chain(&language.flags).chain(&abilities.static_flags);
-            let server = if abilities.has_server { server_words(language, folder) } else { Vec::new() };
-            let mut values = BTreeMap::from([("flags", os_words(flags)), ("server", server), ("includes", Vec::new())]);
-            values.extend([
-                ("out", os_words([work.path()])),
-                ("main", os_words([&main])),
-                ("sources", os_words([&main])),
-            ]);
-            let words = expand(&language.compile, &values);
-            self.compiler.as_ref().is_some_and(|compiler| succeeds(Command::new(&compiler.path).args(&words[1..])))
-        };
-        let mut candidates = Vec::new();
-        for standard in language.standards.iter().cloned().map(Some).chain((!language.needs_standard).then_some(None)) {
-            for static_flags in language.static_flags.iter().cloned().chain([Vec::new()]) {
-                candidates.push(Abilities { standard: standard.clone(), static_flags, has_server: has_object });
-            }
-            if has_object {
-                candidates.push(Abilities { standard, static_flags: Vec::new(), has_server: false });
-            }
-        }
-        let found = candidates.into_iter().find(works);
-        signals::check()?;
-        super::compile::require_space(folder)?;
-        found.ok_or_else(|| {
-            let (compiler, install) = (&language.compile[0], &language.install);
-            if let (true, Some(standard)) = (language.needs_standard, language.standards.first()) {
-                return Error::BadInput(format!("`{compiler}` cannot build even an empty program with {standard}; give --std another standard"));
-            }
-            Error::NotInstalled(format!("`{compiler}` cannot build even an empty program; check the flags in your config file, or install {install}"))
-        })
-    }
 }
 
-fn server_words(language: &Language, folder: &Path) -> Vec<OsString> {
+pub fn server_words(language: &Language, folder: &Path) -> Vec<OsString> {
     link_words(language, &folder.join("server.o"))
 }
 

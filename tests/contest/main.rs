@@ -14,4 +14,5 @@ mod languages;
 mod running;
 mod showing;
 mod sites;
+mod toolchains;
 mod waiting;

@@ -1,5 +1,7 @@
 //! `--site`, and the notes about other dialects.
 
+use std::os::unix::fs::PermissionsExt;
+
 use crate::kit::{DOUBLE_PY, DOUBLES, c, configured, doubling};
 use crate::support::{Site, installed};
 
@@ -23,9 +25,63 @@ void main() {
 const OLD_C: &str = "#include <stdio.h>\n#include <string.h>\nint index, getline;\ninline twice(n) { return 2 * n; }\n\
     void main(int count) { char line[9]; gets(line); for (int i = 0; i < 1; i++) printf(\"%I64d\\n\", (__int64)twice(atoi(line))); }";
 
+/// A site in which `gcc` and `g++` are clang, as on macOS.
+fn with_clang() -> Option<Site> {
+    let mut site = doubling();
+    for (name, real) in [("gcc", "clang"), ("g++", "clang++")] {
+        site.file(&format!(".bin/{name}"), format!("#!/bin/sh\nexec {real} \"$@\"\n"));
+        std::fs::set_permissions(site.path(&format!(".bin/{name}")), PermissionsExt::from_mode(0o755)).unwrap();
+    }
+    site.tools = Some(site.path(".bin"));
+    installed("clang").then_some(site)
+}
+
+#[test]
+fn every_site_builds_under_clang_and_names_the_flags_that_it_lacks() {
+    let Some(site) = with_clang() else { return };
+    site.file("a.cpp", c(DOUBLES)).file("a.c", c(DOUBLES));
+    for name in ["poj", "codeforces", "atcoder", "luogu", "icpc", "cms"] {
+        site.judge(&format!("test a.cpp a.c --site {name}")).exits(0);
+    }
+    let lacking = "-fconstexpr-loop-limit=524288 -fconstexpr-ops-limit=2097152\n";
+    site.judge("test a.cpp --site atcoder").says("what this g++ lacks:").says(lacking).lacks("-depth");
+    builds_the_old_dialect(&site);
+    site.file("a.cpp", c("auto n = 42; printf(\"%d\", n);")).judge("test a.cpp --site poj").exits(1).prints("CE");
+}
+
+#[test]
+fn atcoder_limits_constexpr() {
+    let site = doubling();
+    let sum =
+        "constexpr long sum() { long all = 0; for (int i = 0; i < 250000; i++) all += i % 7 * (i % 5); return all; }";
+    site.file("a.cpp", format!("{sum}\nstatic_assert(sum() > 0);\n{}", c(DOUBLES)));
+    site.judge("test a.cpp").exits(0);
+    site.judge("test a.cpp --site atcoder --no-explain").exits(1).prints("exceeds limit");
+}
+
+#[test]
+fn rust_is_built_in_the_editions_that_a_site_has() {
+    let site = doubling();
+    site.file("new.rs", "fn main() { if let Some(n) = Some(42) && n > 0 { println!(\"{n}\") } }");
+    site.file("old.rs", "fn main() { let gen = 42; println!(\"{}\", gen) }");
+    site.judge("test new.rs --site atcoder").exits(0);
+    site.judge("test old.rs --site atcoder --no-explain").exits(1).prints("CE");
+    site.judge("test new.rs old.rs --site codeforces").exits(0).says("only as Rust 2021");
+}
+
+#[test]
+fn only_a_format_is_rewritten_for_windows() {
+    let site = Site::new();
+    site.file("a.c", c("puts(\"%I64d\"); printf(\"%I64d\\n\", 1LL << 40);"));
+    assert_eq!(site.judge("run a.c --site poj").exits(0).stdout, "%I64d\n1099511627776\n");
+}
+
 #[test]
 fn poj_builds_its_own_old_dialect() {
-    let site = Site::new();
+    builds_the_old_dialect(&Site::new());
+}
+
+fn builds_the_old_dialect(site: &Site) {
     site.file("a.cpp", OLD_CPP).file("mine.h", "#define SHIFT 32\n").file("a.c", OLD_C);
     assert_eq!(site.judge_with_input("run a.cpp --site poj", "5\n").exits(0).stdout, "21474836480 101\n");
     assert_eq!(site.judge_with_input("run a.c --site poj", "5\n").exits(0).stdout, "10\n");

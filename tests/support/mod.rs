@@ -34,6 +34,8 @@ static PATH: LazyLock<OsString> = LazyLock::new(|| {
 pub struct Site {
     home: TempDir,
     pub cache: PathBuf,
+    /// A folder whose programs are found before all others.
+    pub tools: Option<PathBuf>,
 }
 
 pub struct Outcome {
@@ -48,7 +50,7 @@ impl Site {
         let home = TempDir::with_prefix("site-").unwrap();
         fs::create_dir(home.path().join("work")).unwrap();
         fs::write(home.path().join("config.toml"), "").unwrap();
-        Self { home, cache: Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache") }
+        Self { home, cache: Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"), tools: None }
     }
 
     pub fn with_own_cache() -> Self {
@@ -84,7 +86,10 @@ impl Site {
     pub fn program(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
         let mut command = Command::new(program);
         command.current_dir(self.path("")).env("JUDGE_CACHE_DIR", &self.cache).env("JUDGE_CONFIG", self.config());
-        command.env("PATH", &*PATH);
+        command.env(
+            "PATH",
+            std::env::join_paths(self.tools.clone().into_iter().chain(std::env::split_paths(&*PATH))).unwrap(),
+        );
         for name in ["NO_COLOR", "CLICOLOR_FORCE", "COLUMNS", "JUDGE_ENGINE", "JUDGE_CACHE_SIZE", "RUST_BACKTRACE"] {
             command.env_remove(name);
         }

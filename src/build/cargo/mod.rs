@@ -48,6 +48,8 @@ impl Cargo<'_> {
             ["CARGO_TARGET_DIR", "CARGO_BUILD_BUILD_DIR"].map(|name| (name.into(), self.home.join("target").into())),
         );
         let mut cargo = compiler("cargo", words, self.hidden, vec![self.home.clone()], settings);
+        // rustc writes a library in a temporary folder first.
+        cargo.access.moves_files = true;
         cargo.folder = Some(folder_of(&self.manifest).into());
         let bounds = Bounds { cpu: CARGO_TIME, wall: CARGO_TIME, memory: CARGO_MEMORY, output: LARGEST_PROGRAM };
         let run = slot.compile(&Job::new(&cargo, &Blob::default(), bounds))?;
