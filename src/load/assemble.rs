@@ -45,7 +45,9 @@ impl Workshop<'_> {
     }
 
     fn jury_program(&self, program: &RoleProgram) -> Arc<JuryProgram> {
-        Arc::new(JuryProgram::new(self.tool(program), program.protocol, !program.is_packaged))
+        let mut made = JuryProgram::new(self.tool(program), program.protocol, !program.is_packaged);
+        made.scores_rejections = program.scores_rejections;
+        Arc::new(made)
     }
 
     fn generator(&self, program: &RoleProgram) -> Arc<dyn Generator> {

@@ -119,10 +119,13 @@ impl Received {
         Ok(contents)
     }
 
-    /// A title changes with the page's language, and an address with the way to the page, so either will do.
+    /// A title changes with the page's language, an address with the way to the page, and two problems may share a title.
     fn is_in(&self, folder: &Path) -> bool {
-        Keys::read(&folder.join(SETTINGS))
-            .is_ok_and(|keys| keys.name.as_ref() == Some(&self.name) || keys.url.is_some() && keys.url == self.url)
+        let Ok(keys) = Keys::read(&folder.join(SETTINGS)) else { return false };
+        match keys.url.as_ref().zip(self.url.as_ref()) {
+            Some((there, own)) => there == own || contest::is_same_problem(there, own),
+            None => keys.name.as_ref() == Some(&self.name),
+        }
     }
 
     /// Makes a new folder under `parent`. If its name is taken, a number is added.

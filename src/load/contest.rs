@@ -12,7 +12,16 @@ fn of_address(address: &str) -> Option<String> {
         ["contest" | "gym", id, ..] | ["group", _, "contest", id, ..] => id,
         _ => return None,
     };
-    host.contains("codeforces.").then(|| safe_name(&format!("codeforces {id}")))
+    (host.contains("codeforces.") || host.ends_with("codeforc.es")).then(|| safe_name(&format!("codeforces {id}")))
+}
+
+/// Whether two addresses of one title are ways to the same problem. Only at a known judge can several be.
+pub fn is_same_problem(one: &str, other: &str) -> bool {
+    let problem = |address: &str| {
+        let index = address.split(['?', '#']).next()?.trim_end_matches('/').rsplit('/').next()?;
+        Some((of_address(address)?, index.to_lowercase()))
+    };
+    problem(one).is_some() && problem(one) == problem(other)
 }
 
 /// `group` is the judge's name, and then the contest's if the page has one.

@@ -32,6 +32,8 @@ pub struct RoleProgram {
     pub limits: Limits,
     /// For a checker, interactor or validator.
     pub protocol: Protocol,
+    /// For a checker of ICPC's protocol, whether it gives points to an output that it rejects, and to no other.
+    pub scores_rejections: bool,
     /// Whether a package brought it. Otherwise the user named it, as a key or an option.
     pub is_packaged: bool,
     /// For a validator, the name by which groups give it arguments, if it takes any.
@@ -41,7 +43,7 @@ pub struct RoleProgram {
 impl RoleProgram {
     pub fn packaged(role: &'static str, source: Source, limits: Limits) -> Self {
         let (words, files, protocol) = (Vec::new(), Vec::new(), Protocol::default());
-        Self { role, source, words, files, limits, protocol, is_packaged: true, alias: None }
+        Self { role, source, words, files, limits, protocol, scores_rejections: false, is_packaged: true, alias: None }
     }
 }
 

@@ -50,6 +50,9 @@ impl Description {
         add_libraries(&mut self.setting);
 
         let dialect = &mut Arc::make_mut(&mut self.setting).dialect;
+        if options.time_limit.is_some() {
+            dialect.time_factors.clear();
+        }
         if let Some(site) = &options.site {
             dialect.site = Some(languages.sites().by_code(site)?.code.clone());
         }

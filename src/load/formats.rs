@@ -25,12 +25,13 @@ const PACKAGES: [Format; 6] = [
 ];
 
 /// Judges' settings files, and whose they are. In a plain folder, no reader has understood them.
-const UNREAD: [(&str, &str); 10] = [
+const UNREAD: [(&str, &str); 11] = [
     ("config.yaml", "Hydro's"),
     ("testdata/config.yaml", "Hydro's"),
     ("config.yml", "Luogu's or sinol's"),
     ("task.yaml", "CMS's"),
     ("task.yaml.orig", "CMS's"),
+    ("task.toml", "task-maker's"),
     ("info.toml", "Library Checker's"),
     ("init.yml", "DMOJ's"),
     ("problem.conf", "UOJ's"),

@@ -12,10 +12,11 @@ use crate::problem::{Aggregate, Awards, Case, Dependence, Group, Member, Scale, 
 /// What a problem is worth where it does not say.
 pub const FULL_SCORE: f64 = 100.0;
 
+#[derive(Clone)]
 pub struct Test {
     /// Its name does not yet hold its subtask's.
     pub case: Case,
-    /// Counts only in a subtask that sums.
+    /// What it is worth. Where a subtask pays its lowest or highest case, that is usually all its points.
     pub points: f64,
     pub limits: (Duration, Size),
 }
@@ -65,7 +66,12 @@ impl Description {
         let is_only = subtasks.len() == 1;
         let (mut groups, mut limits, mut names) = (Vec::new(), Vec::new(), HashSet::new());
         for Subtask { name: group, points: best, aggregate, requires, tests } in subtasks {
-            let (mut members, mut sum) = (Vec::new(), 0.0);
+            let (mut members, each) = (Vec::new(), tests.iter().map(|test| test.points));
+            let reachable = match aggregate {
+                Aggregate::Min => each.fold(best, f64::min),
+                Aggregate::Max => each.fold(0.0, f64::max),
+                _ => each.sum(),
+            };
             for Test { mut case, points, limits: own } in tests {
                 let name = if is_only { case.name } else { format!("{group}/{}", case.name) };
                 // One file may be listed twice, and then scores twice.
@@ -73,15 +79,15 @@ impl Description {
                 let repeats = (2..).map(|count| format!("{name}-{count}"));
                 case.name = [name.clone()].into_iter().chain(repeats).find(is_new).unwrap_or_default();
                 names.insert(case.name.clone());
-                let worth = Worth::up_to(if aggregate == Aggregate::Sum { points } else { best }, Awards::Optional);
+                let worth =
+                    Worth::up_to(if aggregate == Aggregate::Min { points.min(best) } else { points }, Awards::Optional);
                 Arc::make_mut(&mut case.settings).worth = Some(Worth { scale, ..worth });
                 members.push(Member::Case(case.name.clone()));
                 self.cases.push(case);
                 limits.push(own);
-                sum += points;
             }
             // Equal shares of a round number may add up to a hair more or less.
-            let best = Some(if aggregate == Aggregate::Sum && (sum - best).abs() > 1e-6 { sum } else { best });
+            let best = Some(if (reachable - best).abs() > 1e-6 { reachable } else { best });
             groups.push(Group { name: group, members, aggregate, best, requires, ..Group::default() });
         }
         self.limit_each_case(&limits);

@@ -153,3 +153,68 @@ fn what_is_not_supported_or_is_wrong_is_named() {
         task().file(&format!("p/{file}"), text).judge("test small.sh -p p").exits(2).says(named);
     }
 }
+
+/// A task for task-maker with this `gen/GEN`, whose generator prints its word.
+fn original(script: &str) -> Site {
+    let site = Site::new();
+    site.file("p/task.yaml.orig", "title: Twice\ntime_limit: 9\nmemory_limit: 100\n")
+        .file("p/gen/GEN", script)
+        .file("p/gen/generator.sh", "echo $1")
+        .file("p/sol/solution.sh", DOUBLE)
+        .file("small.sh", SMALL_ONLY);
+    site
+}
+
+#[test]
+fn the_original_settings_default_to_the_standard_streams() {
+    let site = original("1\n");
+    site.file("files.sh", format!("exec < input.txt > output.txt || exit 1\n{DOUBLE}"));
+    site.judge("test small.sh -p p").exits(0);
+    site.judge("test files.sh -p p").exits(1);
+}
+
+#[test]
+fn only_task_maker_sums_a_lone_subtask() {
+    let site = original("#ST: 100\n1\n2\n3\n40\n");
+    assert_eq!(score(&site, "small.sh", 1), "75/100");
+    std::fs::remove_file(site.path("p/task.yaml.orig")).unwrap();
+    assert_eq!(score(site.file("p/task.yaml", TASK), "small.sh", 1), "0/100");
+}
+
+#[test]
+fn a_star_depends_on_later_subtasks_too_and_a_check_counts_their_cases() {
+    let site = original("#ST: 40\n#STNAME: first\n#STDEP: *\n1\n#ST: 60\n#STNAME: second\n20\n");
+    assert_eq!(score(&site, "small.sh", 1), "0/100");
+    for (claim, code) in [("wrong-answer", 0), ("accepted", 1)] {
+        site.file("p/sol/small.sh", format!("# @check-{claim}: first\n{SMALL_ONLY}")).judge("verify p").exits(code);
+    }
+}
+
+#[test]
+fn under_a_sum_the_cases_of_a_dependency_share_the_points() {
+    let site = original("#ST: 40\n#STNAME: first\n1\n20\n#ST: 60\n#STDEP: first\n2\n");
+    site.file("p/task.yaml.orig", site.read("p/task.yaml.orig") + "score_type: sum\n");
+    assert_eq!(score(&site, "small.sh", 1), "60/100");
+}
+
+#[test]
+fn generators_and_validators_get_task_makers_files_and_variables() {
+    let site = original("#ST: 40\n#STNAME: first\n1\n#ST: 60\n#STNAME: second\n2\n3\n");
+    site.file("p/gen/constraints.yaml", "7\n").file("p/gen/limiti.yaml", "8\n");
+    site.file("p/gen/generator.sh", "echo $(($1 * $(cat constraints.yaml)))").file(
+        "p/gen/validator.sh",
+        "echo \"$(cat $1) $(cat limiti.yaml) $TM_SUBTASK $TM_TESTCASE $TM_SUBTASK_NAME\"; exit 1",
+    );
+    let report = site.report("verify p", 1);
+    for said in ["7 8 0 0 first", "14 8 1 1 second", "21 8 1 2 second"] {
+        holds(&report, said);
+    }
+}
+
+#[test]
+fn task_makers_newer_layout_is_refused_with_or_without_the_older() {
+    let site = original("1\n");
+    site.file("p/task.toml", "time_limit = 1.0\n").judge("test small.sh -p p").exits(2).says("task.toml");
+    site.file("q/task.toml", "time_limit = 1.0\n").case("q/1", "1\n", "2\n");
+    site.judge("test small.sh -p q").exits(2).says("task.toml");
+}

@@ -174,3 +174,80 @@ fn another_tools_config_is_left_alone() {
     site.file("p/config.yaml", "theme: dark\n").case("p/1", "1\n", "2\n").file("double.sh", DOUBLE);
     assert!(site.report("test double.sh -p p", 0)["results"][0]["score"].is_null());
 }
+
+#[test]
+fn scores_are_those_that_hydro_gives() {
+    let cheap = "{input: 1.in, output: 1.out, score: 10}, {input: 2.in, output: 2.out}";
+    for (config, expected) in [
+        (format!("subtasks: [{{score: 60, cases: [{cheap}]}}, {{{}}}]", listed(&[30])), "10/50"),
+        (format!("score: 40\n{}", listed(&[1, 30])), "50/100"),
+        (format!("subtasks: [{{{}}}]\n{}", listed(&[40]), listed(&[1, 2, 30])), "66/100"),
+    ] {
+        assert_eq!(score(&problem(&format!("time: 9s\n{config}")), "small.sh", 1), expected, "{config}");
+    }
+}
+
+#[test]
+fn a_subtask_comes_from_the_last_two_numbers_of_a_name() {
+    let site = Site::new();
+    site.file("p/config.yaml", "time: 9s").file("small.sh", SMALL_ONLY);
+    site.case("p/abc100_1_1", "1\n", "2\n").case("p/abc100_2_1", "2\n", "4\n").case("p/abc100_2_2", "20\n", "40\n");
+    assert_eq!(score(&site, "small.sh", 1), "50/100");
+}
+
+#[test]
+fn a_kattis_checker_scores_only_what_it_rejects() {
+    let site = problem(&format!("time: 9s\nchecker_type: kattis\nchecker: check.sh\n{}", listed(&[1, 30])));
+    site.file("p/testdata/check.sh", "echo 7 > $3/score.txt; [[ $(cat) == $(cat $2) ]] && exit 42; exit 43");
+    assert_eq!((score(&site, "double.sh", 0), score(&site, "small.sh", 1)), ("100/100".into(), "57/100".into()));
+}
+
+#[test]
+fn each_comparison_minds_the_ends_of_lines_as_hydros_does() {
+    for (checker, right, wrong) in [
+        ("", r"2 \n\n", r"2\n \n"),
+        ("checker_type: strict", r"2\r", r"2\n\n"),
+        ("checker_type: testlib\nchecker: fcmp", r"2\n \n", r"2 \n"),
+        ("checker_type: testlib\nchecker: rncmp", "2.00001", "2.00002"),
+        ("checker_type: testlib\nchecker: acmp", "2.000001", "2.000002"),
+    ] {
+        let site = problem(&format!("time: 9s\n{checker}\n{}", listed(&[1])));
+        first_case(&site, &format!("printf '{right}'"), "", "AC");
+        first_case(&site, &format!("printf '{wrong}'"), "", "WA");
+    }
+}
+
+#[test]
+fn a_programs_language_is_in_its_name_or_its_key() {
+    let checker = "#include <stdio.h>\nstatic_assert(__cplusplus == 201703, \"\");\n\
+        int main() { int n = 0; return scanf(\"%d\", &n) == 1 && n == 2 ? 42 : 43; }";
+    for (file, key) in [("check.cc.cc17", "check.cc.cc17"), ("check.txt", "{file: check.txt, lang: cc.cc17o2}")] {
+        let site = problem(&format!("time: 9s\nchecker_type: kattis\nchecker: {key}\n{}", listed(&[1])));
+        site.file(&format!("p/testdata/{file}"), checker).judge("test double.sh -p p").exits(0);
+    }
+}
+
+#[test]
+fn the_older_settings_give_each_case_its_score_and_limits() {
+    let site = Site::new();
+    site.file("p/input/a.in", "1\n").file("p/output/a.out", "2\n").file("small.sh", SMALL_ONLY);
+    site.file("p/input/b.in", "20\n").file("p/output/b.out", "40\n");
+    site.file("p/config.ini", "2\r\na.in|a.out|9|30|102400\r\nb.in|b.out|9|70|102400\r\n");
+    assert_eq!(score(&site, "small.sh", 1), "30/100");
+    assert_eq!(
+        pairs(&site.report("test small.sh -p p", 1)["results"], "time_limit_ms", "memory_limit_kib"),
+        "9000=102400"
+    );
+    site.file("p/config.ini", "2\na.in|a.out|9|30\n").judge("test small.sh -p p").exits(2).says("config.ini");
+}
+
+#[test]
+fn java_gets_twice_the_time_unless_the_limit_is_the_users() {
+    if crate::support::installed("javac") {
+        let site = problem(&format!("time: 9s\n{}", listed(&[1])));
+        site.file("a.java", "public class Main { public static void main(String[] a) { System.out.println(2); } }");
+        for (options, limit) in [("", 18000.0), ("-t 9", 9000.0)] {
+            assert_eq!(site.report(&format!("test a.java -p p {options}"), 0)["results"][0]["time_limit_ms"], limit);
+        }
+    }
+}

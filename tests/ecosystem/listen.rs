@@ -156,6 +156,26 @@ fn a_contest_gets_one_folder_with_short_names_and_its_site() {
 }
 
 #[test]
+fn two_problems_of_one_title_are_both_kept_and_a_mirror_is_its_site() {
+    let listener = Listener::with_options(Site::new(), "--contest");
+    for (url, folder) in [
+        ("https://example.org/1", "practice/twice"),
+        ("https://example.org/2", "practice/twice-2"),
+        ("https://mirror.codeforces.com/contest/7/problem/A", "codeforces-7/twice"),
+        ("https://codeforc.es/contest/8/problem/A", "codeforces-8/twice"),
+    ] {
+        let mut page = problem("Twice");
+        page["url"] = url.into();
+        listener.receives(&page, folder);
+        let settings = listener.site.read(&format!("{folder}/problem.toml"));
+        assert!(
+            settings.contains(url) && settings.contains("site = \"codeforces\"") == url.contains("codeforc"),
+            "{settings}"
+        );
+    }
+}
+
+#[test]
 fn the_sample_of_an_interactive_problem_is_never_the_interactors_fault() {
     let listener = Listener::start(Site::new());
     let mut talk = problem("Talk");

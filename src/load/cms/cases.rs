@@ -2,7 +2,6 @@
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use super::Task;
 use super::script::{self, Call, Input, Part};
@@ -15,18 +14,33 @@ use crate::problem::{Aggregate, Case, CaseSettings, Data, Dependence, Protocol, 
 /// The places of the generators among the problem's, by their paths.
 type Generators = HashMap<String, usize>;
 
+/// The files of `gen/` that task-maker lays beside a generator and a validator.
+const CONSTRAINTS: [&str; 2] = ["limiti.yaml", "constraints.yaml"];
+
 /// The subtasks that one depends on.
 fn required_by(part: &Part, parts: &[Part]) -> Result<Vec<String>> {
-    let mut names = Vec::new();
-    for title in &part.requires {
-        let is_meant =
-            |other: &&Part| if title == "*" { other.number < part.number } else { other.title.as_ref() == Some(title) };
-        if title != "*" && !parts.iter().any(|other| is_meant(&other)) {
-            bail!("{} depends on `{title}`, and no subtask has that name", part.name());
-        }
-        names.extend(parts.iter().filter(is_meant).map(Part::name));
+    let is_known = |title: &&String| *title == "*" || parts.iter().any(|other| other.title.as_ref() == Some(title));
+    if let Some(title) = part.requires.iter().find(|title| !is_known(title)) {
+        bail!("{} depends on `{title}`, and no subtask has that name", part.name());
     }
-    Ok(names)
+    Ok(part.dependencies(parts).into_iter().map(Part::name).collect())
+}
+
+/// What task-maker tells a validator of the case `number`. `place` is that of its subtask, from 0.
+fn validator_env(part: &Part, place: usize, number: usize) -> Vec<(String, String)> {
+    let mut env = vec![("TM_SUBTASK".into(), place.to_string()), ("TM_TESTCASE".into(), number.to_string())];
+    env.extend(part.title.clone().map(|title| ("TM_SUBTASK_NAME".into(), title)));
+    env
+}
+
+/// Where subtasks sum, the cases that one depends on share its points with its own.
+fn share_points(subtasks: &mut [Subtask]) {
+    let own: HashMap<_, _> = subtasks.iter().map(|subtask| (subtask.name.clone(), subtask.tests.clone())).collect();
+    for subtask in subtasks {
+        subtask.tests.extend(subtask.requires.drain(..).flat_map(|name| own[&name].clone()));
+        let each = subtask.points / subtask.tests.len() as f64;
+        subtask.tests.iter_mut().for_each(|test| test.points = each);
+    }
 }
 
 impl Task<'_> {
@@ -40,20 +54,22 @@ impl Task<'_> {
         let parts = self.read_parts()?;
         let kind = self.keys.get("score_type");
         let sums = match kind.text().as_deref() {
-            None => parts.iter().all(|part| part.points.is_none()),
+            // task-maker sums a lone subtask. CMS's own loader does so only if no `#ST:` declares it.
+            None => parts.len() == 1 && (parts[0].points.is_none() || self.needs_task_maker()),
             Some("Sum" | "sum") => true,
             Some("GroupMin" | "min") => false,
             Some(other) => return Err(kind.fault(format!("`{other}` is not supported, only `Sum` and `GroupMin`"))),
         };
         let (mut subtasks, mut generators, mut number) = (Vec::new(), Generators::new(), 0);
-        for part in &parts {
+        for (place, part) in parts.iter().enumerate() {
             let (settings, points) = (self.settings_of(part)?, self.points_of(part)?);
             let limits = (self.problem.limits.time, self.problem.limits.memory);
             let mut tests = Vec::new();
             for input in &part.inputs {
                 let (name, input) = (number.to_string(), self.input(input, number, &mut generators)?);
-                let case = Case { name, input, answer: self.stored("output", number), settings: settings.clone() };
-                tests.push(Test { case, points: points / part.inputs.len() as f64, limits });
+                let settings = CaseSettings { validator_env: validator_env(part, place, number), ..settings.clone() };
+                let case = Case { name, input, answer: self.stored("output", number), settings: settings.into() };
+                tests.push(Test { case, points, limits });
                 number += 1;
             }
             let aggregate = if sums { Aggregate::Sum } else { Aggregate::Min };
@@ -65,9 +81,21 @@ impl Task<'_> {
                 tests,
             });
         }
+        if sums {
+            share_points(&mut subtasks);
+        }
         let root = shown(&self.problem.root);
         self.problem.set_subtasks(subtasks, Scale::Points, Dependence::Capping).map_err(|fault| fault.within(root))?;
         Ok(parts)
+    }
+
+    fn needs_task_maker(&self) -> bool {
+        self.is_original || self.problem.root.join("gen/cases.gen").is_file()
+    }
+
+    fn constraint_files(&self) -> Vec<(String, PathBuf)> {
+        let named = CONSTRAINTS.map(|name| (name.to_owned(), self.problem.root.join("gen").join(name)));
+        named.into_iter().filter(|(_, path)| path.is_file()).collect()
     }
 
     fn points_of(&self, part: &Part) -> Result<f64> {
@@ -118,24 +146,24 @@ impl Task<'_> {
     }
 
     /// Adds the subtask's validator to the problem, if it is new.
-    fn settings_of(&mut self, part: &Part) -> Result<Arc<CaseSettings>> {
-        let Some(call) = &part.validator else { return Ok(Arc::default()) };
-        let Some(path) = self.called(call, &["gen/validator", "gen/valida"])? else { return Ok(Arc::default()) };
-        let source = self.source(&path, &self.roles);
+    fn settings_of(&mut self, part: &Part) -> Result<CaseSettings> {
+        let Some(call) = &part.validator else { return Ok(CaseSettings::default()) };
+        let Some(path) = self.called(call, &["gen/validator", "gen/valida"])? else {
+            return Ok(CaseSettings::default());
+        };
+        let (source, files) = (self.source(&path, &self.roles), self.constraint_files());
         let (alias, validators) = (source.name.clone(), &mut self.problem.programs.validators);
         if validators.iter().all(|known| known.source.name != alias) {
             let program = RoleProgram::packaged("validator", source, JURY_LIMITS);
-            validators.push(RoleProgram { protocol: Protocol::Cms, alias: Some(alias.clone()), ..program });
+            validators.push(RoleProgram { protocol: Protocol::Cms, alias: Some(alias.clone()), files, ..program });
         }
-        Ok(Arc::new(CaseSettings {
-            validator_arguments: [(alias, call.words.clone())].into(),
-            ..CaseSettings::default()
-        }))
+        Ok(CaseSettings { validator_arguments: [(alias, call.words.clone())].into(), ..CaseSettings::default() })
     }
 
     /// CMS runs it in the task's folder, and many take the samples from the statement's source there.
     fn generator(&self, path: &Path) -> Result<RoleProgram> {
         let mut program = RoleProgram::packaged("generator", self.source(path, &self.roles), MAKER_LIMITS);
+        program.files = self.constraint_files();
         for folder in ["statement", "testo"].into_iter().filter(|folder| self.problem.root.join(folder).is_dir()) {
             for file in files::entries(&self.problem.root.join(folder))? {
                 if file.is_file() && file.extension().is_some_and(|end| end == "tex" || end == "md" || end == "txt") {

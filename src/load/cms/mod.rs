@@ -18,8 +18,9 @@ use crate::build::{Builder, Languages, Setting, Source};
 use crate::check::Mode;
 use crate::problem::{InputForm, Protocol};
 
-/// task-maker writes `task.yaml` from the first.
-const SETTINGS: [&str; 2] = ["task.yaml.orig", "task.yaml"];
+/// task-maker writes `task.yaml` from this, with defaults of its own.
+const ORIGINAL: &str = "task.yaml.orig";
+const SETTINGS: [&str; 2] = [ORIGINAL, "task.yaml"];
 
 fn settings_file(folder: &Path) -> Option<PathBuf> {
     const KEYS: [&str; 9] = [
@@ -43,16 +44,19 @@ pub fn is_package(folder: &Path) -> bool {
 struct Task<'a> {
     problem: Description,
     keys: Yaml,
+    /// Whether the keys are those of [`ORIGINAL`].
+    is_original: bool,
     languages: &'a Languages,
     /// How its own programs are built.
     roles: Arc<Setting>,
 }
 
 pub fn read(root: &Path, builder: &Builder) -> Result<Description> {
-    let keys = Yaml::read(&settings_file(root).unwrap_or_default(), &Default::default())?;
+    let path = settings_file(root).unwrap_or_default();
+    let (keys, is_original) = (Yaml::read(&path, &Default::default())?, path.ends_with(ORIGINAL));
     let problem = Description::of_package(root, InputForm::Stored);
     let roles = Arc::new(problem.role_setting());
-    let mut task = Task { problem, keys, languages: builder.languages(), roles };
+    let mut task = Task { problem, keys, is_original, languages: builder.languages(), roles };
     task.refuse_other_kinds()?;
     task.read_rules()?;
     let script = task.read_cases()?;
@@ -92,8 +96,15 @@ impl Task<'_> {
         {
             return Err(key.fault("a task that takes outputs in place of programs is not supported"));
         }
-        if let Some(path) = self.find(&["check/manager", "cor/manager", "check/controller", "sol/stub"])? {
+        if let Some(path) =
+            self.find(&["check/manager", "cor/manager", "check/controller", "cor/controller", "sol/stub"])?
+        {
             bail!("{}: a task in which a solution talks to a manager is not supported", shown(&path));
+        }
+        // task-maker goes by this file where there is one, and what it writes into `task.yaml` then is not read here.
+        let newer = self.problem.root.join("task.toml");
+        if mentions_a_key(&newer, &["time_limit"]) {
+            bail!("{}: task-maker's TOML layout is not supported; judge a copy of input/ and output/", shown(&newer));
         }
         if self.problem.root.join("managers").is_dir() {
             bail!(
@@ -106,9 +117,11 @@ impl Task<'_> {
 
     fn read_rules(&mut self) -> Result<()> {
         let checker = self.find(&["check/checker", "cor/correttore"])?.map(|path| self.source(&path, &self.roles));
-        let Self { problem, keys, .. } = self;
+        let Self { problem, keys, is_original, .. } = self;
         let either = |english, italian| keys.get(english).or(keys.get(italian));
-        problem.name = either("name", "nome_breve").text().unwrap_or(problem.name.clone());
+        if let Some(name) = either("name", "nome_breve").text().filter(|_| !*is_original) {
+            problem.name = name;
+        }
         problem.limits.time =
             either("time_limit", "timeout").quantity("s", parse_duration)?.unwrap_or(problem.limits.time);
         problem.limits.memory =
@@ -117,8 +130,8 @@ impl Task<'_> {
             let name = keys.get(key).text().unwrap_or(usual.into());
             (!name.is_empty()).then(|| plain_file_name(&name).map_err(|fault| keys.get(key).fault(fault))).transpose()
         };
-        (problem.named_files.input, problem.named_files.output) =
-            (file("infile", "input.txt")?, file("outfile", "output.txt")?);
+        let (input, output) = if *is_original { ("", "") } else { ("input.txt", "output.txt") };
+        (problem.named_files.input, problem.named_files.output) = (file("infile", input)?, file("outfile", output)?);
         problem.comparison.mode = Mode::Lines;
         let checker = checker.map(|source| RoleProgram::packaged("checker", source, JURY_LIMITS));
         problem.programs.checkers.extend(checker.map(|program| RoleProgram { protocol: Protocol::Cms, ..program }));

@@ -1,6 +1,6 @@
 //! The two files that say how a CMS task's cases are made: `gen/GEN`, and task-maker's `gen/cases.gen`.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 
 use crate::base::error::{Result, bail, error};
@@ -29,7 +29,7 @@ pub struct Part {
     pub title: Option<String>,
     /// `None` in a task with no subtasks.
     pub points: Option<f64>,
-    /// Titles, or `*` for all that come before it.
+    /// Titles, or `*` for all the others.
     pub requires: Vec<String>,
     pub validator: Option<Call>,
     pub inputs: Vec<Input>,
@@ -44,6 +44,19 @@ impl Part {
 
     pub fn name(&self) -> String {
         format!("subtask{}", self.number)
+    }
+
+    fn depends_on(&self, other: &Self) -> bool {
+        self.requires.iter().any(|title| title == "*" || other.title.as_ref() == Some(title))
+    }
+
+    /// The others that it depends on, directly or not, in the order of the task.
+    pub fn dependencies<'a>(&self, parts: &'a [Self]) -> Vec<&'a Self> {
+        let (mut reached, mut unvisited) = (BTreeSet::from([self.number]), vec![self]);
+        while let Some(part) = unvisited.pop() {
+            unvisited.extend(parts.iter().filter(|other| part.depends_on(other) && reached.insert(other.number)));
+        }
+        parts.iter().filter(|other| other.number != self.number && reached.contains(&other.number)).collect()
     }
 }
 
@@ -77,8 +90,12 @@ pub fn read_gen(path: &Path) -> Result<Vec<Part>> {
         match command {
             "COPY" => part.inputs.push(Input::Copied(rest.into())),
             "STNAME" => part.title = Some(rest.split_whitespace().collect()),
-            "STDEP" => part.requires.extend(words_of(rest)?),
-            _ if !call.is_empty() => part.inputs.push(Input::Made(Call { words: words_of(call)?, ..Call::default() })),
+            "STDEP" => part.requires.extend(rest.split_whitespace().map(Into::into)),
+            // Unlike `cases.gen`, this file has no quoting.
+            _ if !call.is_empty() => {
+                let words = call.split_whitespace().map(Into::into).collect();
+                part.inputs.push(Input::Made(Call { words, ..Call::default() }));
+            }
             _ => {}
         }
         Ok(())

@@ -46,6 +46,16 @@ impl Task<'_> {
     }
 }
 
+/// A pattern for a subtask's cases and those that it depends on. Nothing if that is all there is.
+fn cases_judged_in(part: &Part, parts: &[Part]) -> Option<String> {
+    let names = Vec::from_iter([part].into_iter().chain(part.dependencies(parts)).map(Part::name));
+    match &names[..] {
+        _ if parts.len() == 1 => None,
+        [only] => Some(only.clone()),
+        _ => Some(format!("{{{}}}", names.join(","))),
+    }
+}
+
 /// From task-maker's comments, such as `@check-wrong-answer: small big*`.
 fn declared_rules(path: &Path, parts: &[Part]) -> Result<Vec<Rule>> {
     let (text, mut rules) = (String::from_utf8_lossy(&files::head(path, 1 << 22)).into_owned(), Vec::new());
@@ -53,7 +63,7 @@ fn declared_rules(path: &Path, parts: &[Part]) -> Result<Vec<Rule>> {
         let requiring = |verdicts: &[Verdict]| Rule { required: verdicts.iter().copied().collect(), ..Rule::default() };
         let rule = match kind {
             "accepted" => Rule { sets_time_limit: false, ..Rule::accepted() },
-            "partial-score" => Rule { partial: true, ..Rule::default() },
+            "partial-score" => Rule { partial: true, permitted: [Verdict::Ac].into(), ..Rule::default() },
             "wrong-answer" => requiring(&[Verdict::Wa, Verdict::Ole]),
             "time-limit-exceeded" | "wall-time-limit-exceeded" => requiring(&[Verdict::Tle]),
             "memory-limit-exceeded" => requiring(&[Verdict::Mle]),
@@ -69,9 +79,7 @@ fn declared_rules(path: &Path, parts: &[Part]) -> Result<Vec<Rule>> {
             if meant.is_empty() {
                 bail!("`@check-{kind}` names `{pattern}`, and no subtask has such a name");
             }
-            rules.extend(
-                meant.iter().map(|part| Rule { cases: (parts.len() > 1).then(|| part.name()), ..rule.clone() }),
-            );
+            rules.extend(meant.iter().map(|part| Rule { cases: cases_judged_in(part, parts), ..rule.clone() }));
         }
     }
     Ok(rules)

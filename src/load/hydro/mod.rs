@@ -1,8 +1,11 @@
 //! Hydro's problems: `config.yaml` among the test data.
 
 mod cases;
+mod ini;
+pub mod languages;
 mod programs;
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -18,22 +21,9 @@ use crate::check::Mode;
 use crate::problem::{Dependence, InputForm, Scale};
 
 const SETTINGS: [&str; 4] = ["testdata/config.yaml", "testdata/config.yml", "config.yaml", "config.yml"];
+const OLDER_SETTINGS: [&str; 2] = ["testdata/config.ini", "config.ini"];
 /// Keys that change verdicts in ways that are not supported.
 const REFUSED: [&str; 6] = ["multi_pass", "time_limit_rate", "memory_limit_rate", "manager", "redirect", "template"];
-/// Hydro's name for each language, and ours.
-pub const LANGUAGES: [(&str, &str); 11] = [
-    ("c", "c"),
-    ("cc", "cpp"),
-    ("cs", "csharp"),
-    ("go", "go"),
-    ("java", "java"),
-    ("js", "javascript"),
-    ("kt", "kotlin"),
-    ("pas", "pascal"),
-    ("py", "python3"),
-    ("rs", "rust"),
-    ("bash", "bash"),
-];
 
 /// Where the settings are, or for an exported problem that has none, where they would be.
 fn settings_file(folder: &Path) -> Option<PathBuf> {
@@ -50,8 +40,9 @@ fn settings_file(folder: &Path) -> Option<PathBuf> {
     ];
     let is_exported =
         folder.join("testdata").is_dir() && mentions_a_key(&folder.join("problem.yaml"), &["pid", "title"]);
-    let mut paths = SETTINGS.iter().map(|name| folder.join(name));
-    paths.find(|path| mentions_a_key(path, &KEYS)).or(is_exported.then(|| folder.join(SETTINGS[0])))
+    let current = SETTINGS.iter().map(|name| folder.join(name)).find(|path| mentions_a_key(path, &KEYS));
+    let older = || OLDER_SETTINGS.iter().map(|name| folder.join(name)).find(|path| ini::lists_cases(path));
+    current.or_else(older).or(is_exported.then(|| folder.join(SETTINGS[0])))
 }
 
 pub fn is_package(folder: &Path) -> bool {
@@ -60,12 +51,13 @@ pub fn is_package(folder: &Path) -> bool {
 
 pub fn read(root: &Path, builder: &Builder) -> Result<Description> {
     let path = settings_file(root).unwrap_or_default();
-    let config = Yaml::read(&path, &Default::default())?;
+    let is_older = path.extension().is_some_and(|extension| extension == "ini");
+    let config = if is_older { Yaml::default() } else { Yaml::read(&path, &Default::default())? };
     // Every path in the settings starts from their own folder.
     let mut problem = Description::of_package(folder_of(&path), InputForm::Tidied);
     read_rules(&mut problem, &config)?;
     programs::read(&mut problem, &config, builder.languages())?;
-    let subtasks = cases::read(&mut problem, &config)?;
+    let subtasks = if is_older { ini::read(&problem, &path)? } else { cases::read(&mut problem, &config)? };
     problem
         .set_subtasks(subtasks, Scale::FractionOrPercent, Dependence::Full)
         .map_err(|fault| fault.within(shown(&path)))?;
@@ -84,7 +76,9 @@ fn read_rules(problem: &mut Description, config: &Yaml) -> Result<()> {
         Some("interactive") => (problem.is_interactive, problem.interactor_judges_alone) = (true, true),
         Some(other) => return Err(kind.fault(format!("`{other}` is not supported, only `default` and `interactive`"))),
     }
-    problem.comparison.mode = Mode::Trimmed;
+    problem.comparison.mode = Mode::Hydro;
+    Arc::make_mut(&mut problem.setting).dialect.time_factors =
+        languages::TIME_FACTORS.map(|(code, factor)| (code.into(), factor)).into();
     let named = config.get("filename");
     if let Some(stem) = named.text().filter(|stem| !stem.is_empty() && !problem.is_interactive) {
         let file = |extension| plain_file_name(&format!("{stem}.{extension}")).map_err(|fault| named.fault(fault));
@@ -92,9 +86,8 @@ fn read_rules(problem: &mut Description, config: &Yaml) -> Result<()> {
     }
     let allowed = config.get("langs").words()?;
     if !allowed.is_empty() {
-        let is_allowed = |theirs: &str| allowed.iter().any(|code| code.split('.').next() == Some(theirs));
-        let ours = LANGUAGES.iter().filter(|(theirs, _)| is_allowed(theirs)).map(|(_, ours)| ours.to_string());
-        Arc::make_mut(&mut problem.setting).languages = Some(ours.collect());
+        let ours = BTreeSet::from_iter(allowed.iter().filter_map(|name| Some(languages::from_hydro(name)?.0)));
+        Arc::make_mut(&mut problem.setting).languages = Some(ours.into_iter().map(Into::into).collect());
     }
     Ok(())
 }

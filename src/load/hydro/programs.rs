@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::languages::{from_hydro, variant_in_name};
 use crate::base::error::Result;
 use crate::base::files::{self, name_of};
 use crate::base::notice::Notice;
@@ -16,8 +17,12 @@ use crate::problem::Protocol;
 fn stock_comparison(name: &str) -> Option<Comparison> {
     let plain = Comparison::default();
     let within = |error| Comparison { tolerance: Some(Tolerance::either(error)), ..plain };
+    let near = |error| Comparison { tolerance: Some(Tolerance { relative: 0.0, ..Tolerance::either(error) }), ..plain };
     Some(match name {
-        "wcmp" | "ncmp" | "icmp" | "hcmp" => plain,
+        "wcmp" | "ncmp" | "icmp" | "hcmp" | "caseicmp" | "casencmp" | "casewcmp" => plain,
+        "fcmp" => Comparison { mode: Mode::Fcmp, ..plain },
+        "acmp" | "rcmp" => near(1.5e-6),
+        "rncmp" => near(1.5e-5),
         "lcmp" => Comparison { mode: Mode::Lines, ..plain },
         "rcmp4" => within(1e-4),
         "rcmp6" | "dcmp" => within(1e-6),
@@ -51,6 +56,12 @@ fn program(problem: &Description, config: &Yaml, role: &'static str) -> Result<R
     let path = problem.existing(&name).map_err(|fault| key.fault(fault))?;
     let mut program =
         RoleProgram::packaged(role, problem.source(&path, &Arc::new(problem.role_setting())), JURY_LIMITS);
+    let stated = key.get("lang").text().filter(|language| language != "auto");
+    if let Some(language) = stated.as_deref().or(variant_in_name(&name)) {
+        let unknown = || key.fault(format!("the language `{language}` is not supported; use one such as `cc.cc17`"));
+        let (code, standard) = from_hydro(language).ok_or_else(unknown)?;
+        (program.source.language, program.source.standard) = (Some(code.into()), standard);
+    }
     for path in listed_files(problem, &config.get("judge_extra_files"))? {
         program.files.push((name_of(&path), path));
     }
@@ -88,7 +99,7 @@ fn read_checker(problem: &mut Description, config: &Yaml) -> Result<()> {
         Some("kattis") => Protocol::Icpc,
         plain @ (None | Some("default" | "strict")) => {
             if plain == Some("strict") {
-                problem.comparison.mode = Mode::Exact;
+                problem.comparison.mode = Mode::HydroStrict;
             }
             if let Some(name) = named {
                 Notice::Fault(
@@ -106,7 +117,11 @@ fn read_checker(problem: &mut Description, config: &Yaml) -> Result<()> {
     };
     match named.as_deref().and_then(stock_comparison).filter(|_| protocol == Protocol::Testlib) {
         Some(comparison) => problem.comparison = comparison,
-        None => problem.programs.checkers = vec![RoleProgram { protocol, ..program(problem, config, "checker")? }],
+        None => {
+            let scores_rejections = protocol == Protocol::Icpc;
+            let checker = RoleProgram { protocol, scores_rejections, ..program(problem, config, "checker")? };
+            problem.programs.checkers = vec![checker];
+        }
     }
     Ok(())
 }
