@@ -1,6 +1,6 @@
 JUDGE := target/release/judge
 TOOLS := target/lint-tools
-PYTHON_SOURCE := benches src/build/server.py src/spec/python src/load/starter solutions
+PYTHON_SOURCE := benches src/build/server.py src/spec/python src/load/starter src/load/starter_subtasks solutions
 
 .PHONY: judge build test exhaust mutate bench lint install
 

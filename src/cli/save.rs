@@ -45,7 +45,7 @@ pub fn unsure_input(folder: &Path, input: &Blob) -> Result<PathBuf> {
     files::create(&path, input).map(|_| path)
 }
 
-/// Opens `folder` for new cases. Fails now, before any work, if the case `first_name` would not be found there.
+/// Opens `folder` for new cases. Fails now, before any work, if the case `first_name` would not count there.
 pub fn open_store(
     folder: &Path,
     first_name: &str,
@@ -55,6 +55,7 @@ pub fn open_store(
 ) -> Result<Store> {
     let placement = Placement::new(folder, problem, args.problem.is_some());
     placement.require_findable(first_name)?;
+    placement.require_in_subtask(first_name)?;
     Store::open(placement, command, problem)
 }
 

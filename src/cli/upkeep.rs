@@ -29,6 +29,9 @@ pub struct NewArgs {
     /// Start from a small problem that is complete: a statement, a spec, a generator, cases and solutions
     #[arg(long)]
     setter: bool,
+    /// As --setter, with three subtasks and a checker
+    #[arg(long)]
+    subtasks: bool,
 }
 
 #[derive(serde::Serialize)]
@@ -43,8 +46,8 @@ pub fn new(args: &NewArgs) -> Result<()> {
     let settings = toml::to_string(&NewSettings { time_limit, memory_limit })
         .map_err(|fault| error!(System, "cannot write the settings: {fault}"))?;
     let name = shown(&args.name);
-    if args.setter {
-        start_from_example(&args.name, &settings)?;
+    if args.setter || args.subtasks {
+        start_from_example(&args.name, &settings, args.subtasks)?;
         let check = text::shell_line(["judge", "verify", &name]);
         return print(&text::escape(format!(
             "made {name}/, a complete problem to change into yours; check it with: {check}\n"

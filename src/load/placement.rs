@@ -3,12 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use super::layout::{self, Side};
-use super::loose::NOT_DATA;
+use super::loose::{NOT_DATA, is_sample};
 use super::subfolders::Plain;
 use crate::base::error::{Result, bail};
 use crate::base::files::{self, folder_of, name_of, shown};
 use crate::base::text;
-use crate::problem::Problem;
+use crate::problem::{Group, Problem, enclosing_groups};
 
 /// A folder to write cases in, and what it is to the problem.
 pub struct Placement {
@@ -24,6 +24,10 @@ pub struct Placement {
     pub is_in_problem: bool,
     /// For a package, the folders in which it looks.
     case_folders: Option<Vec<PathBuf>>,
+    /// If the problem has subtasks and the cases will be among its own: their names.
+    subtasks: Vec<String>,
+    /// Those, and the groups that have no points of their own.
+    scored_folders: Vec<String>,
 }
 
 /// The real path of something that may not exist yet.
@@ -52,7 +56,21 @@ impl Placement {
         let is_in_problem = is_read_with_problem && (!is_plain || is_named || within.is_empty());
         let home = if is_read_with_problem { root.clone() } else { real.clone() };
         let case_folders = problem.case_folders.clone().filter(|_| is_read_with_problem);
-        Self { folder: folder.into(), real, home, is_read_with_problem, is_in_problem, case_folders }
+        let scoring = problem.scoring.iter().filter(|_| is_read_with_problem);
+        let subtasks = scoring.clone().flat_map(Group::subtasks).map(|group| group.name.clone()).collect();
+        let groups = scoring.flat_map(Group::with_inner);
+        let innermost = groups.clone().filter(|group| group.groups().next().is_none()).map(|group| &group.name);
+        let scored_folders = innermost.chain(groups.flat_map(|group| &group.requires)).cloned().collect();
+        Self {
+            folder: folder.into(),
+            real,
+            home,
+            is_read_with_problem,
+            is_in_problem,
+            case_folders,
+            subtasks,
+            scored_folders,
+        }
     }
 
     /// What the case `name` in this folder is called, seen from where it will be looked for.
@@ -102,6 +120,22 @@ impl Placement {
             );
         }
         Ok(())
+    }
+
+    /// Fails if a solution could fail the case `name` in this folder and lose no points by it. A sample is excused.
+    pub fn require_in_subtask(&self, name: &str) -> Result<()> {
+        let case = self.full_name(name);
+        let is_scored = |group: &str| self.scored_folders.iter().any(|own| own == group);
+        if self.subtasks.is_empty() || is_sample(&case) || enclosing_groups(&case).any(is_scored) {
+            return Ok(());
+        }
+        let top = if self.is_in_package() { self.home.join("data") } else { self.home.clone() };
+        let folders = Vec::from_iter(self.subtasks.iter().map(|subtask| shown(&top.join(subtask))));
+        bail!(
+            "a case in {} is in no subtask, so failing it would cost no points; give --out one of {}",
+            shown(folder_of(&self.folder.join(name))),
+            text::some_of(&folders, 6)
+        )
     }
 
     /// Whether the folder is one of a pair such as `input/` and `output/`.

@@ -1,4 +1,4 @@
-//! The problem that `judge new --setter` starts from. Its files are in `starter/`.
+//! The problem that `judge new --setter` starts from. Its files are in `starter/`, or in `starter_subtasks/`.
 
 use std::path::Path;
 
@@ -11,10 +11,17 @@ use crate::base::error::{Result, bail};
 use crate::base::files::shown;
 
 static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/load/starter");
+static WITH_SUBTASKS: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/load/starter_subtasks");
+/// The one file that the two share.
+const GENERATOR: &str = "gen.py";
 
 /// `limits` are the first lines of its `problem.toml`.
-pub fn start_from_example(folder: &Path, limits: &str) -> Result<()> {
-    let contents = Vec::from_iter(files_in(&FILES).into_iter().map(|file| {
+pub fn start_from_example(folder: &Path, limits: &str, has_subtasks: bool) -> Result<()> {
+    let files = match has_subtasks {
+        true => files_in(&WITH_SUBTASKS).into_iter().chain(FILES.get_file(GENERATOR)).collect(),
+        false => files_in(&FILES),
+    };
+    let contents = Vec::from_iter(files.into_iter().map(|file| {
         let start = if file.path() == Path::new(SETTINGS) { limits } else { "" };
         (file.path().into(), [start.as_bytes(), file.contents()].concat().into())
     }));

@@ -97,6 +97,7 @@ impl Store {
     /// answer with no input, which is no case.
     pub fn add_as(&mut self, name: &str, trial: &Trial, origin: &str) -> Result<bool> {
         self.placement.require_findable(name)?;
+        self.placement.require_in_subtask(name)?;
         self.require_fit_for_groups(name, &trial.input)?;
         if self.needs_answers && trial.answer.is_none() {
             bail!(

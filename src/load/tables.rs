@@ -59,7 +59,7 @@ impl Description {
             let is_hash = made.hash.len() >= 8 && made.hash.bytes().all(|digit| digit.is_ascii_hexdigit());
             if !is_hash && !made.hash.is_empty() {
                 bail!(
-                    "the hash of the case {name} must be at least 8 hexadecimal digits; leave it out to be told what it is"
+                    "the hash of the case {name} must be at least 8 hexadecimal digits; remove it, and run `judge verify --record-hashes`"
                 );
             }
             if stored.contains(name) {

@@ -45,7 +45,10 @@ impl<'a> Keeper<'a> {
             true => problem.root.clone(),
             false => folder.clone(),
         };
-        let store = save::open_store(&ungrouped, "audit", problem, args, command.clone())?;
+        // Each case goes to a subtask of its own choosing, so this folder need not be one.
+        let placement = Placement::new(&ungrouped, problem, true);
+        placement.require_findable("audit")?;
+        let store = Store::open(placement, command.clone(), problem)?;
         let (spec, stores) = (load::spec_of(problem)?, [(ungrouped.clone(), store)].into());
         Ok(Self { pool, args, command, spec, folder, prefix, ungrouped, self_tests, stores })
     }
