@@ -56,6 +56,9 @@ pub fn comparer(how: &Comparison) -> String {
         Mode::Lines => "LINES",
         Mode::Trimmed => "TRIMMED",
         Mode::Exact => "EXACT",
+        Mode::Hydro => "HYDRO",
+        Mode::HydroStrict => "HYDRO_STRICT",
+        Mode::Fcmp => "FCMP",
     };
     let stock = match how.stock {
         None => "IN_ORDER",

@@ -1,8 +1,8 @@
-//! A package in the making: a hidden folder beside its destination, which is removed unless it is published.
+//! A package in the making: a folder in the cache, so that even a killed export leaves nothing among the user's files.
 
 use std::fs::{self, File, Permissions};
 use std::io::{self, BufWriter, ErrorKind, Write};
-use std::os::unix::fs::PermissionsExt;
+use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
@@ -11,6 +11,7 @@ use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, DateTime, ZipWriter};
 
 use crate::base::blob::Blob;
+use crate::base::cache::Cache;
 use crate::base::error::{Context, Error, Result, bail, error};
 use crate::base::files::{self, folder_of, shown};
 use crate::base::lock;
@@ -28,13 +29,16 @@ fn taken(out: &Path) -> Error {
 }
 
 impl Draft {
-    pub fn beside(out: &Path) -> Result<Self> {
+    pub fn new(out: &Path, cache: &Cache) -> Result<Self> {
         if out.symlink_metadata().is_ok() || out.file_name().is_none() {
             return Err(taken(out));
         }
         // The folders on the way to it are made only when all has gone well.
         let nearest = folder_of(out).ancestors().find(|folder| folder.exists()).unwrap_or(Path::new("."));
-        let holder = tempfile::Builder::new().prefix(".judge-").tempdir_in(nearest).at("write in", nearest)?;
+        rustix::fs::access(nearest.join("."), rustix::fs::Access::WRITE_OK)
+            .map_err(io::Error::from)
+            .at("write in", nearest)?;
+        let holder = cache.draft()?;
         let root = holder.path().join("package");
         fs::create_dir(&root).at("create", &root)?;
         Ok(Self { out: out.into(), holder, root, remarks: Mutex::default() })
@@ -75,6 +79,13 @@ impl Draft {
         fs::set_permissions(&path, Permissions::from_mode(0o755)).at("write", &path)
     }
 
+    /// Makes `inner` a link to another of its files. An archive gets a copy, since DOMjudge reads a link as its text.
+    pub fn link(&self, inner: &str, target: &str) -> Result<()> {
+        let path = self.root.join(inner);
+        let way = pathdiff::diff_paths(self.root.join(target), folder_of(&path)).unwrap_or_default();
+        fs::create_dir_all(folder_of(&path)).and_then(|()| symlink(way, &path)).at("write", &path)
+    }
+
     /// Copies a folder's files, but for the hidden ones.
     pub fn put_folder(&self, inner: &str, folder: &Path) -> Result<()> {
         for (name, path) in visible_files(folder)? {
@@ -91,17 +102,27 @@ impl Draft {
         }
         signals::check()?;
         fs::create_dir_all(folder_of(out)).at("create", folder_of(out))?;
-        // Claiming the name first fails if it was taken meanwhile. The rename then replaces only what was made here.
-        let claimed = if self.is_archive() { File::create_new(out).map(drop) } else { fs::create_dir(out) };
-        match claimed {
+        let made = if self.is_archive() { &archive } else { &self.root };
+        let moved = match self.move_out(made) {
+            Err(fault) if fault.kind() == ErrorKind::CrossesDevices => {
+                let beside = tempfile::Builder::new().prefix(".judge-").tempdir_in(folder_of(out)).at("write", out)?;
+                let copy = beside.path().join("package");
+                copy_tree(made, &copy).and_then(|()| self.move_out(&copy))
+            }
+            moved => moved,
+        };
+        match moved {
             Err(fault) if fault.kind() == ErrorKind::AlreadyExists => return Err(taken(out)),
-            claimed => claimed.at("create", out)?,
-        }
-        if let Err(fault) = fs::rename(if self.is_archive() { &archive } else { &self.root }, out) {
-            _ = fs::remove_dir(out).or_else(|_| fs::remove_file(out));
-            return Err(fault).at("write", out);
+            moved => moved.at("write", out)?,
         }
         Ok(std::mem::take(&mut lock(&self.remarks)))
+    }
+
+    /// Claiming the name first fails if it was taken meanwhile. The rename then replaces only what was made here.
+    fn move_out(&self, made: &Path) -> io::Result<()> {
+        let out = &self.out;
+        if self.is_archive() { File::create_new(out).map(drop) } else { fs::create_dir(out) }?;
+        fs::rename(made, out).inspect_err(|_| _ = fs::remove_dir(out).or_else(|_| fs::remove_file(out)))
     }
 
     /// Order, times and modes are fixed, so that the same files give the same archive.
@@ -123,9 +144,38 @@ impl Draft {
     }
 }
 
+/// Copies a file, or a folder with its links. Where the file system has no links, they become copies.
+fn copy_tree(from: &Path, to: &Path) -> io::Result<()> {
+    if from.is_dir() {
+        fs::create_dir(to)?;
+        return fs::read_dir(from)?.try_for_each(|entry| {
+            let name = entry?.file_name();
+            copy_tree(&from.join(&name), &to.join(&name))
+        });
+    }
+    fs::read_link(from).and_then(|way| symlink(way, to)).or_else(|_| fs::copy(from, to).map(drop))
+}
+
 /// The files below a folder, by their paths within it, without what editors and interpreters leave there.
 pub fn visible_files(folder: &Path) -> Result<Vec<(String, PathBuf)>> {
     let is_litter = |part: &str| part.starts_with('.') || part.ends_with('~') || part == "__pycache__";
     let all = files::tree(folder)?.into_iter().map(|(inner, path)| (inner.to_string_lossy().into_owned(), path));
     Ok(all.filter(|(inner, _)| !inner.split('/').any(is_litter)).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_copy_for_another_disk_keeps_links_and_modes() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = |inner: &str| folder.path().join(inner);
+        files::create(&path("from/a/run"), &"text".to_owned().into()).unwrap();
+        fs::set_permissions(path("from/a/run"), Permissions::from_mode(0o755)).unwrap();
+        symlink("a/run", path("from/link")).unwrap();
+        copy_tree(&path("from"), &path("to")).unwrap();
+        assert_eq!(fs::read_link(path("to/link")).unwrap(), Path::new("a/run"));
+        assert!(files::is_executable(&path("to/a/run")) && fs::read(path("to/link")).unwrap() == b"text");
+    }
 }

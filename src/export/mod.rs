@@ -1,9 +1,8 @@
 //! From a loaded problem to a package that another judge takes.
 //!
 //! What is common to the targets is worked out first, as plain data: the [`Panel`] of programs that judge an output,
-//! and the groups as a flat list of subtasks. Each target's writer then fills a [`Draft`], a hidden folder beside the
-//! destination. The draft is loaded back, so that its checker is known to build without the problem's own folder, and
-//! only then gets its name.
+//! and the groups as a flat list of subtasks. Each target's writer then fills a [`Draft`]. The draft is loaded
+//! back, so that its programs are known to work without the problem's own folder, and only then gets its name.
 //!
 //! What a target cannot express is an error if it could change a verdict or a score, and is otherwise listed.
 
@@ -17,6 +16,7 @@ mod panel;
 mod program;
 mod scripts;
 mod solutions;
+mod standalone;
 mod statement;
 mod subtasks;
 mod tex;
@@ -31,9 +31,9 @@ use self::panel::Panel;
 use crate::base::blob::Blob;
 use crate::base::error::{Context, Error, Result, bail, error};
 use crate::base::files;
-use crate::base::notice::{self, Progress};
+use crate::base::notice::Progress;
 use crate::base::units::Size;
-use crate::load::{self, Description, Options, Place};
+use crate::load::{self, Description};
 use crate::problem::{Case, Described, Problem, without_crlf};
 use crate::run::{Pool, Slot};
 
@@ -161,15 +161,6 @@ impl Export<'_> {
             .take(CASES_OFFERED)
             .try_for_each(|case| self.problem.open(slot, case).and_then(|trial| jury.require_sound(slot, &trial)))
     }
-
-    /// Fails if the package does not load, or if what judges an output does not build in it.
-    fn try_draft(&self) -> Result<()> {
-        let loaded = || {
-            let package = load::load(Place::Named(self.draft.root()), &Options::default(), &[], &self.problem.builder)?;
-            self.pool.with_slot(|slot| package.jury.prepare(slot))
-        };
-        notice::quietly(loaded).map_err(|fault| fault.within("the package would not stand alone"))
-    }
 }
 
 /// Writes the package to `out`, which must not exist: a zip archive if its name ends in `.zip`, and else a folder.
@@ -186,7 +177,7 @@ pub fn export(
     }
     pool.with_slot(|slot| problem.jury.prepare(slot))?;
     let spec = problem.roles.spec.clone().or_else(|| validation::bundled_spec(description));
-    let export = Export { pool, problem, description, spec, target, draft: Draft::beside(out)? };
+    let export = Export { pool, problem, description, spec, target, draft: Draft::new(out, problem.builder.cache())? };
     pool.with_slot(|slot| export.try_jury(slot))?;
     let panel = Panel::of(&export)?;
     export.remark_on_building();
@@ -197,9 +188,9 @@ pub fn export(
         Target::Icpc | Target::IcpcLegacy => icpc::write(&export, &panel)?,
         Target::Hydro => hydro::write(&export, &panel)?,
     };
-    export.try_draft()?;
+    standalone::check(&export, &solutions)?;
     // Hydro imports an archive of problems, each in a folder.
     let top_folder = (target == Target::Hydro).then(|| names::plain(&problem.name));
     let remarks = export.draft.publish(top_folder.as_deref())?;
-    Ok(Exported { cases: problem.cases.len(), solutions, remarks })
+    Ok(Exported { cases: problem.cases.len(), solutions: solutions.len(), remarks })
 }

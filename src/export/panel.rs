@@ -1,7 +1,7 @@
 //! What judges an output, as a list of steps that must each accept it.
 
-use super::Export;
 use super::program::{Program, TESTLIB};
+use super::{Export, Target};
 use crate::base::blob::Blob;
 use crate::base::error::Context;
 use crate::base::error::{Result, bail};
@@ -63,13 +63,19 @@ impl Member {
         let mut program = Program::gather(&role.source, languages)?;
         program.rename_main(&name);
         let is_testlib = role.protocol == Protocol::Testlib && program.files.contains_key(TESTLIB);
-        let may_award =
-            !is_testlib || ["quitp", "_pc", "_points", "_partially"].iter().any(|word| program.mentions(word));
+        let may_award = !role.scores_rejections
+            && (!is_testlib || ["quitp", "_pc", "_points", "_partially"].iter().any(|word| program.mentions(word)));
         let (is_interactor, words) = (name == "interactor", role.words.clone());
         let rejects_by_assert =
             !role.is_packaged && !is_interactor && ["assert", "Assert"].iter().any(|word| program.mentions(word));
         let (protocol, data) = (role.protocol, data_of(role)?);
         Ok(Self { name, is_interactor, program, protocol, words, data, may_award, rejects_by_assert })
+    }
+
+    /// Whether its source has a word without which its protocol cannot give a score.
+    fn speaks_of_scores(&self) -> bool {
+        let words = ["points", "partially", "quitp", "_pc", "score.txt", "score_multiplier.txt"];
+        self.protocol == Protocol::Cms || words.iter().any(|word| self.program.mentions(word))
     }
 
     /// One of the checkers that come with `judge`. They speak ICPC's protocol, which every target takes.
@@ -98,7 +104,13 @@ impl Panel {
         }
         for (number, checker) in (1..).zip(&programs.checkers) {
             let name = if programs.checkers.len() > 1 { format!("checker{number}") } else { "checker".into() };
-            members.push(Member::of(checker, name, languages)?);
+            let member = Member::of(checker, name, languages)?;
+            if checker.scores_rejections && export.target != Target::Hydro && member.program.mentions("score.txt") {
+                return Err(export
+                    .target
+                    .refusal("the points that the checker gives to a wrong output", "pass --to hydro"));
+            }
+            members.push(member);
         }
         if programs.checkers.is_empty() && export.problem.jury.has_checker() {
             members.extend(
@@ -115,7 +127,10 @@ impl Panel {
         };
         let worths = Vec::from_iter(export.problem.cases.iter().filter_map(|case| case.settings.worth));
         let takes_parts = worths.iter().any(|worth| [Awards::Optional, Awards::Required].contains(&worth.awards));
-        let gives_parts = takes_parts && members.last().is_some_and(|last| last.may_award);
+        let mut gives_parts = takes_parts && members.last().is_some_and(|last| last.may_award);
+        if gives_parts && export.target == Target::IcpcLegacy && programs.interactor.is_some() {
+            gives_parts = members.last().is_some_and(Member::speaks_of_scores);
+        }
         let scale = worths.iter().map(|worth| worth.scale).find(|scale| *scale != Scale::Points).unwrap_or_default();
         Ok(Self { members, compares, gives_parts, scale })
     }

@@ -8,7 +8,9 @@ use super::draft::visible_files;
 use super::names;
 use crate::base::error::{Context, Result, bail};
 use crate::base::files::{self, folder_of, name_of, shown};
-use crate::build::{Language, Languages, Source, language_and_main, local_modules, substitute};
+use crate::build::{
+    Language, Languages, Source, language_and_main, library_modules, local_modules, own_module_folders, substitute,
+};
 
 /// It is thousands of lines long, and judges know it by this name, so it stays a file of its own.
 pub const TESTLIB: &str = "testlib.h";
@@ -92,8 +94,15 @@ impl Inliner<'_> {
                 self.text.extend(format!("#include \"{TESTLIB}\"\n").bytes());
             }
             Some(header) => self.paste(&header)?,
-            None => self.text.extend(line),
+            None => {
+                self.text.extend(line);
+                return Ok(());
+            }
         }
+        // A comment may start after the name, and go on below.
+        let comment =
+            memchr::memmem::find(line, b"/*").filter(|&start| !line[..start].windows(2).any(|two| two == b"//"));
+        self.text.extend(comment.map_or(&[][..], |start| &line[start..]));
         Ok(())
     }
 }
@@ -147,7 +156,10 @@ impl Program {
         if let Some(above) = modules.iter().find(|inner| inner.starts_with("..")) {
             bail!("{} imports {}, which lies above it; move that file beside it", source.name, above.display());
         }
-        let modules = modules.iter().map(|inner| (inner.to_string_lossy().into(), folder_of(path).join(inner)));
+        let mut found = Vec::from_iter(modules.iter().map(|inner| (inner.clone(), folder_of(path).join(inner))));
+        let folders = [source.setting.header_folders.clone(), own_module_folders()].concat();
+        found.extend(library_modules(path, &modules, &language, &folders));
+        let modules = found.into_iter().map(|(inner, file)| (inner.to_string_lossy().into(), file));
         Ok(modules.chain([(self.main.clone(), path.into())]).collect())
     }
 

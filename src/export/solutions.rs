@@ -6,8 +6,10 @@ use super::program::Program;
 use super::{Export, Target};
 use crate::base::error::{Error, Result};
 use crate::base::files::stem_of;
+use crate::base::units::show_time;
 use crate::build::Flavour;
 use crate::judging::{Digest, Suite, build_all, digests};
+use crate::load::HYDRO_TIME_FACTORS;
 use crate::problem::{Entry, Expectation, Rule, Verdict};
 
 /// A solution that is in the package.
@@ -129,6 +131,17 @@ fn remark_on_flags(export: &Export, entry: &Entry, program: &Program) {
     let name = &entry.source.name;
     if program.mentions("ONLINE_JUDGE") {
         export.draft.remark(format!("{name} tests ONLINE_JUDGE, which the judge may not define"));
+    }
+    let hydros = HYDRO_TIME_FACTORS.iter().find(|(code, _)| *code == program.family()).map(|(_, factor)| *factor);
+    let there = hydros.filter(|_| export.target == Target::Hydro).unwrap_or(1);
+    let here = entry.source.setting.dialect.time_factors.get(program.family()).copied().unwrap_or(1);
+    if here != there {
+        let (here, there) = (export.problem.limits.time * here, export.problem.limits.time * there);
+        export.draft.remark(format!(
+            "{name} will get {} and not {}, for its language",
+            show_time(there),
+            show_time(here)
+        ));
     }
     if !entry.source.setting.dialect.defines.is_empty() && !program.is_c() {
         export.draft.remark(format!("{name} will be built without `define`"));

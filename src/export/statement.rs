@@ -12,8 +12,19 @@ use crate::base::files::{self, folder_of, name_of, shown};
 
 /// The folders that hold nothing but statements and their pictures.
 const FOLDERS: [&str; 3] = ["statement", "problem_statement", "testo"];
-/// Polygon's name for each language, and its code.
-const POLYGON_LANGUAGES: [(&str, &str); 3] = [("english", "en"), ("russian", "ru"), ("chinese", "zh")];
+/// The English name of each language, as Polygon calls its folder, and its code in ISO 639.
+const POLYGON_LANGUAGES: &str = "afrikaans=af albanian=sq amharic=am arabic=ar armenian=hy azerbaijani=az azeri=az \
+    basque=eu belarusian=be bengali=bn bosnian=bs bulgarian=bg burmese=my catalan=ca chinese=zh croatian=hr czech=cs \
+    danish=da dutch=nl english=en esperanto=eo estonian=et filipino=fil finnish=fi french=fr galician=gl georgian=ka \
+    german=de greek=el gujarati=gu hausa=ha hebrew=he hindi=hi hungarian=hu icelandic=is indonesian=id irish=ga \
+    italian=it japanese=ja javanese=jv kannada=kn kazakh=kk khmer=km korean=ko kurdish=ku kyrgyz=ky lao=lo latin=la \
+    latvian=lv lithuanian=lt luxembourgish=lb macedonian=mk malay=ms malayalam=ml maltese=mt marathi=mr mongolian=mn \
+    montenegrin=cnr nepali=ne norwegian=no pashto=ps persian=fa farsi=fa polish=pl portuguese=pt punjabi=pa romanian=ro \
+    russian=ru serbian=sr sinhala=si slovak=sk slovene=sl slovenian=sl somali=so spanish=es swahili=sw swedish=sv \
+    tagalog=tl tajik=tg tamil=ta tatar=tt telugu=te thai=th turkish=tr turkmen=tk ukrainian=uk urdu=ur uzbek=uz \
+    vietnamese=vi welsh=cy yoruba=yo zulu=zu";
+/// The code for a language that has no other.
+const UNDETERMINED: &str = "und";
 /// Polygon's file for each part of a statement, and its heading.
 const POLYGON_PARTS: [(&str, &str); 6] = [
     ("legend", ""),
@@ -105,6 +116,10 @@ fn read(export: &Export, path: &Path, language: &str, extension: &str) -> Result
     Ok(Statement { language, title, body, pdf: (extension == "pdf").then(|| path.into()), attachments })
 }
 
+fn polygon_code(language: &str) -> Option<&'static str> {
+    POLYGON_LANGUAGES.split_whitespace().find_map(|pair| pair.strip_prefix(language)?.strip_prefix('='))
+}
+
 /// Joins the parts that Polygon keeps a statement in.
 fn from_polygon(folder: &Path, language: &str) -> Result<Statement> {
     let title = files::read_text(&folder.join("name.tex"))?.trim().to_owned();
@@ -144,10 +159,23 @@ pub fn find(export: &Export) -> Result<Vec<Statement>> {
             }
         }
     }
-    for (name, code) in POLYGON_LANGUAGES {
-        let folder = root.join("statement-sections").join(name);
-        if folder.join("name.tex").is_file() && !statements.iter().any(|own| own.language == code) {
-            statements.push(from_polygon(&folder, code)?);
+    let sections = root.join("statement-sections");
+    for folder in if sections.is_dir() { files::entries(&sections)? } else { Vec::new() } {
+        if !folder.join("name.tex").is_file() {
+            continue;
+        }
+        let name = name_of(&folder);
+        let code = polygon_code(&name).unwrap_or_else(|| {
+            export
+                .draft
+                .remark(format!("the language `{name}` has no known code, so its statement has `{UNDETERMINED}`"));
+            UNDETERMINED
+        });
+        if statements.iter().any(|own| own.language == code) {
+            export.draft.remark(format!("{} is left out, since its language has a statement already", shown(&folder)));
+        } else {
+            let pdf = Some(root.join("statements/.pdf").join(name).join("problem.pdf")).filter(|pdf| pdf.is_file());
+            statements.push(Statement { pdf, ..from_polygon(&folder, code)? });
         }
     }
     if statements.is_empty() {

@@ -112,6 +112,10 @@ impl Flattener<'_> {
             Aggregate::Sum => (Aggregate::Sum, Some(each.sum())),
             Aggregate::Avg => (Aggregate::Avg, Some(each.sum::<f64>() / cases.len() as f64)),
         };
+        let is_uneven = worths.iter().any(|worth| worth.accepted != worths[0].accepted);
+        if is_uneven && [Aggregate::Min, Aggregate::Max].contains(&aggregate) && self.target != Target::Hydro {
+            return Err(self.refusal(group, "pays its lowest or highest case, and those are not all worth the same"));
+        }
         let points = points.filter(|_| !is_unbounded).map(rounded);
         let fails_as_one =
             [Aggregate::PassFail, Aggregate::Min].contains(&aggregate) || cases.len() == 1 || points == Some(0.0);

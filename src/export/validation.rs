@@ -1,10 +1,12 @@
-//! The spec that an exported problem's inputs are held to.
+//! The spec and the validators that an exported problem's inputs are held to.
 
 use std::sync::Arc;
 
 use super::Export;
-use crate::load::Description;
-use crate::problem::{Case, Described};
+use super::program::Program;
+use crate::base::error::Result;
+use crate::load::{Description, RoleProgram};
+use crate::problem::{Case, Described, Protocol};
 use crate::spec::Spec;
 
 /// The spec that a bundled problem comes with, unless a program has replaced its validator.
@@ -29,4 +31,17 @@ pub fn spec_in_python(export: &Export, valid: u8) -> Option<String> {
             .remark(format!("{} has lines that are marked as guessed, and the validator enforces them", spec.name));
     }
     Some(spec.to_python(valid))
+}
+
+/// Whether a validator needs task-maker's variables, which no target sets. That is then remarked on.
+pub fn is_left_out(export: &Export, role: &RoleProgram) -> Result<bool> {
+    if role.protocol != Protocol::Cms || !role.is_packaged {
+        return Ok(false);
+    }
+    let program = Program::gather(&role.source, export.problem.builder.languages())?;
+    let variable = ["TM_SUBTASK", "TM_TESTCASE"].into_iter().find(|name| program.mentions(name));
+    if let Some(name) = variable {
+        export.draft.remark(format!("the validator {} is left out: the judge does not set {name}", role.source.name));
+    }
+    Ok(variable.is_some())
 }

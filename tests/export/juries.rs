@@ -17,8 +17,18 @@ fn a_comparison_that_the_target_has_gets_none() {
     site.file("p/solutions/wrong_answer/spaced.c", solution("printf(\"%d \\n\", 2 * n);"));
     assert_eq!(summary(&site.keeps_results(&["icpc", "icpc-legacy"])), "right AC, spaced WA");
     assert!(!site.path("icpc/output_validator").exists() && !site.path("icpclegacy/output_validators").exists());
-    site.judge("export -p p --to hydro --out hydro --compare trimmed").exits(0);
+    site.file("h/config.yaml", "time: 1s")
+        .case("h/1", "1\n", "2\n")
+        .judge("export -p h --to hydro --out hydro")
+        .exits(0);
     assert!(!site.read("hydro/testdata/config.yaml").contains("checker"));
+}
+
+#[test]
+fn a_last_line_of_spaces_that_trimmed_forgives_is_forgiven_on_hydro() {
+    let site = plain("compare = \"trimmed\"");
+    site.file("p/solutions/accepted/spaced.c", solution("printf(\"%d\\n \\n\", 2 * n);"));
+    assert_eq!(summary(&site.keeps_results(&["hydro"])), "right AC, spaced AC");
 }
 
 /// Accepts the answer with either sign, and crashes on the word in the file that it is given.

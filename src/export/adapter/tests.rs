@@ -49,6 +49,9 @@ fn the_comparer_rules_as_the_comparison_does() {
         Comparison { mode: Mode::Lines, tolerance: Some(Tolerance::either(1e-6)), ..plain },
         Comparison { mode: Mode::Trimmed, stock: Some(Stock::YesNo), ..plain },
         Comparison { mode: Mode::Exact, ignore_case: true, tolerance: Some(strict), ..plain },
+        Comparison { mode: Mode::Hydro, ..plain },
+        Comparison { mode: Mode::HydroStrict, ignore_case: true, ..plain },
+        Comparison { mode: Mode::Fcmp, ignore_case: true, ..plain },
         Comparison { stock: Some(Stock::UnorderedLines), ..plain },
         Comparison { stock: Some(Stock::UnorderedTokens), ignore_case: true, ..plain },
     ] {

@@ -49,7 +49,7 @@ fn of_problem(export: &Export, panel: &Panel) -> Result<Vec<Subtask>> {
     Ok(subtasks)
 }
 
-/// A case of a sum needs its own score.
+/// A case needs a score of its own in a sum, and where it is not worth what its subtask is.
 fn entry(export: &Export, id: usize, subtask: &Subtask, required: &[usize], stems: &[String]) -> Result<Value> {
     let (problem, points) = (export.problem, subtask.points.unwrap_or_default());
     let kind = match subtask.aggregate {
@@ -62,7 +62,9 @@ fn entry(export: &Export, id: usize, subtask: &Subtask, required: &[usize], stem
     let share = if subtask.aggregate == Aggregate::Avg { subtask.cases.len() as f64 } else { 1.0 };
     let case = |&place: &usize| {
         let (case, stem) = (&problem.cases[place], &stems[place]);
-        let score = (kind == "sum" && points > 0.0).then(|| worth_of(case).accepted / share);
+        let own = worth_of(case).accepted / share;
+        let is_uneven = [Aggregate::Min, Aggregate::Max].contains(&subtask.aggregate) && own != points;
+        let score = (points > 0.0 && (kind == "sum" || is_uneven)).then_some(own);
         let (time, memory) =
             case.settings.limit_share.map(|own| limits(export, problem.limits.shared(Some(own)))).unzip();
         keys(

@@ -9,6 +9,7 @@ use serde_json::json;
 use super::graders::Linked;
 use super::names::{self, Taken};
 use super::panel::Panel;
+use super::solutions::Filed;
 use super::yaml::{self, keys};
 use super::{CaseFiles, Export, solutions};
 use crate::base::error::Result;
@@ -84,8 +85,8 @@ fn remark_on_limits(export: &Export, runs: usize) {
     }
 }
 
-/// Returns how many solutions it holds.
-pub fn write(export: &Export, panel: &Panel) -> Result<usize> {
+/// Returns the solutions that it holds.
+pub fn write<'a>(export: &Export<'a>, panel: &Panel) -> Result<Vec<Filed<'a>>> {
     refuse_what_has_no_key(export)?;
     let (problem, draft, graders) = (export.problem, &export.draft, Linked::of(export)?);
     let mut taken = Taken::default();
@@ -103,5 +104,5 @@ pub fn write(export: &Export, panel: &Panel) -> Result<usize> {
     config.extend(programs::write(export, panel, &graders, &files)?);
     draft.put("testdata/config.yaml", yaml::text(&config))?;
     page::write(export, panel, &files)?;
-    Ok(solutions::write(export, &graders)?.len())
+    solutions::write(export, &graders)
 }

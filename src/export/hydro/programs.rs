@@ -15,14 +15,15 @@ use crate::export::panel::{Compares, Member, Panel};
 use crate::export::program::{Program, TESTLIB};
 use crate::export::yaml::{Keys, keys};
 use crate::export::{CaseFiles, Export, validation};
-use crate::load::HYDRO_LANGUAGES;
+use crate::load::hydro_names;
 use crate::problem::{Protocol, Scale};
 
 /// A Python checker reaches its interpreter as one argument, and Linux takes none that is longer.
 const LONGEST_ARGUMENT: usize = (128 << 10) - 1;
 
+/// Hydro takes a program's language from the end of its name, and builds a plain `.cc` as C++14, unoptimised.
 fn extension(program: &Program) -> Option<&'static str> {
-    [("c", "c"), ("cpp", "cc"), ("python3", "py")]
+    [("c", "c"), ("cpp", "cc.cc20o2"), ("python3", "py")]
         .into_iter()
         .find(|(code, _)| *code == program.family())
         .map(|(_, extension)| extension)
@@ -100,8 +101,10 @@ fn write_jury(export: &Export, panel: &Panel, files: &[CaseFiles]) -> Result<Key
     let member = match &panel.members[..] {
         [] => {
             let how = export.only_comparison()?;
-            if how == (Comparison { mode: Mode::Trimmed, ..Comparison::default() }) {
-                return Ok(Keys::new());
+            for (mode, kind) in [(Mode::Hydro, None), (Mode::HydroStrict, Some("strict"))] {
+                if how == (Comparison { mode, ..Comparison::default() }) {
+                    return Ok(keys(json!({"checker_type": kind})));
+                }
             }
             draft.put("testdata/checker.c", comparer(&how))?;
             return Ok(keys(json!({"checker_type": "kattis", "checker": "checker.c"})));
@@ -143,6 +146,9 @@ fn write_validator(export: &Export) -> Result<Option<String>> {
         written = Some("validator.py".into());
     }
     for role in &export.description.programs.validators {
+        if validation::is_left_out(export, role)? {
+            continue;
+        }
         let is_plain = written.is_none()
             && role.protocol != Protocol::Icpc
             && role.words.is_empty()
@@ -196,10 +202,11 @@ fn write_graders(export: &Export, graders: &Linked) -> Result<Vec<String>> {
 /// Returns their keys of `config.yaml`. The cases must have been written.
 pub fn write(export: &Export, panel: &Panel, graders: &Linked, files: &[CaseFiles]) -> Result<Keys> {
     let mut config = write_jury(export, panel, files)?;
-    let languages = graders.allowed_languages(export).map(|allowed| {
-        let known = HYDRO_LANGUAGES.iter().filter(|(_, ours)| allowed.iter().any(|code| code == ours));
-        Vec::from_iter(known.map(|(theirs, _)| *theirs))
-    });
+    let languages =
+        graders.allowed_languages(export).map(|codes| Vec::from_iter(codes.iter().flat_map(|code| hydro_names(code))));
+    if languages.as_ref().is_some_and(Vec::is_empty) {
+        return Err(export.target.refusal("the languages that the problem allows", "allow another, or pass --to icpc"));
+    }
     let extra = Some(write_graders(export, graders)?).filter(|names| !names.is_empty());
     config.extend(keys(json!({"validator": write_validator(export)?, "user_extra_files": extra, "langs": languages})));
     Ok(config)

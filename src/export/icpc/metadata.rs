@@ -79,9 +79,11 @@ fn limits(export: &Export, facts: &Facts) -> Keys {
 
 fn current(export: &Export, facts: &Facts, title: &str, mut limits: Keys) -> Keys {
     let problem = export.problem;
-    let mut kinds = vec![if problem.scoring.is_some() { "scoring" } else { "pass-fail" }];
+    let mut kinds = Vec::from_iter(problem.scoring.is_some().then_some("scoring"));
     kinds.extend(facts.panel.is_interactive().then_some("interactive"));
     kinds.extend((problem.jury.passes > 1).then_some("multi-pass"));
+    // DOMjudge cannot read a list here.
+    let kinds = if kinds.len() > 1 { json!(kinds) } else { json!(kinds.pop().unwrap_or("pass-fail")) };
     let time = problem.limits.time;
     limits.extend(keys(json!({
         "time_limit": time.as_secs_f64(),
@@ -113,8 +115,7 @@ fn legacy(export: &Export, facts: &Facts, title: &str, limits: Keys, flags: &str
     let objective = &export.former_settings()["grading"]["objective"];
     let grading = keys(json!({"show_test_data_groups": true, "objective": objective}));
     Ok(keys(json!({
-        // Without a name here, the tools take that of each statement.
-        "name": (facts.statements.len() < 2 && facts.statements.iter().all(|own| own.language == "en")).then_some(title),
+        "name": title,
         "type": problem.scoring.as_ref().map(|_| "scoring"),
         "grading": problem.scoring.as_ref().map(|_| grading),
         "validation": validation.join(" "),

@@ -7,9 +7,12 @@ mod metadata;
 mod programs;
 mod scoring;
 
-use self::layout::Folder;
+use std::collections::HashMap;
+
+use self::layout::{Folder, Placed, Purpose};
 use super::graders::Linked;
 use super::panel::Panel;
+use super::solutions::Filed;
 use super::statement::{self, Statement};
 use super::{CaseFiles, Export, Target, solutions};
 use crate::base::blob::Blob;
@@ -22,7 +25,7 @@ impl Export<'_> {
     }
 }
 
-fn refuse_what_has_no_key(export: &Export) -> Result<()> {
+fn refuse_what_has_no_key(export: &Export, panel: &Panel) -> Result<()> {
     let (problem, target) = (export.problem, export.target);
     if let Some(name) = problem.named_files.input.as_ref().or(problem.named_files.output.as_ref()) {
         return Err(target
@@ -36,6 +39,16 @@ fn refuse_what_has_no_key(export: &Export) -> Result<()> {
     }
     if export.is_legacy() && problem.jury.passes > 1 {
         return Err(target.refusal("several passes", "pass --to icpc"));
+    }
+    // Kattis needs `validation: custom interactive score` for this, and DOMjudge then imports no interactor.
+    if export.is_legacy() && panel.is_interactive() && panel.gives_parts {
+        if !export.former_settings()["validation"].as_str().is_some_and(|words| words.contains("score")) {
+            let what = "an interactive problem with partial scores, which DOMjudge would import without its interactor";
+            return Err(target.refusal(what, "let each case pass or fail, or pass --to icpc"));
+        }
+        export
+            .draft
+            .remark("like the package that it came from, this is not for DOMjudge, which would drop its interactor");
     }
     Ok(())
 }
@@ -61,25 +74,32 @@ fn write_includes(export: &Export, graders: &Linked) -> Result<()> {
     Ok(())
 }
 
+/// A case that is in several places is written where it counts, and linked to from the others.
 fn write_cases(export: &Export, data: &Folder) -> Result<()> {
-    let mut all = Vec::new();
-    for (path, layout::Placed { case, .. }) in data.cases() {
+    let (mut placed, mut written, mut links) = (data.cases(), Vec::new(), Vec::new());
+    placed.sort_by_key(|(path, own)| (!path.starts_with("sample/"), own.purpose != Purpose::Counted));
+    let mut homes = HashMap::new();
+    for (path, Placed { case, .. }) in &placed {
         let files = |end| CaseFiles {
             case: *case,
             input: format!("data/{path}.in{end}"),
             answer: format!("data/{path}.ans{end}"),
         };
-        all.push(files(""));
+        match *homes.entry(case).or_insert(path) {
+            home if home == path => written.push(files("")),
+            home => links.extend(["in", "ans"].map(|end| [path, home].map(|own| format!("data/{own}.{end}")))),
+        }
         // BAPCtools wants a sample that shows an exchange to say what is downloaded too.
         let shows_exchange = path.starts_with("sample/") && data::transcript(&export.problem.cases[*case]).is_some();
-        all.extend((shows_exchange && !export.is_legacy()).then(|| files(".download")));
+        written.extend((shows_exchange && !export.is_legacy()).then(|| files(".download")));
     }
-    export.write_cases(&all)
+    export.write_cases(&written)?;
+    links.iter().try_for_each(|[link, target]| export.draft.link(link, target))
 }
 
-/// Returns how many solutions it holds.
-pub fn write(export: &Export, panel: &Panel) -> Result<usize> {
-    refuse_what_has_no_key(export)?;
+/// Returns the solutions that it holds.
+pub fn write<'a>(export: &Export<'a>, panel: &Panel) -> Result<Vec<Filed<'a>>> {
+    refuse_what_has_no_key(export, panel)?;
     let (draft, graders) = (&export.draft, Linked::of(export)?);
     let data = layout::of(export, panel)?;
     let checking = programs::write_output_validator(export, panel)?;
@@ -107,5 +127,5 @@ pub fn write(export: &Export, panel: &Panel) -> Result<usize> {
     if !draft.name().bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit()) {
         draft.remark("ICPC's tools want a package's name to have only lower-case letters and digits");
     }
-    Ok(filed.len())
+    Ok(filed)
 }

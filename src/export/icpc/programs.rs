@@ -165,6 +165,9 @@ pub fn write_input_validators(export: &Export) -> Result<Vec<InputValidator>> {
             draft.put(&format!("input_validators/{}", taken.fresh(&names::plain_file(&name_of(path)))), text)?;
             continue;
         }
+        if validation::is_left_out(export, role)? {
+            continue;
+        }
         let name = taken.fresh(&names::plain(&stem_of(path)));
         write_input_validator(export, role, &format!("input_validators/{name}"))?;
         validators.push(InputValidator { name, alias: role.alias.clone(), is_spec: false });

@@ -86,9 +86,10 @@ fn current_secret(
     Ok(Folder::new("secret", own, groups.into_iter().map(Item::Folder).collect()))
 }
 
-/// All four keys are written everywhere, since each would otherwise be inherited.
+/// Each key is written everywhere, since it would otherwise be inherited. But DOMjudge refuses a range with no end, and
+/// no group above one that has none has a range either.
 fn legacy_keys(flags: &str, stops: bool, each: f64, most: Option<f64>) -> Keys {
-    let range = most.map_or("-inf +inf".into(), |most| format!("0 {most}"));
+    let range = most.map(|most| format!("0 {most}"));
     keys(
         json!({"grader_flags": flags, "on_reject": if stops { "break" } else { "continue" }, "accept_score": each, "range": range}),
     )
@@ -147,13 +148,20 @@ fn legacy_data(export: &Export, subtasks: &[Subtask], total: Option<f64>, sample
     data_folder(legacy_keys("first_error ignore_sample", false, 0.0, total), sample, secret)
 }
 
-/// A group of a legacy package, as it was.
-fn mirrored(export: &Export, group: &Group) -> Folder {
+/// A group of a legacy package, as it was. `is_range_inherited` says whether a group above it has one.
+fn mirrored(export: &Export, group: &Group, is_range_inherited: bool) -> Folder {
+    let (low, high) = (group.lowest.unwrap_or(f64::NEG_INFINITY), group.highest.unwrap_or(f64::INFINITY));
+    let range = (is_range_inherited || low.is_finite() || high.is_finite()).then(|| format!("{low} {high}"));
+    if let Some(range) = range.as_ref().filter(|_| low < 0.0 || high.is_infinite()) {
+        export.draft.remark(format!(
+            "like the package that it came from, this is not for DOMjudge, which refuses `range: {range}`"
+        ));
+    }
     let last_part = |name: &str| name.rsplit('/').next().unwrap_or(name).to_owned();
     let (mut items, mut worth) = (Vec::new(), None);
     for member in &group.members {
         match member {
-            Member::Group(inner) => items.push(Item::Folder(mirrored(export, inner))),
+            Member::Group(inner) => items.push(Item::Folder(mirrored(export, inner, range.is_some()))),
             Member::Case(name) => {
                 let Some(case) = export.problem.cases.iter().position(|case| case.name == *name) else { continue };
                 worth = export.problem.cases[case].settings.worth;
@@ -168,15 +176,12 @@ fn mirrored(export: &Export, group: &Group) -> Folder {
     };
     let flags = format!("{verdict} {}", legacy_word(group.aggregate));
     let mut own = legacy_keys(&flags, group.stops_at_rejection, worth.map_or(0.0, |worth| worth.accepted), None);
-    let (low, high) = (group.lowest.unwrap_or(f64::NEG_INFINITY), group.highest.unwrap_or(f64::INFINITY));
-    own.extend(keys(
-        json!({"range": format!("{low} {high}"), "reject_score": worth.map_or(0.0, |worth| worth.rejected)}),
-    ));
+    own.extend(keys(json!({"range": range, "reject_score": worth.map_or(0.0, |worth| worth.rejected)})));
     Folder::new(&last_part(&group.name), own, items)
 }
 
 fn mirrored_data(export: &Export, root: &Group, samples: &[usize]) -> Folder {
-    let mut data = mirrored(export, root);
+    let mut data = mirrored(export, root, false);
     if !samples.is_empty() && !data.items.iter().any(|item| item.name() == "sample") {
         let flags = format!("{} ignore_sample", data.keys["grader_flags"].as_str().unwrap_or_default());
         data.keys.insert("grader_flags".into(), flags.into());

@@ -6,7 +6,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum compare_mode { COMPARE_TOKENS, COMPARE_LINES, COMPARE_TRIMMED, COMPARE_EXACT };
+/* Each of those after COMPARE_TRIMMED is that, with a further rule for the ends of lines. */
+enum compare_mode {
+    COMPARE_TOKENS, COMPARE_LINES, COMPARE_EXACT, COMPARE_TRIMMED, COMPARE_HYDRO, COMPARE_HYDRO_STRICT, COMPARE_FCMP
+};
 enum compare_stock { COMPARE_IN_ORDER, COMPARE_YES_NO, COMPARE_UNORDERED_LINES, COMPARE_UNORDERED_TOKENS };
 
 struct compare_rules {
@@ -120,7 +123,7 @@ static const char *compare_in_order(struct compare_text answer, struct compare_t
         int is_at_end = expected.length == 0, fits = 1;
         if (compare_how.mode == COMPARE_EXACT) fits = same_gap;
         if (compare_how.mode == COMPARE_LINES && !is_at_end) fits = due_ends == ends;
-        if (compare_how.mode == COMPARE_TRIMMED && !is_at_end) {
+        if (compare_how.mode >= COMPARE_TRIMMED && !is_at_end) {
             fits = due_ends == ends && compare_equal(due, gap.start, gap.length, 0);
         }
         if (!fits) {
@@ -129,6 +132,39 @@ static const char *compare_in_order(struct compare_text answer, struct compare_t
         }
         if (is_at_end) return NULL;
     }
+}
+
+/* Takes a line off `rest`, and returns the spaces that it ends in. CRs count for nothing, and are dropped in place. */
+static struct compare_text compare_line(struct compare_text *rest, int *has_text) {
+    struct compare_text spaces = {rest->start, 0};
+    for (*has_text = 0; rest->length > 0;) {
+        char byte = *rest->start++;
+        rest->length--;
+        if (byte == '\n') break;
+        if (byte == '\r') continue;
+        *has_text = 1;
+        if (compare_is_space(byte)) spaces.start[spaces.length++] = byte;
+        else spaces.length = 0;
+    }
+    return spaces;
+}
+
+static const char *compare_ends_of_lines(struct compare_text answer, struct compare_text output) {
+    int ends_alike = 1;
+    while (answer.length > 0 || output.length > 0) {
+        int is_due = answer.length > 0, is_given = output.length > 0, answer_has_text, output_has_text;
+        struct compare_text due = compare_line(&answer, &answer_has_text), given = compare_line(&output, &output_has_text);
+        if (compare_how.mode == COMPARE_HYDRO) {
+            if (answer_has_text || output_has_text) ends_alike = answer_has_text == output_has_text;
+        } else if (compare_how.mode == COMPARE_HYDRO_STRICT && is_due != is_given) {
+            return "the number of lines differs";
+        } else if (compare_how.mode == COMPARE_FCMP && !answer_has_text && answer.length == 0) {
+            break;
+        } else if (is_due && !compare_equal(due, given.start, given.length, 0)) {
+            return "the spaces at the end of a line differ";
+        }
+    }
+    return ends_alike ? NULL : "only one of the output and the answer ends in a line of spaces";
 }
 
 static int compare_order(const void *left, const void *right) {
@@ -173,7 +209,9 @@ static const char *compare_in_any_order(struct compare_text answer, struct compa
 static const char *compare_files(FILE *answer, FILE *output) {
     int is_ordered = compare_how.stock == COMPARE_IN_ORDER || compare_how.stock == COMPARE_YES_NO;
     struct compare_text expected = compare_read(answer), got = compare_read(output);
-    return is_ordered ? compare_in_order(expected, got) : compare_in_any_order(expected, got);
+    if (!is_ordered) return compare_in_any_order(expected, got);
+    const char *fault = compare_in_order(expected, got);
+    return fault || compare_how.mode <= COMPARE_TRIMMED ? fault : compare_ends_of_lines(expected, got);
 }
 
 #ifndef COMPARE_WITHOUT_MAIN
