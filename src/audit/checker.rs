@@ -141,8 +141,11 @@ fn report_crashes(account: &mut Account, title: &str, attempts: &[Attempt]) -> R
     finding.because(format!("{}: {}", example(first), text::both_ends(cause, 2)));
     finding.showing(&first.base.trial.input)?.with_output(&first.damaged.text.clone().into())?;
     for kind in kinds(&crashes) {
-        let exhibit = crashes.iter().find(|attempt| attempt.damaged.kind == kind).map(|attempt| {
-            Exhibit::InvalidOutput { trial: attempt.base.trial.clone(), output: attempt.damaged.text.clone().into() }
+        // A self-test demands a rejection, and an output that may well be right must not get one.
+        let is_wrong = |attempt: &&&Attempt| attempt.damaged.kind == kind && attempt.damaged.harm != Harm::Possible;
+        let exhibit = crashes.iter().find(is_wrong).map(|attempt| Exhibit::InvalidOutput {
+            trial: attempt.base.trial.clone(),
+            output: attempt.damaged.text.clone().into(),
         });
         finding.exhibits.extend(exhibit);
     }
@@ -159,8 +162,10 @@ fn report_passes(account: &mut Account, title: &str, attempts: &[Attempt]) -> Re
         };
         passed.damaged.harm == Harm::Certain || attempts.iter().filter(is_alike).all(|other| accepts(&other.ruling))
     };
-    let (unchecked, lucky): (Vec<_>, Vec<_>) =
-        attempts.iter().filter(|one| accepts(&one.ruling)).partition(is_unchecked);
+    let (unchecked, lucky): (Vec<_>, Vec<_>) = attempts
+        .iter()
+        .filter(|one| accepts(&one.ruling) && one.damaged.harm != Harm::Possible)
+        .partition(is_unchecked);
     for (passes, severity, verb) in
         [(unchecked, Severity::Warning, "accepts"), (lucky, Severity::Note, "sometimes accepts")]
     {

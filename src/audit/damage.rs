@@ -13,12 +13,18 @@ pub const LONGEST_TEXT: u64 = 4 << 20;
 const LONG_WORD: usize = 100_000;
 /// How many tokens at the start are each replaced. The sizes are usually there.
 const FIRST_TOKENS: usize = 3;
+/// Whole outputs that say "none", "one" or "there is no way", each with what it is called. A checker often has a branch
+/// for them, or reads a count and then finds nothing to look at.
+pub const GUESSES: [(&str, &str); 5] =
+    [("only a 0", "0\n"), ("only a -1", "-1\n"), ("only a 1", "1\n"), ("only NO", "NO\n"), ("only YES", "YES\n")];
 
 /// How sure it is that a damaged text is wrong.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Harm {
     /// Only its spacing or the spelling of a number differs.
     Untidy,
+    /// It may well be right, so only a crash on it shows anything.
+    Possible,
     /// In some problems it is still right.
     Likely,
     Certain,
@@ -118,6 +124,10 @@ pub fn of_output(output: &[u8]) -> Vec<Damaged> {
     bench.replace_numbers("a large number", Harm::Likely, LARGE);
     bench.replace_numbers("a large negative number", Harm::Likely, &format!("-{LARGE}"));
     bench.replace_numbers("a negative number", Harm::Likely, "-1");
+    bench.replace_numbers("a zero", Harm::Possible, "0");
+    for (kind, guess) in GUESSES {
+        bench.add(kind, Harm::Possible, guess.into());
+    }
     bench.replace_numbers("nan for a number", Harm::Certain, "nan");
     bench.replace_numbers("a word for a number", Harm::Likely, "banana");
     bench.made.sort_by_key(|damaged| !damaged.text.is_empty());
@@ -183,7 +193,8 @@ mod tests {
 
     #[test]
     fn a_blank_output_cannot_be_cut_short() {
-        assert_eq!(Vec::from_iter(of_output(b"\n").iter().map(|damaged| damaged.kind)), ["raw bytes", "extra tokens"]);
+        let wrong = of_output(b"\n").into_iter().filter(|damaged| damaged.harm != Harm::Possible);
+        assert_eq!(Vec::from_iter(wrong.map(|damaged| damaged.kind)), ["raw bytes", "extra tokens"]);
     }
 
     proptest! {

@@ -3,15 +3,14 @@
 use std::collections::{HashMap, HashSet};
 
 use super::budget::out_of_time;
-use super::groups::{all_in, own_cases, with_required};
-use super::{Account, Check, Scene};
+use super::{Account, Check, Scene, damage};
 use crate::base::blob::Blob;
 use crate::base::error::{Error, Result};
 use crate::base::text::{self, escape_line, quote};
 use crate::base::units::{counted, decimal};
-use crate::judging::{CaseResult, Score, Severity, SolutionResult, Tally, Terms};
+use crate::judging::{CaseResult, Score, Severity, SolutionResult, Tally, Terms, with_required};
 use crate::load::is_sample;
-use crate::problem::{Case, Decision, Narrowing, Problem, Trial, Verdict};
+use crate::problem::{Case, Decision, Group, Narrowing, Problem, Trial, Verdict};
 use crate::run::Slot;
 use crate::search::{Draws, Inputs, small_cases};
 
@@ -80,8 +79,8 @@ fn targets(problem: &Problem) -> Vec<Target<'_>> {
         secret = problem.cases.iter().collect();
     }
     let mut targets = vec![Target { group: None, points: None, cases: secret }];
-    for group in problem.scoring.iter().flat_map(all_in).filter(|group| group.best != Some(0.0)) {
-        let names: HashSet<&str> = own_cases(group).collect();
+    for group in problem.scoring.iter().flat_map(Group::with_inner).filter(|group| group.best != Some(0.0)) {
+        let names: HashSet<&str> = group.own_cases().collect();
         let own = Vec::from_iter(problem.cases.iter().filter(|case| names.contains(case.name.as_str())));
         let cases = with_required(problem, &own);
         // Any one case is passed by its own answer.
@@ -95,7 +94,9 @@ fn targets(problem: &Problem) -> Vec<Target<'_>> {
 fn constant_that_passes(scene: Scene, target: &Target) -> Result<Option<Blob>> {
     let Scene { pool, problem, .. } = scene;
     let answers = pool.with_slot(|slot| common_answers(slot, problem, &target.cases))?;
-    for constant in std::iter::once(Blob::default()).chain(answers.into_iter().map(|(answer, _)| answer)) {
+    let guesses =
+        damage::GUESSES.iter().filter(|_| problem.jury.has_checker()).map(|(_, text)| text.to_string().into());
+    for constant in [Blob::default()].into_iter().chain(answers.into_iter().map(|(answer, _)| answer)).chain(guesses) {
         let fails =
             |slot: &mut Slot, case: &&Case| Ok((!is_full(&decision(slot, problem, case, &constant)?)).then_some(()));
         if pool.find(target.cases.iter(), fails)?.is_none() {
@@ -141,6 +142,8 @@ fn report_constant(scene: Scene, account: &mut Account, target: &Target, constan
     let severity = if is_fault { Severity::Error } else { Severity::Warning };
     let fix = if scene.problem.jury.has_checker() && scene.problem.jury.is_lenient() {
         "mend the checker, which accepts anything"
+    } else if scene.problem.jury.has_checker() {
+        "if that output is wrong, mend the checker; if not, add a case whose answer is another"
     } else {
         "add a case whose answer is another"
     };
@@ -215,7 +218,7 @@ pub fn check(scene: Scene) -> Result<Account> {
     }
     let Some(scoring) = &problem.scoring else { return Ok(account) };
     account.did("cases outside the groups");
-    let scored: HashSet<&str> = all_in(scoring).into_iter().flat_map(own_cases).collect();
+    let scored: HashSet<&str> = scoring.with_inner().into_iter().flat_map(Group::own_cases).collect();
     let is_stray = |case: &&Case| !scored.contains(case.name.as_str()) && !is_sample(&case.name);
     let strays = Vec::from_iter(problem.cases.iter().filter(is_stray).map(|case| escape_line(&case.name)));
     if !strays.is_empty() {

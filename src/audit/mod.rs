@@ -15,6 +15,7 @@ mod record;
 mod searches;
 mod self_tests;
 mod solutions;
+mod subtasks;
 mod time_limit;
 mod validator;
 
@@ -28,7 +29,7 @@ pub use self::record::{Account, AuditReport, Audited, Check, Exhibit, Finding, S
 use self::searches::Answers;
 use self::solutions::Lineup;
 use crate::base::error::{Result, bail};
-use crate::base::notice::Progress;
+use crate::base::notice::{self, Notice, Progress};
 use crate::judging::digests;
 use crate::load;
 use crate::problem::{Described, Problem};
@@ -38,6 +39,8 @@ use crate::run::Pool;
 const SEARCHES_PART: f64 = 1.0 / 3.0;
 /// Each of the other checks gets this long, however small the budget. Few need a tenth of it.
 const LEAST_TIME: Duration = Duration::from_secs(5);
+const LONGEST_SILENCE: Duration = Duration::from_secs(3);
+const SEARCHES: [Check; 4] = [Check::Exhaust, Check::Stress, Check::Worst, Check::Mutate];
 
 pub struct Audit<'a> {
     pub pool: &'a Pool,
@@ -74,7 +77,12 @@ impl Audit<'_> {
         }
         let mut lineup = Lineup::build(self.pool, problem)?;
         let cases = Vec::from_iter(&problem.cases);
-        let digests = digests(self.pool, problem, &cases)?;
+        let say = || {
+            if let count @ 1.. = cases.iter().filter(|case| problem.has_to_make(case)).count() {
+                Notice::MakingCases { problem: problem.name.clone(), count }.say();
+            }
+        };
+        let digests = notice::if_slower_than(LONGEST_SILENCE, say, || digests(self.pool, problem, &cases))?;
         let spec = load::spec_of(problem)?.filter(|spec| !spec.has_guesses());
 
         let (started, end) = (Instant::now(), Deadline::after(self.duration));
@@ -95,13 +103,14 @@ impl Audit<'_> {
             }
             Ok(())
         };
-        let runs_all = [Check::Solutions, Check::TimeLimit].into_iter().any(|check| self.wants(check));
+        let runs_all = [Check::Solutions, Check::Subtasks, Check::TimeLimit].into_iter().any(|check| self.wants(check));
         run(Check::Cases, problem, &mut |scene| cases::check(scene, &digests))?;
         run(Check::Solutions, problem, &mut |scene| lineup.judge(scene, &digests, runs_all))?;
         run(Check::Checker, problem, &mut |scene| checker::check(scene, lineup.accepted.first()))?;
         run(Check::Validator, problem, &mut validator::check)?;
         run(Check::SelfTests, problem, &mut self_tests::check)?;
         run(Check::Bounds, problem, &mut bounds::check)?;
+        run(Check::Subtasks, problem, &mut |scene| subtasks::check(scene, &digests, &lineup.scored))?;
         let mut answers = Answers::find(self.pool, problem, &lineup, fixed_end.leaving_at_least(LEAST_TIME))?;
         run(Check::Easy, &answers.problem, &mut easy::check)?;
 
@@ -139,6 +148,15 @@ impl Audit<'_> {
             let chosen = accounts.iter().filter(|account| self.only.contains(&account.check));
             let reason = chosen.flat_map(|account| account.gaps.iter().chain(&account.tried)).next();
             bail!("nothing of {name} could be audited: {}", reason.map_or(fix, String::as_str));
+        }
+        // One search may have nothing to work on, as `exhaust` has beside a generator. Without two, little was looked for.
+        let is_missed = |account: &&mut Account| SEARCHES.contains(&account.check) && account.state == State::NotRun;
+        let is_explained = accounts.iter().any(|account| !account.unsure.is_empty());
+        let mut missed = Vec::from_iter(accounts.iter_mut().filter(is_missed));
+        if missed.len() > 1 && !is_explained {
+            let names = Vec::from_iter(missed.iter().map(|account| account.check.to_string())).join(", ");
+            let why = missed[0].gaps.first().map(|gap| format!(": {gap}")).unwrap_or_default();
+            missed[0].unsure.push(format!("the searches {names} did not run{why}"));
         }
         Ok(Audited { problem: name.into(), checks: accounts, findings, ..Audited::default() })
     }

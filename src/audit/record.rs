@@ -25,6 +25,7 @@ pub enum Check {
     Validator,
     SelfTests,
     Easy,
+    Subtasks,
     TimeLimit,
     Bounds,
     Mutate,

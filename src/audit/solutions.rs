@@ -66,6 +66,8 @@ pub struct Lineup {
     pub too_slow: Vec<Timing>,
     /// Whether a solution of either kind has no timing.
     pub lacks_timings: bool,
+    /// In a scored problem, what each solution that was run came to.
+    pub scored: Vec<SolutionResult>,
 }
 
 fn is_too_slow(rule: &Rule) -> bool {
@@ -137,7 +139,7 @@ impl Lineup {
                 self.late.extend(name);
                 continue;
             }
-            let result = match self.run(scene, digests, &solution) {
+            let mut result = match self.run(scene, digests, &solution) {
                 Err(Error::Role(cause)) => {
                     account.could_not(format!("{} was not judged: {cause}", solution.name()));
                     let name = self.leave_out(solution.name(), &solution.expectation);
@@ -157,6 +159,10 @@ impl Lineup {
                 self.failing.push(solution.name().into());
             } else if passes && solution.must_fail() && has_full_points(&result) {
                 self.uncaught.push(solution);
+            }
+            if scene.problem.scoring.is_some() {
+                result.cases.iter_mut().chain(&mut result.unjudged).for_each(CaseResult::drop_trial);
+                self.scored.push(result);
             }
         }
         if judged > 0 {
@@ -195,9 +201,11 @@ impl Lineup {
         let (Scene { pool, problem, .. }, rules) = (scene, &solution.expectation.rules);
         let limit = problem.limits.time;
         let slack = time_limit::slack(limit, &self.fitting);
-        // A case with tighter limits of its own counts as if it had the problem's.
-        let share =
-            |case: &CaseResult| problem.cases[case.position as usize].settings.limit_share.map_or(1.0, |own| own.time);
+        // A case or a language with a limit of its own counts as if it had the problem's.
+        let factor = solution.built().map_or(1.0, |built| f64::from(built.time_factor));
+        let share = |case: &CaseResult| {
+            factor * problem.cases[case.position as usize].settings.limit_share.map_or(1.0, |own| own.time)
+        };
         let timing = |case: &CaseResult| Timing {
             solution: solution.name().into(),
             case: case.name.clone(),

@@ -38,10 +38,12 @@ impl Digest {
 
 /// The digest of each case. A case whose answer the oracle cannot give has the digest of its input alone.
 pub fn digests(pool: &Pool, problem: &Problem, cases: &[&Case]) -> Result<Vec<Digest>> {
-    let progress = Progress::new("reading cases", Some(cases.len() as u64));
+    let label = if cases.iter().any(|case| problem.has_to_make(case)) { "making cases" } else { "reading cases" };
+    let progress = Progress::new(label, Some(cases.len() as u64));
     pool.map(cases.iter(), |slot, case| {
+        let opened = problem.open(slot, case);
         progress.advance();
-        match problem.open(slot, case) {
+        match opened {
             Err(Error::Role(_)) => Digest::of(&problem.stored_trial(slot, case)?),
             trial => Digest::of(&trial?),
         }

@@ -26,6 +26,7 @@ mod record;
 mod score;
 mod searched;
 mod shard;
+mod subtasks;
 mod suite;
 mod tally;
 #[cfg(test)]
@@ -34,7 +35,7 @@ mod unlike_site;
 mod worst;
 
 pub use advice::{CLEARLY_SLOW, advise};
-pub use baseline::{Change, Changes, compare_with_baseline};
+pub use baseline::{Change, Changes, SolutionChanges, compare_with_baseline};
 pub use basis::Basis;
 pub use checks::Checks;
 pub use data::{check_data, illegal_stored_input, warn_of_illegal_inputs};
@@ -52,6 +53,7 @@ pub use record::*;
 pub use score::Score;
 pub use searched::{Legality, SanitizerReport, Search, Shrinking};
 pub use shard::Shard;
+pub use subtasks::{Subtask, Subtasks, with_required};
 pub use suite::{Contender, Suite, build_all};
 pub use tally::{StopRule, Tally};
 pub use worst::{Fit, Growth, Peak, Point, Steering, Worst};

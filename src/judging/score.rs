@@ -31,6 +31,10 @@ impl Score {
         self.best.is_none_or(|best| (self.points - best).abs() < EPSILON)
     }
 
+    pub fn of_group(&self, name: &str) -> Option<&Self> {
+        self.outermost(&|own| own == name).pop()
+    }
+
     /// The groups below this one whose names are `wanted`, without those inside them.
     pub fn outermost(&self, wanted: &dyn Fn(&str) -> bool) -> Vec<&Self> {
         self.groups

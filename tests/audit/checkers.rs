@@ -133,3 +133,34 @@ int main(int count, char **files) {{
     );
     assert_eq!(account(&report, "easy")["state"], "not_run");
 }
+
+/// The output is a count, and then so many numbers that end in the answer.
+#[test]
+fn a_checker_that_forgets_a_count_of_zero_is_a_fault() {
+    for (on_zero, found) in
+        [("abort()", "error checker: "), ("return 0", "error easy: printing \"0\" passes every case")]
+    {
+        let site = sound();
+        site.file("p/problem.toml", "checker = 'check.c'\nreference = 'solutions/accepted/a.c'");
+        site.file("p/solutions/accepted/a.c", solution(r#"printf("1 %d\n", best);"#));
+        for number in 1..=5 {
+            std::fs::remove_file(site.path(&format!("p/{number}.ans"))).unwrap();
+        }
+        let checker = format!(
+            r#"#include <stdio.h>
+#include <stdlib.h>
+int main(int count, char **names) {{
+    FILE *output = fopen(names[2], "r");
+    long long length, given, due;
+    if (fscanf(fopen(names[3], "r"), "%*d %lld", &due) != 1) return 3;
+    if (fscanf(output, "%lld", &length) != 1 || length < 0 || length > 1) return 1;
+    if (length && fscanf(output, "%lld", &given) != 1) return 1;
+    if (fscanf(output, " %*c") != EOF) return 1;
+    if (!length) {on_zero};
+    return given != due;
+}}"#
+        );
+        let findings = findings(&audit(site.file("p/check.c", checker), "--only checker,easy", 1));
+        assert!(findings.len() == 1 && findings[0].starts_with(found), "{findings:?}");
+    }
+}

@@ -9,4 +9,5 @@ mod kit;
 mod reporting;
 mod saving;
 mod solutions;
+mod subtasks;
 mod validators;

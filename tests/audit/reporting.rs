@@ -20,7 +20,7 @@ fn a_sound_problem_gets_no_complaint_and_every_check_is_made() {
     );
     let states = report["problems"][0]["checks"].as_array().unwrap().iter();
     let needless = Vec::from_iter(states.filter(|account| account["state"] != "done").map(|account| &account["check"]));
-    assert_eq!(needless, ["stress", "checker"]);
+    assert_eq!(needless, ["stress", "checker", "subtasks"]);
     assert_eq!(account(&report, "exhaust")["tried"][0], "1 solution on all 84 enumerated inputs, against accepted/a.c");
 }
 
@@ -76,4 +76,23 @@ fn a_problem_with_nothing_to_audit_is_an_error() {
     site.judge("audit").exits(2).says("audited by name: poj1753");
     site.case("p/1", "1\n", "1\n").case("p/2", "2\n", "2\n");
     site.judge("audit p").exits(2).says("nothing of p could be audited: add solutions");
+}
+
+#[test]
+fn without_two_of_its_searches_an_audit_is_unsure() {
+    let site = sound();
+    std::fs::remove_dir_all(site.path("p/solutions")).unwrap();
+    let outcome = site.judge("audit p");
+    outcome
+        .exits(3)
+        .prints("p: unsure: the searches exhaust, stress, worst, mutate did not run")
+        .lacks("no fault found");
+    site.judge("audit p --only cases,bounds").exits(0);
+}
+
+#[test]
+fn a_long_wait_for_the_cases_is_explained() {
+    let site = Site::with_own_cache();
+    site.file("p/problem.toml", "generator = 'gen.sh'\n[generated]\nslow = {}\n").file("p/input.spec", SPEC);
+    site.file("p/gen.sh", "sleep 4; echo 1; echo 1").judge("audit p --only cases").exits(0).says("making 1 case of p");
 }

@@ -5,12 +5,13 @@ mod testlib;
 use std::collections::HashSet;
 
 use super::budget::out_of_time;
-use super::groups::{cases_in, with_required};
+use super::groups::cases_in;
 use super::{Account, Check, Exhibit, Scene};
 use crate::base::blob::Blob;
 use crate::base::error::{Context, Error, Result};
 use crate::base::text::{self, escape_line};
 use crate::base::units::counted;
+use crate::judging::with_required;
 use crate::problem::{Case, Described, Narrowing, Trial};
 use crate::spec::{Bound, Reach, Spec};
 

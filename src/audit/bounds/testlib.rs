@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use super::message;
 use crate::audit::budget::out_of_time;
-use crate::audit::groups::{has_validator_arguments, with_required};
 use crate::audit::{Account, Check, Scene};
 use crate::base::error::Result;
 use crate::base::units::counted;
 use crate::judging::group_of;
+use crate::judging::with_required;
 use crate::load::is_sample;
 use crate::problem::Case;
 use crate::run::Slot;
@@ -79,7 +79,8 @@ fn log_of(slot: &mut Slot, scene: Scene, case: &Case) -> Result<Option<String>> 
 /// A validator has other bounds for a group only if it is told the group, so the groups are by their arguments.
 fn scopes(scene: Scene<'_>) -> Vec<Vec<&Case>> {
     let mut scopes: Vec<Vec<&Case>> = Vec::new();
-    let arguments = |case: &Case| has_validator_arguments(case).then(|| case.settings.validator_arguments.clone());
+    let arguments =
+        |case: &Case| case.settings.has_validator_arguments().then(|| case.settings.validator_arguments.clone());
     for case in &scene.problem.cases {
         match scopes.iter_mut().find(|scope| arguments(scope[0]) == arguments(case)) {
             Some(scope) => scope.push(case),

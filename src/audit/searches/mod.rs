@@ -13,7 +13,7 @@ mod totals;
 pub use self::answers::{Answers, Giver};
 use super::budget::{Deadline, out_of_time};
 use super::solutions::Lineup;
-use super::{Account, Audit, Check};
+use super::{Account, Audit, Check, SEARCHES};
 use crate::base::error::{Error, Result};
 use crate::base::notice::Progress;
 use crate::base::text;
@@ -97,7 +97,7 @@ impl Audit<'_> {
         end: Deadline,
         accounts: &mut Vec<Account>,
     ) -> Result<()> {
-        let wanted = [Check::Exhaust, Check::Stress, Check::Worst, Check::Mutate].map(|check| self.wants(check));
+        let wanted = SEARCHES.map(|check| self.wants(check));
         let [exhausts, stresses, times, mutates] = wanted;
         if !wanted.contains(&true) {
             return Ok(());

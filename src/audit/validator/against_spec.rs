@@ -8,7 +8,7 @@ use std::collections::HashSet;
 use super::Panel;
 use crate::audit::bounds::reach_of;
 use crate::audit::budget::out_of_time;
-use crate::audit::groups::{cases_in, has_validator_arguments};
+use crate::audit::groups::cases_in;
 use crate::audit::{Account, Exhibit, Scene, damage};
 use crate::base::blob::Blob;
 use crate::base::error::{Context, Result};
@@ -71,7 +71,7 @@ fn breaches<'a>(scene: Scene<'a>, described: &Described, legal: &[Vec<u8>]) -> R
     let general: HashSet<String> = spec.bounds().iter().map(Bound::label).collect();
     for group in described.groups() {
         if let Some(case) =
-            cases_in(scene.problem, described, group).into_iter().find(|case| has_validator_arguments(case))
+            cases_in(scene.problem, described, group).into_iter().find(|case| case.settings.has_validator_arguments())
         {
             let narrowed = described.narrowed(&Narrowing::to_group(Some(group)))?;
             let own = Vec::from_iter(narrowed.bounds().into_iter().filter(|bound| !general.contains(&bound.label())));
