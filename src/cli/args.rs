@@ -140,6 +140,9 @@ pub struct SuiteArgs {
     /// Print only what changed since this earlier --format json report
     #[arg(long, value_name = "REPORT", conflicts_with = "shard")]
     pub baseline: Option<PathBuf>,
+    /// Show what the checker or the interactor said of the cases that pass too
+    #[arg(long, conflicts_with = "baseline")]
+    pub messages: bool,
     /// Run again whenever a source, a header or a case changes
     #[arg(long, conflicts_with = "shard")]
     pub watch: bool,

@@ -140,6 +140,9 @@ fn round(args: &Args, session: &Session, output: &Output, watch: &mut Watch) -> 
             .push(suite.run(contender, None, &mut |case| if is_lone { terminal.case(case) } else { Ok(()) })?);
     }
     watch.remember(&report);
+    if args.suite.messages && output.is_live() {
+        Terminal::messages(&report)?;
+    }
     if is_lone {
         terminal.solution(&report.results[0])?;
     } else if output.is_live() {

@@ -15,8 +15,8 @@ use crate::base::text::shell_line;
 use crate::build::Flavour;
 use crate::bundled;
 use crate::judging::{
-    CLEARLY_SLOW, Finding, Report, Severity, Skipped, SolutionResult, Status, Suite, advise, build_all, check_data,
-    digests,
+    CLEARLY_SLOW, Finding, Report, Severity, Skipped, SolutionResult, Status, Subtasks, Suite, advise, build_all,
+    check_data, digests,
 };
 use crate::load::{self, Place};
 use crate::problem::Problem;
@@ -33,6 +33,9 @@ pub struct Args {
     /// Pass although the language of a solution or of the validator is not installed
     #[arg(long)]
     skip_missing: bool,
+    /// First write into problem.toml the hash of each generated case that has none, or no longer has the same
+    #[arg(long, conflicts_with = "shard")]
+    record_hashes: bool,
     #[command(flatten)]
     problem: ProblemArgs,
     #[command(flatten)]
@@ -49,26 +52,44 @@ pub fn run(args: &Args) -> Result<Status> {
     watch::repeat(args.suite.watch, &session, |watch| round(args, &session, &output, watch))
 }
 
-fn round(args: &Args, session: &Session, output: &Output, watch: &mut Watch) -> Result<Status> {
+/// Names each problem's failures as soon as they are known. The tables come after all of those.
+fn verify_all(args: &Args, session: &Session, is_live: bool, report: &mut Report, watch: &mut Watch) -> Result<()> {
     let mut named: Vec<PathBuf> = args.problems.iter().chain(&args.problem.problem).cloned().collect();
     let is_default = named.is_empty();
     named.extend(is_default.then(|| ".".into()));
-    let mut report = Report::new("verify", args.suite.shard.clone());
     for path in named.iter().flat_map(|path| load::problems_in(path, session.builder.languages())) {
+        if args.record_hashes {
+            let problem = load::load(Place::Named(&path), &args.problem.options, &[], &session.builder)?;
+            Notice::HashesRecorded { cases: load::record_hashes(&session.pool, &problem)?, problem: problem.name }
+                .say();
+        }
         let mut problem = session.problem_at(Place::Named(&path), &args.problem, &[])?;
         watch.problem(&problem, Some(&path));
         if is_default && problem.cases.is_empty() {
             bail!("{}\nThe bundled problems are verified by name: {}.", load::no_cases(&problem), bundled::names());
         }
+        let done = report.checked.len();
         if report.checked.iter().any(|checked| checked.problem == problem.name) {
-            problem.name = format!("{} ({}, {})", problem.name, shown(&path), report.checked.len() + 1);
+            problem.name = format!("{} ({}, {})", problem.name, shown(&path), done + 1);
         }
-        verify(args, session, (&problem, &path), &mut report, watch, output.is_live())?;
-        advise(&mut report);
-        if output.is_live() {
-            Terminal::problem(&report, &problem.name)?;
+        // A problem that was cut short has no table.
+        verify(args, session, (&problem, &path), report, watch, is_live)
+            .inspect_err(|_| report.checked.truncate(done))?;
+        advise(report);
+        if is_live {
+            Terminal::failures(report, &problem.name)?;
         }
     }
+    Ok(())
+}
+
+fn round(args: &Args, session: &Session, output: &Output, watch: &mut Watch) -> Result<Status> {
+    let mut report = Report::new("verify", args.suite.shard.clone());
+    let verified = verify_all(args, session, output.is_live(), &mut report, watch);
+    if output.is_live() {
+        Terminal::problems(&report)?;
+    }
+    verified?;
     if report.results.is_empty() && !args.suite.solutions.is_empty() && report.skipped.is_empty() {
         bail!("no solution matches --solution {}", args.suite.solutions.join(", "));
     }
@@ -78,6 +99,9 @@ fn round(args: &Args, session: &Session, output: &Output, watch: &mut Watch) -> 
         );
     }
     watch.remember(&report);
+    if args.suite.messages && output.is_live() {
+        Terminal::messages(&report)?;
+    }
     let status = output.finish(&mut report)?;
     if output.is_live() {
         Terminal::conclusion(&report)?;
@@ -137,11 +161,19 @@ fn verify(
     if let Some(shard) = &mut report.shard {
         describe_suite(shard, &suite, &digests, &contenders)?;
     }
+    let first = report.results.len();
     for (contender, expectation) in contenders.iter().zip(expectations) {
         match suite.verify(contender, expectation) {
             // An invalid input with no stored answer: the finding already says what to mend.
             Err(Error::Role(fault)) if !is_sound => Notice::SolutionsNotJudged { cause: fault }.say(),
             result => report.results.push(with_question(result?, path)),
+        }
+    }
+    let results = &report.results[first..];
+    if results.iter().any(|result| result.score.is_some() && result.failures().next().is_some()) {
+        for unearned in Subtasks::of(&session.pool, problem)?.unearned(results)? {
+            let message = format!("{}; {}", unearned.message, unearned.fix);
+            report.findings.push(Finding { problem: problem.name.clone(), severity: Severity::Warning, message });
         }
     }
     Ok(())

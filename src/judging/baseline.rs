@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use serde::{Deserialize, Serialize};
 
 use super::{CaseResult, Report, SolutionResult};
+use crate::base::notice::Notice;
 use crate::problem::Verdict;
 
 /// A run is slower beyond noise if it takes this many times as long, and also this many milliseconds more.
@@ -69,9 +70,15 @@ impl Change {
     }
 }
 
+impl SolutionChanges {
+    pub fn is_regression(&self) -> bool {
+        self.changes.iter().any(Change::is_regression)
+    }
+}
+
 impl Changes {
     pub fn is_regression(&self) -> bool {
-        self.0.iter().flat_map(|solution| &solution.changes).any(Change::is_regression)
+        self.0.iter().any(SolutionChanges::is_regression)
     }
 }
 
@@ -149,10 +156,18 @@ pub fn compare_with_baseline(before: &Report, after: &Report) -> Changes {
         Some(then) => of(now, changes_of(then, now)),
         None => of(now, vec![Change::NewSolution { verdict: now.verdict, unexpected: now.has_failed() }]),
     });
-    let gone = before.results.iter().filter(|then| !after.results.iter().any(|now| same(then, now)));
+    let judged = after.results.iter().map(|result| &result.problem);
+    let judged: HashSet<&String> = judged.chain(after.checked.iter().map(|checked| &checked.problem)).collect();
+    let absent = before.results.iter().filter(|then| !after.results.iter().any(|now| same(then, now)));
+    let (gone, left_out): (Vec<_>, Vec<_>) = absent.partition(|then| is_one_problem || judged.contains(&then.problem));
+    let mut problems = Vec::from_iter(left_out.into_iter().map(|then| then.problem.clone()));
+    problems.dedup();
+    if !problems.is_empty() {
+        Notice::NotCompared { problems }.say();
+    }
     Changes(
         present
-            .chain(gone.map(|then| of(then, vec![Change::RemovedSolution])))
+            .chain(gone.into_iter().map(|then| of(then, vec![Change::RemovedSolution])))
             .filter(|solution| !solution.changes.is_empty())
             .collect(),
     )

@@ -235,6 +235,11 @@ impl SolutionResult {
         self.cases.iter().filter(|case| case.failed())
     }
 
+    /// The accepted cases of which the checker or the interactor said something.
+    pub fn passes_with_messages(&self) -> impl Iterator<Item = &CaseResult> {
+        self.cases.iter().filter(|case| case.verdict == Some(Verdict::Ac) && !case.message.is_empty())
+    }
+
     /// Whether any failure that it lists is a doubtful one, and no verdict.
     pub fn is_unsure_search(&self) -> bool {
         self.search.is_some() && !self.unsure.is_empty()

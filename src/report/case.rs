@@ -149,3 +149,10 @@ pub fn chatter(case: &CaseResult) -> Option<String> {
         case.detail.as_deref().filter(|detail| case.verdict == Some(Verdict::Ac) && !detail.stderr.is_empty())?;
     Some(heading(case) + &stderr(detail) + "\n")
 }
+
+/// A case that passed, with all that the checker said of it.
+pub fn message(case: &CaseResult) -> String {
+    let badge = if case.partial { partial_badge() } else { badge(case.verdict) };
+    let words = wrapped(4, &format!("{}: {}", text::escape_line(&case.name), case.message));
+    format!("{badge:3} {}", words.trim_start())
+}

@@ -6,6 +6,8 @@ mod audit;
 mod case;
 mod changes;
 mod diff;
+mod failed;
+mod groups;
 mod growth;
 mod html;
 mod junit;

@@ -24,9 +24,10 @@ pub fn print(text: &str) -> Result<()> {
     print_with(|out| out.write_all(text.as_bytes()))
 }
 
-/// The columns to fill: the terminal's, and 80 in a pipe.
+/// The columns to fill: the terminal's, and in a pipe `COLUMNS` or else 80.
 pub fn width() -> usize {
-    terminal_size::terminal_size_of(io::stdout()).map_or(80, |(width, _)| usize::from(width.0).clamp(50, 160))
+    let own = terminal_size::terminal_size_of(io::stdout()).map(|(width, _)| usize::from(width.0));
+    own.or_else(|| std::env::var("COLUMNS").ok()?.parse().ok()).map_or(80, |width| width.clamp(50, 160))
 }
 
 pub fn painted(text: &str, verdict: Option<Verdict>) -> ColoredString {

@@ -3,8 +3,8 @@
 use colored::Colorize;
 
 use super::screen::{print, quoted, wrapped};
-use super::summary::{caveats, diagnosis, scored_groups, spread, summary};
-use super::{case, changes, matrix, unsure};
+use super::summary::{caveats, diagnosis, spread, summary};
+use super::{case, changes, failed, matrix, unsure};
 use crate::base::error::Result;
 use crate::base::notice::Notice;
 use crate::base::text;
@@ -121,14 +121,7 @@ impl Terminal {
             out.extend(caveats(&basis).iter().map(|caveat| wrapped(0, caveat)));
         }
         for result in results {
-            let groups = result.score.iter().flat_map(scored_groups).map(|group| format!("{} {group}", group.name));
-            let points = Some(groups.collect::<Vec<_>>().join(", ")).filter(|points| !points.is_empty());
-            out.extend(
-                points
-                    .into_iter()
-                    .chain(spread(result))
-                    .map(|line| wrapped(0, &format!("{}: {line}", result.solution))),
-            );
+            out.extend(spread(result).iter().map(|line| wrapped(0, &format!("{}: {line}", result.solution))));
         }
         for (number, result) in results.iter().filter(|result| result.has_failed()).enumerate() {
             let expected =
@@ -158,6 +151,35 @@ impl Terminal {
         print(&(out + &findings(report, name) + "\n"))
     }
 
+    /// The first lines of `verify`: what failed in one of its problems.
+    pub fn failures(report: &Report, name: &str) -> Result<()> {
+        print(&failed::lines(report, name))
+    }
+
+    /// What follows those: the table of each problem.
+    pub fn problems(report: &Report) -> Result<()> {
+        if !failed_problems(report).is_empty() {
+            print("\n")?;
+        }
+        report.checked.iter().try_for_each(|checked| Self::problem(report, &checked.problem))
+    }
+
+    /// What the checker or the interactor said of each case that passed.
+    pub fn messages(report: &Report) -> Result<()> {
+        let mut out = String::new();
+        for result in &report.results {
+            let lines = String::from_iter(result.passes_with_messages().map(case::message));
+            if !lines.is_empty() {
+                let name = text::escape_line(format!("{} ({})", result.solution, result.problem));
+                out += &format!("{}\n{lines}\n", name.bold());
+            }
+        }
+        if out.is_empty() {
+            Notice::NoMessages.say();
+        }
+        print(&out)
+    }
+
     /// The last lines of `verify`.
     pub fn conclusion(report: &Report) -> Result<()> {
         let as_expected = report.results.iter().filter(|result| result.ok).count();
@@ -166,6 +188,10 @@ impl Terminal {
             format!("{} of {} as expected", thousands(as_expected), counted(report.results.len(), "solution"));
         line.extend((!report.skipped.is_empty()).then(|| format!(", {} skipped", report.skipped.len())));
         line.extend((errors > 0).then(|| format!("; {} in the cases", counted(errors, "error"))));
+        let failed = failed_problems(report);
+        if report.checked.len() > 1 && !failed.is_empty() {
+            line += &format!("; failed in {}", text::some_of(&failed, 5));
+        }
         if !report.unsure.is_empty() {
             return print(&format!("{line}\n{}", unsure_of(report)));
         }
@@ -191,7 +217,8 @@ impl Terminal {
         }
         match (report.command.as_str(), &report.results[..]) {
             ("verify", _) => {
-                report.checked.iter().try_for_each(|checked| Self::problem(report, &checked.problem))?;
+                report.checked.iter().try_for_each(|checked| Self::failures(report, &checked.problem))?;
+                Self::problems(report)?;
                 Self::conclusion(report)?;
             }
             ("test", [result]) => {
@@ -214,6 +241,11 @@ impl Terminal {
             if case.failed() { case::brief(case) } else { text::escape_line(&case.name) + "\n" }
         ))
     }
+}
+
+fn failed_problems(report: &Report) -> Vec<String> {
+    let names = report.checked.iter().map(|checked| &checked.problem);
+    names.filter(|name| !failed::lines(report, name).is_empty()).map(text::escape_line).collect()
 }
 
 /// Why a report of stored cases is unsure, if it is.

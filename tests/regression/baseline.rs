@@ -79,3 +79,45 @@ fn a_baseline_must_be_the_report_of_a_whole_run() {
     site.judge(AGAIN).exits(2).says("does not list every case");
     site.file("before.json", "[]").judge(AGAIN).exits(2).says("before.json is not a report");
 }
+
+/// The problems `a` and `b`, of which the second has a solution that fails.
+fn library() -> Site {
+    let site = Site::new();
+    for (problem, solution) in [("a", "cat"), ("b", "echo 0")] {
+        site.case(&format!("all/{problem}/1"), "1\n", "1\n").file(&format!("all/{problem}/problem.toml"), "");
+        site.file(&format!("all/{problem}/solutions/accepted/{problem}.sh"), solution);
+    }
+    site
+}
+
+#[test]
+fn a_library_opens_with_what_failed() {
+    let site = library();
+    let outcome = site.judge("verify all --html page.html");
+    outcome.exits(1).prints("1 of 2 solutions as expected; failed in b");
+    assert!(outcome.stdout.starts_with("BAD b: accepted/b.sh: 1 is WA"), "{}", outcome.stdout);
+    let page = site.read("page.html");
+    assert!(page.find("b.sh").unwrap() < page.find("a.sh").unwrap(), "{page}");
+
+    site.file("all/c/problem.toml", "time_limit = 'x'").judge("verify all").exits(2).prints("accepted/a.sh");
+}
+
+#[test]
+fn the_page_opens_with_what_changed_and_a_fix_is_not_called_wrong() {
+    let site = library();
+    site.file("before.json", site.report("verify all", 1).to_string()).file("all/b/solutions/accepted/b.sh", "cat");
+    site.judge("verify all --baseline before.json --html page.html").exits(1);
+    let page = site.read("page.html");
+    assert!(page.contains("1 solution changed") && !page.contains("is wrong"), "{page}");
+    assert!(page.find("WA → AC").unwrap() < page.find("<table").unwrap(), "{page}");
+}
+
+#[test]
+fn one_problem_against_a_librarys_baseline_does_not_remove_the_rest() {
+    let site = library();
+    site.file("before.json", site.report("verify all", 1).to_string());
+    let outcome = site.judge("verify all/a --baseline before.json");
+    assert_eq!(outcome.exits(0).says("the baseline also has b").stdout, "no verdict changed\n");
+    fs::rename(site.path("all/a/solutions/accepted/a.sh"), site.path("all/a/solutions/accepted/new.sh")).unwrap();
+    site.judge("verify all/a --baseline before.json").exits(0).prints("accepted/a.sh (a)\n  removed solution");
+}

@@ -7,6 +7,9 @@ use crate::support::{Outcome, Site};
 /// Replaces the page with what it found there, as JSON in hexadecimal so that no markup is in the way.
 const PROBE: &str = r#"<script>
 for (const image of document.images) image.loading = "eager";
+const narrow = Object.assign(document.createElement("iframe"), { width: 400 });
+narrow.srcdoc = "<!doctype html>" + document.head.innerHTML + [...document.querySelectorAll("table")].map(part => part.outerHTML).join("");
+document.head.after(narrow);
 onload = () => {
   const all = selector => [...document.querySelectorAll(selector)];
   const found = {
@@ -20,6 +23,9 @@ onload = () => {
     dots: all(".plot i").map(dot => dot.getBoundingClientRect().x),
     limit: all(".plot u").pop().getBoundingClientRect().x,
     overflows: document.documentElement.scrollWidth > innerWidth,
+    cells: all("td.group").map(cell => cell.textContent),
+    // The right edge of the tables, in a frame as narrow as a phone.
+    edge: Math.max(...[...frames[0].document.querySelectorAll("td, th")].map(cell => cell.getBoundingClientRect().right)),
     text: document.body.textContent,
   };
   const bytes = [...new TextEncoder().encode(JSON.stringify(found))];

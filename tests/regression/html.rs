@@ -118,3 +118,15 @@ fn a_page_replaces_only_an_earlier_page() {
     site.file("notes.html", "mine").judge("verify sums --html notes.html").exits(2).says("notes.html");
     assert_eq!(site.read("notes.html"), "mine");
 }
+
+#[test]
+fn a_checkers_message_can_be_seen_on_cases_that_pass() {
+    let site = sums::with(&[("accepted/a.c", RIGHT)]);
+    site.file("sums/problem.toml", "checker = 'check.sh'")
+        .file("sums/check.sh", "[[ $(cat $2) == $(cat $3) ]] && printf 'good: <%s>\\033[2J' $(cat $3) >&2");
+    site.judge("verify sums --html page.html").exits(0).lacks("good:");
+    assert!(site.read("page.html").contains("one: good: &lt;3&gt;"));
+    for line in ["verify sums", "test sums/solutions/accepted/a.c"] {
+        site.judge(&format!("{line} --messages")).exits(0).prints("AC  small/one: good: <3>").lacks("\x1b");
+    }
+}
