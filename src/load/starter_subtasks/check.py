@@ -1,4 +1,4 @@
-"""Judges an output: check.py INPUT OUTPUT ANSWER. It says why on standard error, and exits with one of the codes below."""
+"""Judges an output: check.py INPUT OUTPUT ANSWER. It says why on standard error, and exits with one of these codes."""
 
 import sys
 from pathlib import Path
