@@ -45,6 +45,6 @@ fn groups_keep_their_declared_order() {
     assert_eq!(Vec::from_iter(rows), ["sample", "small", "medium", "large"], "{printed}");
     site.file("b.sh", "cat")
         .judge("test cat.sh b.sh")
-        .prints("sample small  medium large")
-        .prints("small 1 of 1, medium");
+        .prints("sample small medium large")
+        .prints("6  AC     1     2      3\n");
 }

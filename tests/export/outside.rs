@@ -53,7 +53,7 @@ fn problemtools_gives_the_same_scores() {
 #[test]
 fn the_starter_with_subtasks_gets_its_scores_here_and_from_problemtools() {
     let site = Site::new();
-    site.judge("new p --setter --subtasks -t 3").exits(0);
+    site.judge("new p --setter --subtasks").exits(0);
     let report = site.judge("verify p --max-timeouts 1 --format json");
     let results = report.exits(0).lacks("warning").json()["results"].take();
     let points = Vec::from_iter((0..4).map(|at| results[at]["score"]["points"].as_f64().unwrap()));
@@ -63,7 +63,7 @@ fn the_starter_with_subtasks_gets_its_scores_here_and_from_problemtools() {
     let package = site.export("icpc-legacy");
     if installed("verifyproblem") && installed("pypy3") {
         // The one warning is that no licence is stated.
-        let outcome = run(&site, "", &format!("verifyproblem {package} -t 3 -p config data validators submissions"));
+        let outcome = run(&site, "", &format!("verifyproblem {package} -t 2 -p config data validators submissions"));
         outcome.exits(0).prints("0 errors, 1 warning").prints("License is 'unknown'");
         for (name, points) in [("running_best", 100), ("lowest_prefix", 100), ("all_days", 20), ("every_stretch", 30)] {
             let is_its = |line: &str| line.contains(name) && line.contains(&format!("OK: AC ({points})"));
