@@ -3,6 +3,7 @@
 mod add;
 mod args;
 mod audit;
+mod bundle;
 mod check;
 mod doctor;
 mod exhaust;
@@ -64,6 +65,9 @@ enum Command {
     /// Build a solution and run it once, on the keyboard, a pipe, a file or a case
     #[command(after_help = "Example:\n  judge run a.cpp -p poj1753 --case sample/1 --debug")]
     Run(run::Args),
+    /// Print a solution as one file, with its own headers in place
+    #[command(after_help = "Example:\n  judge bundle a.cpp > submit.cpp")]
+    Bundle(bundle::Args),
     /// Judge solutions on every input of the problem's enumerator, simplest first
     #[command(after_help = "Example:\n  judge exhaust a.cpp -p poj1753")]
     Exhaust(exhaust::Args),
@@ -139,6 +143,7 @@ pub fn run() -> Result<Status> {
     let done = |()| Status::AsExpected;
     match cli.command {
         Command::Check(args) => check::run(args),
+        Command::Bundle(args) => bundle::run(&args),
         Command::Test(args) => test::run(args),
         Command::Run(args) => run::run(&args),
         Command::Exhaust(args) => exhaust::run(args),

@@ -40,6 +40,9 @@ pub struct Args {
     /// Start from a small problem that is complete: a statement, a spec, a generator, cases and solutions
     #[arg(long)]
     setter: bool,
+    /// As --setter, with three subtasks and a checker
+    #[arg(long, conflicts_with_all = ["paste", "checker", "interactor"])]
+    subtasks: bool,
 }
 
 impl Args {
@@ -100,8 +103,8 @@ fn reading(statement: &Statement, (time, memory): (Duration, Size)) -> String {
 
 fn start(args: &Args, folder: &Path) -> Result<String> {
     let (name, template) = (shown(folder), Config::load()?.template);
-    if args.setter {
-        start_from_example(folder, &args.settings(&Terms::default()))?;
+    if args.setter || args.subtasks {
+        start_from_example(folder, &args.settings(&Terms::default()), args.subtasks)?;
         let check = text::shell_line(["judge", "verify", &name]);
         return Ok(format!("made {name}/, a complete problem to change into yours; check it with: {check}\n"));
     }

@@ -7,6 +7,8 @@ mod case;
 mod changes;
 mod check;
 mod diff;
+mod failed;
+mod groups;
 mod growth;
 mod html;
 mod junit;

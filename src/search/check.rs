@@ -23,6 +23,8 @@ const BOUNDS_PART: f64 = 0.18;
 const SHRINKING_PART: f64 = 0.2;
 /// How many of the simplest tests are put to a reference. A brute force can answer these, if no others.
 const SMALLEST: usize = 2000;
+/// So many small inputs are judged even if that takes longer than their part.
+const FEWEST: u64 = 30;
 /// The largest sizes of the searches that are not at the bounds.
 const SMALL_SIZE: u64 = 40;
 const MIDDLE_SIZE: u64 = 1000;
@@ -103,7 +105,12 @@ impl Check<'_> {
             if reference.is_some() { (MIDDLE_SIZE, WITH_REFERENCE_PART) } else { (SMALL_SIZE, SMALL_PART) };
         let draws = self.draws.clone().at_most(size);
         let stress = Stress { skips_cases: false, ..self.stress(self.problem, &draws, part) };
-        let searched = stress.run_with(contender, Reach::Rising, &[], reference.is_none())?.judged()?;
+        let mut searched = stress.run_with(contender, Reach::RisingQuickly, &[], reference.is_none())?.judged()?;
+        // A program that is slow to start has not had its turn yet.
+        if matches!(searched.conclusion, Conclusion::Unsure(Unsure::TooSlow { .. } | Unsure::TooFew { .. })) {
+            let patient = Stress { count: Some(FEWEST), duration: Some(self.duration / 2), ..stress };
+            searched = patient.run_with(contender, Reach::RisingQuickly, &[], false)?.judged()?;
+        }
         account.add(searched, "small inputs", |result| {
             let cases = counted(result.search.as_ref().map_or(0, |search| search.cases_passed), "stored case");
             match &reference {
@@ -202,7 +209,7 @@ impl Check<'_> {
             return Ok(());
         }
         let (draws, names) = (self.draws.clone().at_most(SMALL_SIZE), names.join(" and "));
-        let small = self.stress(alone, &draws, SMALL_PART).run_with(contender, Reach::Rising, &probes, false)?;
+        let small = self.stress(alone, &draws, SMALL_PART).run_with(contender, Reach::RisingQuickly, &probes, false)?;
         account.add(small, &names, |result| format!("nothing shows with {names} on {}", amount(result)));
         if !account.is_settled()
             && let Some(large) = self.at_the_bounds(alone, contender, built, &probes)?

@@ -22,6 +22,8 @@ const SMALL_SPACE: u64 = 500;
 /// The simplest of them come first. The others are shuffled, so that a search which the clock ends has seen all kinds.
 const SIMPLEST_FIRST: usize = 30;
 
+/// How many inputs a quick rise has.
+const QUICK_RISE: u64 = 100;
 /// At the bounds, a run that ends within this many times the limit may be in time on the real judge.
 const NEAR_MISS: f64 = 1.5;
 
@@ -44,6 +46,8 @@ pub struct Stress<'a> {
 #[derive(Clone, Copy)]
 pub enum Reach<'a> {
     Rising,
+    /// The same with few inputs of each size, for a search of a second or two.
+    RisingQuickly,
     Classics(&'a dyn Shapes),
 }
 
@@ -158,7 +162,12 @@ impl Stress<'_> {
                 }
                 (_, None) => {
                     evidence.size_asked = (draws.is_size_asked && draws.have_sizes).then_some(draws.largest);
-                    Box::new(RisingSizes::new(draws, inputs.spec().is_some(), &evidence))
+                    let sizes = RisingSizes::new(draws, inputs.spec().is_some(), &evidence);
+                    Box::new(if matches!(reach, Reach::RisingQuickly) {
+                        sizes.spread_over(QUICK_RISE, &evidence)
+                    } else {
+                        sizes
+                    })
                 }
             };
             engine.run(&mut *source, &mut evidence, still_counts, &mut |_| Ok(()))?;

@@ -267,20 +267,4 @@ impl<'a> Reading<'a> {
         fit.suspect(&suspected, &rings.guess, self.examples);
         rings.with_unread(fit.quotes(&self.prose))
     }
-
-    #[doc(hidden)]
-    pub fn debug(&self) -> String {
-        let mut text = format!("right={}\n{}", self.is_layout_right, self.layout.text);
-        if self.is_layout_right {
-            let (mut fit, _) = Fit::new(&self.prose, &self.layout);
-            let all = fit.rules().join(" ¦ ");
-            let spec = fit.spec(&self.layout, &tidied(&self.layout, self.examples).unwrap());
-            text += &format!(
-                "all: {all}\nkept: {}\nwhy: {:?}\n",
-                fit.rules().join(" ¦ "),
-                spec.map(|spec| spec.largest_size().and_then(|_| spec.draw(5, Some(5))).err().map(|m| m.problem))
-            );
-        }
-        text
-    }
 }

@@ -11,7 +11,7 @@ const FILLER: &str = ", ; : ( ) — . a an the all each every of in on is are be
     or also both as well additionally moreover furthermore addition note please guaranteed guarantee guarantees additional \
     constraint constraints input inputs given value values number numbers integer integers string strings word words character \
     characters letter letters symbols element elements array arrays sequence sequences graph edge edges undirected bidirectional \
-    vertices nodes roads form forms there here so you may can assume inclusive holds hold satisfy satisfies satisfied condition \
+    vertices nodes road roads form forms there here so you may can assume inclusive holds hold satisfy satisfies satisfied condition \
     conditions following consists consist consisting composed only contains contain containing with line lines either has have \
     described resulting data for test tests case cases testcase testcases which where respectively latin english alphabet does do \
     describe represent represents specified provided version versions problem easy hard difference between two points pairs \

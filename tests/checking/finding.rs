@@ -1,0 +1,67 @@
+//! `judge check` with nothing but the solution and the statement.
+
+use crate::kit::{CHECK, adder, found_input, result, sums};
+
+#[test]
+fn a_pass_says_what_was_tried_and_what_was_not() {
+    let passed = sums("").judge(CHECK);
+    passed
+        .exits(0)
+        .prints("OK  a.c")
+        .prints("at the bounds it takes")
+        .prints("the sanitizers")
+        .prints("not checked: the answers");
+    assert!(passed.stdout.lines().count() <= 10, "{}", passed.stdout);
+}
+
+#[test]
+fn a_brute_force_beside_the_solution_is_the_reference() {
+    let site = sums("sum += n == 3 && a[0] == a[2]");
+    site.judge(CHECK).exits(0);
+    site.file("brute.c", adder(""));
+    let report = site.report(CHECK, 1);
+    assert_eq!((&report["command"], found_input(&report)), (&"check".into(), "1\n3\n1 1 1\n"));
+    site.file("a.c", adder("")).judge(CHECK).exits(0).prints("agrees with brute.c");
+}
+
+#[test]
+fn faults_that_need_no_reference_are_found_with_their_evidence() {
+    for (fault, evidence) in [
+        ("int low = 0; for (int i = 0; i < n; i++) low += (int)a[i]; sum = low", "signed integer overflow"),
+        ("static int seen[4000]; seen[n - 1] = 1; kept += seen[n / 2]", "out of bounds"),
+        ("if (a[0] > 100) kept++; sum += kept > 3", "running the tests apart"),
+        ("if (n > 4000) for (volatile long long i = 0; i < 20000000000; i++);", "TLE"),
+        ("if (n > 3) sum += (long long)&n / 4096", "its own"),
+    ] {
+        let found = sums(fault).judge(CHECK);
+        found.exits(1).prints(evidence).prints("judge run --last");
+        assert!(found.stdout.lines().count() <= 35, "{}", found.stdout);
+    }
+}
+
+#[test]
+fn a_value_that_an_int_cannot_hold_is_found_by_a_wider_twin() {
+    let site = sums("");
+    site.file("b.cpp", adder("int total = sum; sum = total").replace("stdio.h", "cstdio"));
+    site.judge(&format!("{CHECK} b.cpp")).exits(1).prints("every int made 64 bits wide");
+}
+
+#[test]
+fn the_last_finding_can_be_run_judged_and_kept() {
+    let site = sums("sum += n == 3 && a[0] == a[2]");
+    site.judge("run --last").exits(2).says("run `judge check` first");
+    site.file("brute.c", adder("")).judge(CHECK).exits(1);
+    site.judge("run --last").exits(0).prints("4\n");
+    site.judge("test --last").exits(1).prints("expected \"3\", got \"4\"");
+    site.judge("add --last").exits(0);
+    assert_eq!([site.read("added-1.in"), site.read("added-1.ans")], ["1\n3\n1 1 1\n", "3\n"]);
+    assert_eq!(result(&site.report("test", 1))["total"], 2);
+}
+
+#[test]
+fn a_solutions_own_output_is_never_kept_as_the_answer() {
+    let site = sums("if (a[0] > 100) kept++; sum += kept > 3");
+    site.judge(CHECK).exits(1);
+    site.judge("add --last").exits(0).says("answer");
+    assert!(site.path("added-1.in").exists() && !site.path("added-1.ans").exists());
+}
