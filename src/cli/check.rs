@@ -11,12 +11,13 @@ use super::question::Asker;
 use super::session::Session;
 use super::stress::build_with_references;
 use super::{last, save};
-use crate::base::error::{Context, Result};
+use crate::base::error::{Context, Error, Result};
 use crate::base::files::{self, folder_of, stem_of, typed};
 use crate::base::notice::Notice;
 use crate::base::random::fresh_seed;
 use crate::base::units::parse_duration;
 use crate::build::{Flavour, Source};
+use crate::export::Program;
 use crate::judging::{Contender, Report, SolutionResult, Status, Suite};
 use crate::load;
 use crate::problem::Problem;
@@ -53,6 +54,19 @@ fn brute_force_beside(solution: &Path, problem: &Problem) -> Result<Option<PathB
     Ok(files::entries(folder_of(solution))?.into_iter().find(is_one).filter(|_| stem_of(solution) != "brute"))
 }
 
+/// Whether a source in C or C++ includes headers of the user's.
+fn needs_bundling(source: &Source, problem: &Problem) -> bool {
+    let is_changed = |program: Program| {
+        let (bundled, own) =
+            (program.files.get(&program.main), source.path().and_then(|path| std::fs::read(path).ok()));
+        let lines = |text: &[u8]| text.split(|&byte| byte == b'\n').count();
+        bundled
+            .zip(own)
+            .is_some_and(|(bundled, own)| lines(bundled) > lines(&own) + source.setting.dialect.defines.len())
+    };
+    Program::gather(source, problem.builder.languages()).is_ok_and(is_changed)
+}
+
 /// For a problem of which no new input can be made.
 fn cases_alone(session: &Session, problem: &Problem, contender: &Contender, cause: &str) -> Result<SolutionResult> {
     let suite = Suite { locates_tests: true, ..Suite::new(&session.pool, problem, problem.cases.iter().collect()) };
@@ -83,11 +97,7 @@ pub fn run(mut args: Args) -> Result<Status> {
     let contender = build_with_references(pool, &problem, &source, Flavour::Release)?;
     Inputs::require_sound(pool, &problem)?;
     let inputs = match Inputs::to_draw(pool, &problem, &args.with, std::slice::from_ref(&source)) {
-        Err(fault)
-            if args.with.is_empty()
-                && problem.roles.spec.is_none()
-                && matches!(fault, crate::base::error::Error::BadInput(_)) =>
-        {
+        Err(fault) if args.with.is_empty() && problem.roles.spec.is_none() && matches!(fault, Error::BadInput(_)) => {
             let mut report = Report {
                 results: vec![cases_alone(&session, &problem, &contender, &fault.to_string())?],
                 ..Report::new("test", None)
@@ -119,7 +129,7 @@ pub fn run(mut args: Args) -> Result<Status> {
     if problem.statement.is_none() && inputs.guess().is_some_and(|guess| guess.cases.is_some()) {
         Notice::NoStatement.say();
     }
-    if contender.built.as_ref().is_ok_and(|built| built.originals.len() > 1) {
+    if needs_bundling(&source, &problem) {
         Notice::NeedsBundling { solution: result.solution.clone() }.say();
     }
     output.finish(&mut Report { results: vec![result], ..Report::new("check", None) })

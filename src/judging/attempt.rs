@@ -154,6 +154,10 @@ impl Examiner<'_> {
         {
             return Ok(Some(Hint::SmallStack(cap)));
         }
+        let differs = matches!(outcome.judgement, Judgement::Decided(Decision::Differs(_)));
+        if differs && outcome.likeness.is_none() && self.problem.shared_by_answers().is_some() {
+            return Ok(Some(Hint::DiffersInShared));
+        }
         // A search says this once, of the failure that it ends with.
         Ok(outcome.likeness.filter(|_| last.origin != Origin::New).map(Hint::MayBeRight))
     }
@@ -191,6 +195,7 @@ impl Examiner<'_> {
             transcript: transcript.map(transcript_lines).unwrap_or_default(),
             picture: illustrator.and_then(|illustrator| illustrator.draw(&last.input, &run.output)),
             of_test: None,
+            hides_output: false,
             trial: (outcome.falls_short() || outcome.verdict().is_none()).then(|| outcome.trial.clone()),
         })
     }

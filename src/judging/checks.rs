@@ -43,7 +43,7 @@ impl Checks {
         let is_own = |found: &String| !OF_THE_BUILD.iter().any(|words| found.contains(words));
         if let Some(found) = finding(&outcome.stderr, &self.built).filter(is_own) {
             (outcome.judgement, outcome.hint) = (Judgement::Failed(Failure::Sanitizer(found)), None);
-            outcome.detail.iter_mut().for_each(|detail| detail.stderr.clear());
+            outcome.detail.iter_mut().for_each(|detail| (detail.stderr, detail.hides_output) = (String::new(), true));
         }
         Ok(outcome)
     }

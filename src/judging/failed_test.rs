@@ -122,7 +122,9 @@ impl Judge<'_> {
         let Some(tests) = spec.rounds_in(&input) else { return Ok(()) };
         let file = TestFile { judge: self, failure, tests };
         let found = match (&failure.judgement, &trial.answer) {
-            (Judgement::Decided(Decision::Differs(difference)), Some(answer)) if !record.may_be_right => {
+            (Judgement::Decided(Decision::Differs(difference)), Some(answer))
+                if problem.shared_by_answers().is_none() =>
+            {
                 file.with_wrong_output(slot, answer, difference)?
             }
             _ if failure.verdict() == Some(Verdict::Re) && spec.count_of_tests().is_some() => {

@@ -18,6 +18,8 @@ pub enum Hint {
     /// The system grants no more stack than this.
     SmallStack(Size),
     MayBeRight(Likeness),
+    /// Several answers are right, and it differs from this one where they cannot.
+    DiffersInShared,
     /// The answer is what the solution itself printed when it was run in another way, which these words name.
     OwnOutput(&'static str),
 }
@@ -67,6 +69,7 @@ impl fmt::Display for Hint {
             Self::SmallStack(cap) => {
                 write!(out, "this system caps the stack at {cap}, so deep recursion may fail here and pass on a judge")
             }
+            Self::DiffersInShared => out.write_str("several answers are right, but they agree on whether there is a way, and on the best value; this output does not"),
             Self::OwnOutput(words) => out.write_str(words),
             Self::MayBeRight(likeness) => out.write_str(&likeness.advice()),
         }

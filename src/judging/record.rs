@@ -30,6 +30,9 @@ pub struct Detail {
     /// Whether the text report is to cut it no further.
     #[serde(skip)]
     pub shows_all_stderr: bool,
+    /// Whether the run was cut short by the sanitizers, so that its output says nothing.
+    #[serde(skip)]
+    pub hides_output: bool,
     /// The exchange with an interactor: `>` is the solution and `<` the interactor.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub transcript: Vec<String>,

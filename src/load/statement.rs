@@ -106,7 +106,12 @@ impl Description {
             let has_a_sample = samples.iter().any(|sample| is_stored(sample, &self.cases));
             // Where each solution's cases are named after it, the folder holds several problems.
             let is_named_after = |solution: &Path| {
-                self.cases.iter().all(|case| case.name.to_lowercase().starts_with(&stem_of(solution).to_lowercase()))
+                self.cases.iter().all(|case| {
+                    case.name
+                        .to_lowercase()
+                        .strip_prefix(&stem_of(solution).to_lowercase())
+                        .is_some_and(|rest| !rest.starts_with(char::is_alphabetic))
+                })
             };
             if named.is_none() && !has_a_sample && !self.cases.is_empty() && solution.is_some_and(is_named_after) {
                 return Ok(Notice::StatementOfAnother { statement: statement.name }.say());

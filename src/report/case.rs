@@ -118,7 +118,7 @@ fn details(detail: &Detail, title: &str) -> String {
     }
     match &detail.expected {
         Some(expected) if detail.compared => out += &differences(expected, &detail.output),
-        _ if !detail.transcript.is_empty() => {}
+        _ if !detail.transcript.is_empty() || detail.hides_output => {}
         expected => {
             out.extend(expected.iter().map(|expected| excerpt("expected", expected, OUTPUT_LINES)));
             out += &excerpt("output", &detail.output, OUTPUT_LINES);

@@ -6,7 +6,17 @@ use super::screen::{badge, wrapped};
 use super::{case, search, summary, unsure};
 use crate::base::text;
 use crate::base::units::show_millis;
-use crate::judging::{Search, SolutionResult};
+use crate::judging::{CaseResult, Search, SolutionResult};
+
+/// With the summary under it, a finding fits 35 lines.
+const FINDING_LINES: usize = 27;
+const INPUT_LINES: usize = 14;
+
+fn on_one_screen(found: &CaseResult, show: fn(&CaseResult) -> String) -> String {
+    let mut found = found.clone();
+    found.detail.iter_mut().for_each(|detail| detail.input.is_whole &= detail.input.lines.len() <= INPUT_LINES);
+    text::first_lines(show(&found).trim_end(), FINDING_LINES) + "\n\n"
+}
 
 fn unchecked(search: &Search) -> String {
     search.unchecked.iter().map(|words| wrapped(4, &format!("not checked: {words}"))).collect()
@@ -20,14 +30,14 @@ pub fn check(result: &SolutionResult) -> String {
         return format!("{} {name}: nothing failed in {took}\n{tried}{}", "OK ".green().bold(), unchecked(search));
     }
     if !result.unsure.is_empty() {
-        let mut out = String::from_iter(result.cases.first().map(case::doubtful));
+        let mut out = String::from_iter(result.cases.first().map(|found| on_one_screen(found, case::doubtful)));
         out += &format!("{} {name}: {}\n", unsure::badge(), unsure::headline(result));
         out.extend(unsure::reasons(result).map(|reason| wrapped(4, reason)));
         out.extend(result.question.iter().map(|question| unsure::question(4, question)));
         return out
             + &if result.cases.is_empty() { tried + &unchecked(search) } else { wrapped(4, "nothing else failed") };
     }
-    let mut out = String::from_iter(result.cases.first().map(case::full));
+    let mut out = String::from_iter(result.cases.first().map(|found| on_one_screen(found, case::full)));
     let what = search.failed_case.as_ref().map_or("this input".into(), text::escape_line);
     out += &format!("{:3} {name}: fails {what}, found in {took}\n", badge(result.verdict));
     out.extend(search::standing(result).iter().map(|note| wrapped(4, note)));

@@ -20,7 +20,7 @@ const SMALLEST_PART: f64 = 0.06;
 const SMALL_PART: f64 = 0.08;
 const WITH_REFERENCE_PART: f64 = 0.16;
 const BOUNDS_PART: f64 = 0.18;
-const SHRINKING_PART: f64 = 0.2;
+const SHRINK_TIME: Duration = Duration::from_secs(5);
 /// How many of the simplest tests are put to a reference. A brute force can answer these, if no others.
 const SMALLEST: usize = 2000;
 /// So many small inputs are judged even if that takes longer than their part.
@@ -88,7 +88,7 @@ impl Account {
 
 impl Check<'_> {
     fn stress<'a>(&'a self, problem: &'a Problem, draws: &'a Draws, part: f64) -> Stress<'a> {
-        let (duration, shrink_time) = (Some(self.duration.mul_f64(part)), Some(self.duration.mul_f64(SHRINKING_PART)));
+        let (duration, shrink_time) = (Some(self.duration.mul_f64(part)), Some(SHRINK_TIME));
         let Self { pool, inputs, .. } = *self;
         Stress { pool, problem, inputs, draws, count: None, duration, shrink_time, sanitizes: false, skips_cases: true }
     }
@@ -215,7 +215,10 @@ impl Check<'_> {
             && let Some(large) = self.at_the_bounds(alone, contender, built, &probes)?
         {
             account.add(large, &format!("{names} at the bounds"), |result| {
-                format!("nor on {} at the bounds", counted(result.judged() + result.not_judged, "input"))
+                format!(
+                    "nothing shows with them on {} at the bounds",
+                    counted(result.judged() + result.not_judged, "input")
+                )
             });
         }
         Ok(())

@@ -8,7 +8,7 @@ use super::{Conclusion, Counterexample, Doubt, Finding};
 use crate::base::error::Result;
 use crate::base::notice::Progress;
 use crate::build::Built;
-use crate::judging::{Basis, Judge, SanitizerReport, Search, SolutionResult, StopRule, Tally, Terms};
+use crate::judging::{Basis, Judge, Legality, SanitizerReport, Search, SolutionResult, StopRule, Tally, Terms};
 use crate::problem::{Origin, Trial};
 use crate::run::StillCounts;
 
@@ -117,6 +117,7 @@ impl Searched {
         finding.iter().try_for_each(|finding| list(finding, result, &mut search))?;
         result.total = evidence.coverage.as_ref().map(|coverage| coverage.count - search.refused);
         result.basis = pool.with_slot(|slot| Basis::of_search(slot, admission.problem, built))?;
+        result.basis.inputs_unvalidated &= admission.legality != Legality::Stated;
         if let Conclusion::Unsure(unsure) = &conclusion {
             result.unsure = unsure.reasons();
         }

@@ -34,7 +34,8 @@ fn a_difference_in_what_all_answers_share_fails_and_the_reference_may_differ_fro
     site.file("brute.py", splitter("*((n - 1, 1) if n > 1 else (-1,))"))
         .judge(CHECK)
         .exits(1)
-        .prints("expected \"-1\"");
+        .prints("expected \"-1\"")
+        .prints("several answers are right");
 }
 
 #[test]

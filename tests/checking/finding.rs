@@ -10,7 +10,8 @@ fn a_pass_says_what_was_tried_and_what_was_not() {
         .prints("OK  a.c")
         .prints("at the bounds it takes")
         .prints("the sanitizers")
-        .prints("not checked: the answers");
+        .prints("not checked: the answers")
+        .lacks("bundle");
     assert!(passed.stdout.lines().count() <= 10, "{}", passed.stdout);
 }
 
@@ -31,7 +32,7 @@ fn faults_that_need_no_reference_are_found_with_their_evidence() {
         ("static int seen[4000]; seen[n - 1] = 1; kept += seen[n / 2]", "out of bounds"),
         ("if (a[0] > 100) kept++; sum += kept > 3", "running the tests apart"),
         ("if (n > 4000) for (volatile long long i = 0; i < 20000000000; i++);", "TLE"),
-        ("if (n > 3) sum += (long long)&n / 4096", "its own"),
+        ("if (n > 3) sum += (long long)&n / 4096", "from another run"),
     ] {
         let found = sums(fault).judge(CHECK);
         found.exits(1).prints(evidence).prints("judge run --last");

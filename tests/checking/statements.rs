@@ -20,7 +20,7 @@ fn a_sentence_that_was_not_understood_is_quoted_and_keeps_a_failure_unsure() {
     let site = sums("sum += n == 7");
     site.file("brute.c", adder(""))
         .file("statement.md", statement("It is guaranteed that \u{1b}[31m no list is lucky.", "Print the sums."));
-    site.judge(SEARCH).exits(3).prints("no list is lucky").lacks_word("WA").lacks("\u{1b}");
+    site.judge(SEARCH).exits(3).prints("no list is").lacks_word("WA").lacks("\u{1b}");
     site.judge("infer --out input.spec").exits(0);
     assert!(site.read("input.spec").contains("# not read: It is guaranteed"));
     site.judge(SEARCH).exits(3);
@@ -50,7 +50,7 @@ fn it_may_be_named_or_piped_and_worst_takes_its_bounds() {
     site.judge("infer").exits(0).prints("# guessed").says("statement.html");
     site.judge("infer --statement page.md").exits(0).prints("sum(n) <= 5000\n").lacks("guessed");
     site.judge_with_input("infer --statement -", text).exits(0).prints("2 <= n <= 5000\n");
-    site.judge("worst --statement page.md --seed 1 --count 3").exits(0).prints("5,000");
+    site.judge("worst --statement page.md --seed 1 --count 3").exits(0).prints("t = 1000").lacks("not validated");
 }
 
 #[test]

@@ -97,14 +97,18 @@ impl<'a> TestsAlone<'a> {
 impl Probe for TestsAlone<'_> {
     fn run(&self, slot: &mut Slot, trial: &Trial, mode: Mode) -> Result<Observation> {
         const EVIDENCE: &str = "the expected lines are its own, from running the tests apart: one test leaves something behind for the next, or is not read to its end";
-        let mut compared = |mode| match self.apart(slot, trial, mode)?.filter(|_| trial.origin == Origin::New) {
-            Some(apart) => contradiction(self.judge, slot, trial, &apart, mode, EVIDENCE),
-            None => Ok(Observation::NothingFound),
-        };
-        // What forks printed is no ground for a verdict.
-        match (compared(mode)?, mode) {
-            (Observation::Ran(_), Mode::Quick(_)) => compared(Mode::Fresh),
-            (observation, _) => Ok(observation),
+        let compared =
+            |slot: &mut Slot, mode| match self.apart(slot, trial, mode)?.filter(|_| trial.origin == Origin::New) {
+                Some(apart) => contradiction(self.judge, slot, trial, &apart, mode, EVIDENCE),
+                None => Ok(Observation::NothingFound),
+            };
+        // What forks printed is no ground for a verdict, and a program that varies by itself has another fault.
+        match compared(slot, mode)? {
+            Observation::Ran(_) => match SecondRun(self.judge).run(slot, trial, mode)? {
+                Observation::NothingFound => compared(slot, Mode::Fresh),
+                varies => Ok(varies),
+            },
+            observation => Ok(observation),
         }
     }
 

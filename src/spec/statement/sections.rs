@@ -3,6 +3,7 @@
 use crate::copy::Style;
 use crate::markup::{Kind, Line};
 use crate::samples::{self, Sample, Side};
+use crate::text::LONGEST_SECTION;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Heading {
@@ -46,6 +47,7 @@ const HEADINGS: [(Heading, &str); 10] = [
     (Heading::Sample(Side::Output), "sample output|example output|outputcopy|样例输出|输出样例|出力例"),
 ];
 const LONGEST_HEADING: usize = 60;
+const MOST_HEADINGS: usize = 200;
 
 #[derive(Default)]
 pub struct Sections {
@@ -117,7 +119,7 @@ fn parts(lines: Vec<Line>) -> Vec<(Heading, Vec<Line>)> {
 impl Sections {
     pub fn new(lines: Vec<Line>) -> (Self, Vec<Sample>) {
         let (style, mut sections, mut sides) = (Style::of(&lines), Self::default(), Vec::new());
-        for (heading, lines) in parts(lines) {
+        for (heading, lines) in parts(lines).into_iter().take(MOST_HEADINGS) {
             let section = match heading {
                 Heading::Story => &mut sections.story,
                 Heading::Input => &mut sections.input,
@@ -134,7 +136,14 @@ impl Sections {
                     continue;
                 }
             };
-            section.extend(style.mended(lines));
+            // Mending is slow, and what comes after a section's first excess is never read.
+            let mut room = (LONGEST_SECTION + 1).saturating_sub(section.iter().map(|line| line.text.len()).sum());
+            let within = lines.into_iter().map_while(|mut line| {
+                line.text.truncate(line.text.ceil_char_boundary(room.checked_sub(1)? + 1));
+                room = room.saturating_sub(line.text.len());
+                Some(line)
+            });
+            section.extend(style.mended(within.collect()));
         }
         sections.take_head();
         (sections, samples::paired(sides, style))

@@ -8,9 +8,12 @@ mod katex;
 mod repeats;
 
 use crate::markup::{self, Kind, Line};
+use crate::text::LONGEST_SECTION;
 
 /// A line of prose that is shorter than this was not broken for its length.
 const WRAPPED_WIDTH: usize = 50;
+/// A copy that has its formulas twice shows it in the first few.
+const FORMULAS_CONSULTED: usize = 20;
 
 #[derive(Clone, Copy, Default)]
 pub struct Style {
@@ -24,7 +27,12 @@ pub struct Style {
 
 impl Style {
     pub fn of(lines: &[Line]) -> Self {
-        let copied = || lines.iter().filter(|line| line.kind == Kind::Copied).map(|line| line.text.as_str());
+        let copied = || {
+            lines
+                .iter()
+                .filter(|line| line.kind == Kind::Copied && line.text.len() <= LONGEST_SECTION)
+                .map(|line| line.text.as_str())
+        };
         let has_sign_lines = copied().any(|line| line == "≤");
         let has_whole_formulas = copied().any(|line| line.contains('≤') && line != "≤");
         let is_italic = |line: &str| line.chars().count() == 1 && line.len() == 4;
@@ -36,13 +44,16 @@ impl Style {
             is_katex: (has_sign_lines && has_whole_formulas)
                 || copied().any(|line| line == "\u{200b}")
                 || has_letter_twice,
-            is_doubled: copied().any(repeats::has_doubled_formula),
+            is_doubled: copied()
+                .filter(|line| line.contains('≤'))
+                .take(FORMULAS_CONSULTED)
+                .any(repeats::has_doubled_formula),
         }
     }
 
     /// The text with each of KaTeX's formulas in one piece.
     pub fn with_whole_formulas(self, text: &str) -> String {
-        if self.is_katex { katex::mended(text) } else { text.into() }
+        if self.is_katex && text.len() <= 2 * LONGEST_SECTION { katex::mended(text) } else { text.into() }
     }
 
     fn continues(self, before: &str, line: &str) -> Option<&'static str> {

@@ -6,6 +6,8 @@ use super::choices::Choices;
 use super::{Field, Kind, length_of, span};
 use crate::text::{Class, Name, Sentence, names_in};
 
+const MOST_PHRASES: usize = 16;
+
 /// A noun, with what stands around it.
 struct Phrase<'a> {
     before: &'a str,
@@ -42,7 +44,12 @@ fn phrases<'a>(sentence: &Sentence, text: &'a str) -> Vec<Phrase<'a>> {
         regex!(r"\b(?:of|in|from|for|to|between|nth)(?: the| each| this| all)? $").is_match(own.before)
             && !regex!(r"\b(?:consists?|consisting|composed|pairs?|line|sequence|array|list|set|permutation|string|row)(?: only)? of (?:the )?$").is_match(own.before)
     };
-    pattern.captures_iter(text).map(phrase).filter(|own| !is_a_count(own) && !is_an_object(own)).collect()
+    pattern
+        .captures_iter(text)
+        .take(MOST_PHRASES)
+        .map(phrase)
+        .filter(|own| !is_a_count(own) && !is_an_object(own))
+        .collect()
 }
 
 /// The name and the positions of `a_1, ..., a_n`.

@@ -12,6 +12,8 @@ use std::collections::HashSet;
 pub use self::variables::{Layout, Variable};
 use crate::text::{Name, Prose};
 
+const MOST_VARIABLES: usize = 60;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Kind {
     /// A number, unless the samples or another sentence show otherwise.
@@ -96,7 +98,9 @@ pub fn candidates(prose: &Prose) -> impl Iterator<Item = Layout> {
     let told = choices::each_way(|choices| lines::parts(prose, choices));
     let mut seen = HashSet::new();
     let layouts = shown.chain(told).flatten().map(|parts| Layout::new(&parts));
-    layouts.filter(move |layout| !layout.variables.is_empty() && seen.insert(layout.text.clone()))
+    layouts.filter(move |layout| {
+        (1..=MOST_VARIABLES).contains(&layout.variables.len()) && seen.insert(layout.text.clone())
+    })
 }
 
 /// For a statement whose layout is not understood: its input's names in their order, as if each had a line.

@@ -53,3 +53,24 @@ fn a_long_or_deep_statement_is_read_only_so_far() {
         assert!(spec_of(&statement).is_none_or(|spec| spec.has_guesses()), "{filler}");
     }
 }
+
+/// A pattern is compiled only when a statement first needs it.
+#[test]
+fn every_pattern_in_the_source_compiles() {
+    let literal = r##"\s*(?:r#"(?s:(.*?))"#|r?"([^"]*)")"##;
+    let [call, literal] =
+        [format!(r"regex!\((?:{literal})+"), literal.into()].map(|own| regex::Regex::new(&own).unwrap());
+    let (mut waiting, mut count) = (vec![std::path::PathBuf::from(env!("CARGO_MANIFEST_DIR"))], 0);
+    while let Some(path) = waiting.pop() {
+        waiting.extend(std::fs::read_dir(&path).into_iter().flatten().map(|entry| entry.unwrap().path()));
+        let source = std::fs::read_to_string(&path).ok().filter(|_| path.extension().is_some_and(|end| end == "rs"));
+        for found in call.find_iter(source.as_deref().unwrap_or("")) {
+            let pattern = String::from_iter(
+                literal.captures_iter(found.as_str()).map(|own| own.get(1).or(own.get(2)).unwrap().as_str()),
+            );
+            assert!(regex::Regex::new(&crate::text::expanded(&pattern)).is_ok(), "{pattern}");
+            count += 1;
+        }
+    }
+    assert!(count > 150, "{count}");
+}

@@ -19,8 +19,11 @@ pub use self::sentence::Sentence;
 use crate::markup::{self, Kind, Line};
 use crate::sections::Sections;
 
-/// A longer section is no statement's, and no more of it is read.
-const MOST_BYTES: usize = 32 << 10;
+/// More than this is no statement's. The rest of the section is not read, and counts as a promise that was missed.
+pub const LONGEST_SECTION: usize = 32 << 10;
+const LONGEST_PARAGRAPH: usize = 3000;
+const MOST_PARAGRAPHS: usize = 200;
+const MOST_SENTENCES_ON_INPUT: usize = 80;
 pub const NUMBER_WORDS: [&str; 11] =
     ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"];
 
@@ -48,7 +51,9 @@ pub fn expanded(pattern: &str) -> String {
         (r"\w", "[0-9A-Za-z_]"),
         (r"\b", r"(?-u:\b)"),
     ];
-    shorthands.iter().fold(pattern.into(), |pattern, (short, long)| pattern.replace(short, long))
+    // The `\\b` of `\\begin` is no boundary.
+    let pattern = pattern.replace(r"\\", r"\x5c");
+    shorthands.iter().fold(pattern, |pattern, (short, long)| pattern.replace(short, long))
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -79,12 +84,18 @@ pub struct Notation {
     pub names: HashSet<String>,
 }
 
-fn readable(lines: &[Line]) -> Vec<Line> {
+/// How many of a section's lines are read.
+fn readable_length(lines: &[Line]) -> usize {
     let mut bytes = 0;
-    let within = lines.iter().filter(|line| line.kind != Kind::Cell).take_while(|line| {
+    let is_within = |line: &&Line| {
         bytes += line.text.len();
-        bytes <= MOST_BYTES
-    });
+        bytes <= LONGEST_SECTION && (line.text.len() <= LONGEST_PARAGRAPH || line.kind == Kind::Cell)
+    };
+    lines.iter().take(MOST_PARAGRAPHS).take_while(is_within).count()
+}
+
+fn readable(lines: &[Line]) -> Vec<Line> {
+    let within = lines[..readable_length(lines)].iter().filter(|line| line.kind != Kind::Cell);
     let apart = |line: &Line| match line.kind {
         Kind::Verbatim => line.text.lines().map(|own| Line::new(markup::marked(own), Kind::Verbatim)).collect(),
         _ => vec![line.clone()],
@@ -105,9 +116,11 @@ impl Prose {
         };
         notation.names = about_input().flat_map(|text| atoms::names_in_formulas(text, &notation)).collect();
 
-        let is_long = |lines: &&Vec<Line>| lines.iter().map(|line| line.text.len()).sum::<usize>() > MOST_BYTES;
-        let is_english =
-            parts[0].iter().chain(&parts[2]).any(|line| regex!(r"\b(?:the|and|of|is)\b").is_match(&line.text));
+        let is_long = |lines: &&Vec<Line>| readable_length(lines) < lines.len();
+        let is_english = parts[0]
+            .iter()
+            .chain(&parts[2])
+            .any(|line| regex!(r"\b(?:[Tt]he|and|of|is|contains)\b").is_match(&line.text));
         let mut prose =
             Self { sentences: Vec::new(), blocks: Vec::new(), is_english, is_cut: whole[..4].iter().any(is_long) };
         for (section, lines) in kinds.into_iter().zip(&parts) {
@@ -129,6 +142,8 @@ impl Prose {
                 }
             }
         }
+        let on_input = prose.about_input().count();
+        prose.is_cut |= prose.sentences.drain(on_input.min(MOST_SENTENCES_ON_INPUT)..on_input).count() > 0;
         prose
     }
 
