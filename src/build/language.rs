@@ -45,7 +45,7 @@ pub struct Retry {
     pub remark: Option<String>,
 }
 
-/// One row. docs/languages.md describes each key.
+/// One row. languages.toml describes each key.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Language {

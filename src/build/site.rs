@@ -8,7 +8,7 @@ use super::Language;
 use crate::base::error::{Result, bail, error};
 use crate::base::settings;
 
-/// One row. docs/sites.md describes each key.
+/// One row. sites.toml describes each key.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Site {

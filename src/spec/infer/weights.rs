@@ -1,6 +1,6 @@
 //! The numbers that inference is tuned by, each with its reason. Each table names its unit.
 //!
-//! Limits on work are beside the work that they limit. docs/samples.md says how to measure a change.
+//! Limits on work are beside the work that they limit. docs/figures.md says how to measure a change.
 
 /// What each part of an outline costs, in bits of surprise at meeting it in a contest problem.
 pub mod cost {
