@@ -15,7 +15,7 @@ use crate::base::units::parse_duration;
 use crate::build::Source;
 use crate::judging::Status;
 use crate::load;
-use crate::problem::USUAL_SIZE;
+use crate::problem::{Problem, USUAL_SIZE};
 use crate::report;
 use crate::search::{Draws, Inputs, Mutate};
 
@@ -59,7 +59,7 @@ pub fn run(args: &Args) -> Result<Status> {
     let solution = args.solution.clone().map_or_else(|| super::only_source::only_source(&args.problem.options), Ok)?;
     std::fs::metadata(&solution).at("read", &solution)?;
     let session = Session::for_search(&args.run, args.start.forks())?;
-    let problem = session.problem(&args.problem, std::slice::from_ref(&solution))?;
+    let problem = Problem { doubts_unshown: false, ..session.problem(&args.problem, std::slice::from_ref(&solution))? };
     load::require_cases(&problem)?;
     let source = Source::new(&solution, &problem.setting);
     let (pool, roles, sources) = (&session.pool, &problem.roles, std::slice::from_ref(&source));

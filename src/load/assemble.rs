@@ -150,6 +150,7 @@ pub fn assemble(description: Description, judged: &[PathBuf], builder: &Arc<Buil
         roles: workshop.roles(&description, &jury)?,
         jury: Arc::new(jury),
         doubts_reference: true,
+        doubts_unshown: true,
         states_comparison: description.states_comparison,
         statement: description.programs.statement,
         several_answers: Arc::new(description.several_answers.map_or_else(OnceLock::new, OnceLock::from)),

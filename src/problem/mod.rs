@@ -125,6 +125,8 @@ pub struct Problem {
     pub states_comparison: bool,
     /// Whether a sign of a fault in the reference excuses a solution that differs from it.
     pub doubts_reference: bool,
+    /// Whether a guessed input is in doubt merely for going beyond what the samples show. A search for cases wants those.
+    pub doubts_unshown: bool,
     pub statement: Option<Arc<StatementText>>,
     /// Set if the statement says that several answers are right, or once a reference has shown it on a sample.
     pub several_answers: Arc<OnceLock<Shared>>,

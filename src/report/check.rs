@@ -15,7 +15,10 @@ const INPUT_LINES: usize = 14;
 fn on_one_screen(found: &CaseResult, show: fn(&CaseResult) -> String) -> String {
     let mut found = found.clone();
     found.detail.iter_mut().for_each(|detail| detail.input.is_whole &= detail.input.lines.len() <= INPUT_LINES);
-    text::first_lines(show(&found).trim_end(), FINDING_LINES) + "\n\n"
+    let shown = show(&found);
+    let lines = Vec::from_iter(shown.trim_end().lines());
+    lines[..lines.len().min(FINDING_LINES)].join("\n")
+        + if lines.len() > FINDING_LINES { "\n    …\n\n" } else { "\n\n" }
 }
 
 fn unchecked(search: &Search) -> String {

@@ -230,7 +230,7 @@ impl<'a> Admission<'a> {
         let Some(rings) = self.doubted_rings().filter(|_| trial.origin == Origin::New) else {
             return Ok((ring, Vec::new()));
         };
-        let unvouched = Some(rings.unvouched(&ring)).filter(|broken| !broken.is_empty());
+        let unvouched = Some(rings.unvouched(&ring)).filter(|broken| !broken.is_empty() && self.problem.doubts_unshown);
         let doubt = habits.or(unvouched.map(|broken| Doubt::Habits { broken, weight: SLIGHT }));
         Ok((ring, self.unread().into_iter().chain(doubt).collect()))
     }
@@ -294,8 +294,10 @@ impl<'a> Admission<'a> {
     }
 
     fn may_be_another_answer(&self, failure: &Outcome) -> Option<Doubt> {
-        let is_open =
-            self.problem.jury.only_compares() && !self.problem.states_comparison && failure.likeness.is_none();
+        let is_open = self.problem.jury.only_compares()
+            && !self.problem.states_comparison
+            && failure.likeness.is_none()
+            && self.problem.doubts_unshown;
         let answer = failure.trial.answer.as_ref().filter(|_| is_open)?;
         Likeness::without_statement(answer, &failure.output).ok()?.map(Doubt::OtherAnswer)
     }

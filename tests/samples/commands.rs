@@ -10,12 +10,14 @@ use crate::kit::{SEARCH, adder, found, numbers, result, search, sums};
 fn the_guess_is_shown_with_a_command_that_keeps_it() {
     let site = sums("x += x == 500");
     let outcome = site.judge(&format!("stress a.c {SEARCH} --count 10"));
-    let command = outcome.says("a[n]").says("# guessed").stderr.split("edit it: judge ").nth(1).unwrap().lines().next();
+    let command =
+        outcome.says("n / a[n]").says("statement.txt").stderr.split("edit it: judge ").nth(1).unwrap().lines().next();
     site.judge(command.unwrap()).exits(0);
     site.file("a.spec", site.read("a.spec").replace("a <= 10", "a <= 500"));
-    let edited = site.judge(&format!("stress a.c {SEARCH} --count 3000 --format json"));
-    let report = edited.exits(1).lacks("there is no spec").json();
-    assert!(found(&report).contains(&500) && search(&report)["legality"] == "likely");
+    let stress = format!("stress a.c {SEARCH} --count 3000 --format json");
+    assert!(found(&site.judge(&stress).exits(3).lacks("are guessed from").json()).contains(&500));
+    site.file("a.spec", site.read("a.spec").replace("# guessed", ""));
+    assert_eq!(search(&site.judge(&stress).exits(1).json())["legality"], "validated");
 }
 
 #[test]

@@ -41,6 +41,6 @@ fn a_failure_is_shown_before_a_slow_shrinking_and_a_large_time_out_is_left_as_it
     let site = sums("for (volatile ll spin = 0; n > 3000 && spin < 40000000000; spin++);");
     site.file("input.spec", "n\na[n]\n1 <= n <= 5000\n1 <= a <= 9\n");
     let outcome = site.judge("stress a.c --reference right.c --seed 1 -t 1 --with n=5000 --no-explain --format json");
-    let report = outcome.exits(1).says("TLE on this input").json();
+    let report = outcome.exits(1).says("TLE on an input of").json();
     assert_eq!(search(&report)["shrinking"]["to_bytes"], search(&report)["shrinking"]["from_bytes"]);
 }

@@ -62,7 +62,10 @@ fn the_sources_show_that_a_number_is_a_string_and_how_long_it_may_be() {
     site.case("1", "3454\n", "4\n").case("2", "10\n", "2\n");
     site.file("right.c", length("strlen(s)")).file("a.c", length("strlen(s) % 32"));
     site.judge("infer a.c").exits(0).prints("|s| <= 100");
-    site.judge(&format!("stress a.c {SEARCH} --count 1000")).exits(1).prints("expected \"32\"");
+    site.judge(&format!("stress a.c {SEARCH} --count 1000"))
+        .exits(3)
+        .prints("expected \"32\"")
+        .prints("may |s| be 32?");
 }
 
 #[test]

@@ -12,7 +12,7 @@ fn a_guess_reads_the_cases_and_finds_a_failure_that_is_not_called_validated() {
     site.judge("infer --out input.spec").exits(0);
     assert_eq!(site.read("input.spec"), printed);
     site.judge("test right.c").exits(0).lacks("invalid");
-    assert_eq!(search(&site.report(&format!("stress wrong.c {STRESS}"), 1))["shrinking"]["validated"], false);
+    assert_eq!(search(&site.report(&format!("stress wrong.c {STRESS}"), 3))["shrinking"]["validated"], false);
 }
 
 #[test]

@@ -91,7 +91,13 @@ impl<'a> Walk<'a> {
             (name, _) if gives_token(first_name(name)) => self.read(self.assigned(call), None),
             (name, _) => {
                 self.visit_children(call, visit);
+                let before = self.reads.len();
                 self.enter(name, visit);
+                // A function that reads one token and returns it has a name of its own for that.
+                let name = first_name(self.assigned(call));
+                if let ([only], false) = (&mut self.reads[before..], name.is_empty()) {
+                    only.name = Some(name.into());
+                }
             }
         }
     }
