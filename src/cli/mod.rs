@@ -9,6 +9,7 @@ mod doctor;
 mod exhaust;
 mod export;
 mod generate;
+mod help;
 mod infer;
 mod inputs;
 mod last;
@@ -33,7 +34,7 @@ mod worst;
 
 use std::io::IsTerminal;
 
-use clap::{ColorChoice, Parser, Subcommand};
+use clap::{ColorChoice, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::base::error::Result;
 use crate::base::notice;
@@ -44,13 +45,13 @@ use crate::judging::Status;
 #[command(
     name = "judge",
     version,
-    after_help = "Example:\n  judge test a.cpp -p poj1753\n\nExit codes: 0 as expected, 1 a solution or a check failed, 2 the work could not be judged, 3 unsure."
+    after_help = "Example:\n  judge test a.cpp -p poj1753\n\n`judge COMMAND -h` shows a command's common options, and `judge COMMAND --help` all of them.\n\nExit codes: 0 as expected, 1 a solution or a check failed, 2 the work could not be judged, 3 unsure."
 )]
 pub struct Cli {
     #[command(subcommand)]
     command: Command,
     /// When to use colour
-    #[arg(long, global = true, value_name = "WHEN", default_value = "auto")]
+    #[arg(long, global = true, value_name = "WHEN", default_value = "auto", display_order = 100)]
     color: ColorChoice,
 }
 
@@ -137,7 +138,8 @@ fn choose_colour(choice: ColorChoice) {
 }
 
 pub fn run() -> Result<Status> {
-    let cli = Cli::parse();
+    let words = help::arranged(Cli::command()).get_matches();
+    let cli = Cli::from_arg_matches(&words).unwrap_or_else(|fault| fault.exit());
     choose_colour(cli.color);
     crate::base::log::start()?;
     let done = |()| Status::AsExpected;

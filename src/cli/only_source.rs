@@ -30,7 +30,9 @@ pub fn only_source(options: &Options) -> Result<PathBuf> {
             Notice::OnlySource { path: shown(only) }.say();
             Ok(only.clone())
         }
-        [] => bail!("there is no solution in this folder; name one, as in `judge test a.cpp`"),
+        [] => bail!(
+            "there is no solution in this folder; name one, as in `judge check a.cpp`, or start with `judge new NAME`"
+        ),
         _ => bail!(
             "this folder has several sources ({}); name the solution",
             text::some_of(&Vec::from_iter(sources.iter().map(|path| shown(path))), 6)

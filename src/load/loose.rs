@@ -55,8 +55,13 @@ pub fn is_sample(name: &str) -> bool {
 }
 
 pub fn no_cases(problem: &Problem) -> Error {
+    let advice = match problem.statement {
+        Some(_) => "its statement gave no sample, so save one there as 1.in and 1.ans",
+        None => "put them or the problem's page (as statement.html) there, or name their folder with -p",
+    };
     error!(
-        "no cases in {}; put them there, or name their folder with -p\n\
+        "no cases in {}; {advice}\n\
+         To start from a page that you have copied: judge new NAME --paste\n\
          A case is a pair such as 1.in + 1.ans (or .out, .sol), in1.txt + ans1.txt, input1.txt + output1.txt,\n\
          in/NAME + out/NAME, I.1 + O.1, 01 + 01.a, or NAME/input.txt + NAME/output.txt.",
         shown_in_full(&problem.root)

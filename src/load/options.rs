@@ -86,6 +86,10 @@ fn one_or_more<'de, D: Deserializer<'de>>(input: D) -> Result<Vec<String>, D::Er
     several.try_into().map_err(|fault: toml::de::Error| serde::de::Error::custom(fault.message()))
 }
 
+const JUDGING: &str = "Judging an output";
+const INPUTS: &str = "Inputs and answers";
+const BUILDING: &str = "Building";
+
 #[derive(Clone, Debug, Default, clap::Args, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Options {
@@ -99,50 +103,50 @@ pub struct Options {
     #[arg(long, value_name = "SIZE", allow_negative_numbers = true)]
     pub output_limit: Option<Quantity<Size>>,
     /// How an output must match its answer [default: tokens]
-    #[arg(long, value_name = "MODE")]
+    #[arg(long, value_name = "MODE", help_heading = JUDGING)]
     pub compare: Option<Mode>,
     /// Compare letters without regard to case
-    #[arg(long, num_args = 0, default_missing_value = "true")]
+    #[arg(long, num_args = 0, default_missing_value = "true", help_heading = JUDGING)]
     pub ignore_case: Option<bool>,
     /// Accept numbers within this absolute or relative error, such as 1e-6
-    #[arg(long, value_name = "ERROR", allow_negative_numbers = true)]
+    #[arg(long, value_name = "ERROR", allow_negative_numbers = true, help_heading = JUDGING)]
     pub tolerance: Option<Quantity<f64>>,
     /// A program that judges outputs, or a stock one: yes-no, unordered-lines, unordered-tokens
-    #[arg(long, value_name = "SOURCE")]
+    #[arg(long, value_name = "SOURCE", help_heading = JUDGING)]
     pub checker: Option<String>,
     /// A program that talks to the solution
-    #[arg(long, value_name = "SOURCE")]
+    #[arg(long, value_name = "SOURCE", help_heading = JUDGING)]
     pub interactor: Option<String>,
     /// Judge with the checker or interactor even if it accepts junk or an empty output
-    #[arg(long, num_args = 0, default_missing_value = "true")]
+    #[arg(long, num_args = 0, default_missing_value = "true", help_heading = JUDGING)]
     pub trust_checker: Option<bool>,
     /// A program that says whether an input is legal
-    #[arg(long, value_name = "SOURCE")]
+    #[arg(long, value_name = "SOURCE", help_heading = INPUTS)]
     pub validator: Option<String>,
     /// How a checker, interactor or validator is called [default: testlib]
-    #[arg(long)]
+    #[arg(long, help_heading = JUDGING)]
     pub protocol: Option<Protocol>,
     /// The time that each of those three may take [default: 10 s]
-    #[arg(long, value_name = "TIME")]
+    #[arg(long, value_name = "TIME", help_heading = JUDGING)]
     pub checker_time_limit: Option<Quantity<Duration>>,
     /// A description of the inputs, to validate, generate, enumerate and shrink them [default: a.spec beside a.cpp, or input.spec]
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", help_heading = INPUTS)]
     pub spec: Option<String>,
     /// The problem's statement, as a saved page, Markdown, LaTeX or copied text; - is standard input [default: statement.txt, .md, .html or .tex]
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", help_heading = INPUTS)]
     pub statement: Option<String>,
     /// A program that prints an input; its words may hold {seed} and {size}, and with neither the seed is added
-    #[arg(long, value_name = "WORDS")]
+    #[arg(long, value_name = "WORDS", help_heading = INPUTS)]
     pub generator: Option<String>,
     /// A solution that is known to be right; with several, an input on which they disagree is set aside
-    #[arg(short, long, value_name = "SOURCE")]
+    #[arg(short, long, value_name = "SOURCE", help_heading = INPUTS)]
     #[serde(deserialize_with = "one_or_more")]
     pub reference: Vec<String>,
     /// A program that prints every input, with a line --- between them
-    #[arg(long, value_name = "WORDS")]
+    #[arg(long, value_name = "WORDS", help_heading = INPUTS)]
     pub enumerator: Option<String>,
     /// A source that every solution in its language is built with, or a header that goes with one
-    #[arg(long, value_name = "FILE", value_parser = absolute)]
+    #[arg(long, value_name = "FILE", value_parser = absolute, help_heading = BUILDING)]
     #[serde(deserialize_with = "one_or_more")]
     pub grader: Vec<String>,
     /// The file that solutions read in place of standard input
@@ -155,22 +159,22 @@ pub struct Options {
     #[arg(long, num_args = 0, default_missing_value = "true")]
     pub raw: Option<bool>,
     /// Build as this judge does: poj, codeforces, atcoder, luogu, icpc, cms, or one of your config file
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, value_name = "NAME", help_heading = BUILDING)]
     pub site: Option<String>,
     /// The solution's language, such as pypy3 or rust2024 [default: by its extension]
-    #[arg(long, value_name = "CODE")]
+    #[arg(long, value_name = "CODE", help_heading = BUILDING)]
     pub language: Option<String>,
     /// The version of its language: c++17, gnu11, 2024
-    #[arg(long, value_name = "STANDARD")]
+    #[arg(long, value_name = "STANDARD", help_heading = BUILDING)]
     pub std: Option<String>,
     /// Define a macro, cfg, property or environment variable for it
-    #[arg(short = 'D', long, value_name = "NAME[=VALUE]")]
+    #[arg(short = 'D', long, value_name = "NAME[=VALUE]", help_heading = BUILDING)]
     pub define: Option<Vec<String>>,
     /// Look for headers in this folder too
-    #[arg(short = 'I', long, value_name = "FOLDER", value_parser = absolute)]
+    #[arg(short = 'I', long, value_name = "FOLDER", value_parser = absolute, help_heading = BUILDING)]
     pub include: Option<Vec<String>>,
     /// Build Rust with the dependencies of the Cargo project that it lies in, offline
-    #[arg(long, num_args = 0, default_missing_value = "true")]
+    #[arg(long, num_args = 0, default_missing_value = "true", help_heading = BUILDING)]
     pub cargo: Option<bool>,
 }
 

@@ -6,6 +6,7 @@ mod support;
 mod answers;
 mod clipboard;
 mod finding;
+mod first_run;
 mod kit;
 mod statements;
 mod submitting;

@@ -5,6 +5,7 @@ use crate::kit::{CHECK, adder, sums};
 #[test]
 fn a_solution_with_headers_of_its_own_is_noted_and_printed_as_one_file() {
     let site = sums("");
+    site.judge(CHECK).exits(0).lacks("judge bundle");
     site.file("lib/same.h", "#pragma once\n#define SAME(x) (x)\n");
     site.file("a.c", format!("#include \"lib/same.h\"\n{}", adder("sum = SAME(sum)")));
     site.judge(CHECK).exits(0).says("judge bundle a.c");

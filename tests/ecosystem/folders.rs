@@ -51,10 +51,10 @@ fn completions_complete() {
 fn every_command_has_an_example_and_a_part_of_the_man_page() {
     let site = Site::new();
     let (help, page) = (site.judge("--help").stdout, site.judge("man"));
-    let listed = help.lines().skip_while(|line| *line != "Commands:").take_while(|line| !line.is_empty());
+    let listed = help.lines().take_while(|line| *line != "Options:");
     let names = listed.filter_map(|line| line.strip_prefix("  ")?.split(' ').next());
-    let commands = Vec::from_iter(names.filter(|name| !["", "help"].contains(name)));
-    assert!(commands.contains(&"listen"), "{help}");
+    let commands = Vec::from_iter(names.filter(|name| !name.is_empty()));
+    assert!(commands.contains(&"listen") && commands.contains(&"man"), "{help}");
     for command in commands {
         site.judge(&format!("{command} --help")).exits(0).prints("Example:").prints(&format!("judge {command}"));
         page.exits(0).prints(&format!(".SH \"JUDGE {}\"", command.to_uppercase()));
