@@ -2,7 +2,7 @@ JUDGE := target/release/judge
 TOOLS := target/lint-tools
 PYTHON_SOURCE := benches src/build/server.py src/spec/python src/load/roles src/load/starter src/load/starter_subtasks solutions
 
-.PHONY: judge build test exhaust mutate bench lint install
+.PHONY: judge build test exhaust mutate bench dist lint install
 
 # The main job. A too-slow solution stops at its first time-out.
 judge: build
@@ -29,8 +29,15 @@ mutate: build
 		$(JUDGE) mutate $$solution -p cases/$$(echo $$solution | cut -d/ -f2) --seed 1 --count 50000 || exit; \
 	done
 
-bench: build
+# Packaging leaves its static program at $(JUDGE), so the ordinary build comes after it.
+bench: src/main.rs
+	packaging/build
+	$(MAKE) build
 	python3 benches/bench.py --judge $(JUDGE) $(BENCH_FLAGS)
+
+# Archives and wheels, in target/dist.
+dist: src/main.rs
+	packaging/build --cross
 
 lint: $(TOOLS)/ready
 	cargo fmt --check
@@ -38,7 +45,7 @@ lint: $(TOOLS)/ready
 	$(TOOLS)/bin/ruff check .
 	$(TOOLS)/bin/ruff format --check .
 	$(TOOLS)/bin/mypy $(PYTHON_SOURCE)
-	shellcheck .ci/run .ci/cross
+	shellcheck .ci/run .ci/cross packaging/build
 	javac -Xlint:all,-serial -Werror -d target/lint-classes src/build/warm/*.java
 	node --check src/build/warm/server.js
 

@@ -13,7 +13,20 @@ import traceback
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from sections import building, bundled, scale, searching, servers, specs, strength, testing, trust, waiting
+from sections import (
+    building,
+    bundled,
+    checking,
+    package,
+    scale,
+    searching,
+    servers,
+    specs,
+    strength,
+    testing,
+    trust,
+    waiting,
+)
 from table import HEADER, Row
 from workbench import Workbench
 
@@ -29,12 +42,16 @@ SECTIONS: dict[str, Callable[[Workbench], Iterator[Row]]] = {
     "edit": testing.edit,
     "peers": testing.against_peers,
     "stress": searching.stress,
+    "small-tests": checking.small_tests,
+    "statement": checking.reading,
+    "check": checking.first_finding,
     "spec": specs.tree,
     "accuracy": trust.accuracy,
     "steadiness": trust.steadiness,
     "oracle": scale.oracle,
     "make": bundled.make,
     "build": building.release,
+    "package": package.against_cargo,
     "mutate": strength.from_the_white_board,
     "files": scale.many_files,
 }

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import boards
 from measure import Run, Trial, Words, run
-from workbench import FLIP, Workbench
+from workbench import FLIP, PROGRAMS, Workbench
 
 PACKAGES = ["online-judge-tools==11.5.1", "problemtools==1.20260907", "BAPCtools==2026.10.0", "setuptools"]
 BT_LANGUAGES = "python3:\n  compile: 'python3 -m py_compile {files}'\n  run: 'python3 {mainfile}'\n"
@@ -36,6 +36,21 @@ def oj(bench: Workbench) -> Path:
     recent = {"time": int(time.time()), "version": "0.0.0"}
     answers.write_text(json.dumps({"online-judge-tools": recent, "online-judge-api-client": recent}))
     return tool(bench, "oj")
+
+
+def oj_hunt(bench: Workbench, solution: Path, generator: Path, count: int) -> Trial:
+    """Seconds per further input of oj's search for a failure, with the solution as its own reference."""
+    # The search ends only when it finds a failure, so this solution fails on the input that is to be its last.
+    program, counted, tally = bench.built(solution), bench.built(PROGRAMS / "fail_at.c"), bench.scratch / "tally"
+
+    def seconds(inputs: int) -> float:
+        tally.write_bytes(b"")
+        shutil.rmtree(bench.scratch / "hacked", ignore_errors=True)
+        programs = ["--hack-expected", str(program), "--hack-actual", f"{counted} {tally} {inputs} {program}"]
+        done = bench.run(oj(bench), "g/i", "-d", "hacked", "-j", 2, *programs, bench.built(generator), 1).exits(0)
+        return done.require(tally.stat().st_size >= inputs, f"did not try {inputs} inputs").seconds
+
+    return lambda: (seconds(count) - seconds(1)) / (count - 1)
 
 
 def plain_folder(folder: Path, count: int) -> Path:

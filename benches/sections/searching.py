@@ -45,20 +45,7 @@ def stress(bench: Workbench) -> Iterator[Row]:
     judge()
     spec = ROOT / "cases/poj1753/input.spec"
     from_spec = bench.passing(count, "stress", FLIP, "--spec", spec, "--reference", reference, "--count", count)
-    # oj's hunt ends only when it finds a failure, so this solution fails on the input that is to be its last.
-    program, tally = bench.built(FLIP), bench.scratch / "tally"
-    counted = bench.built(PROGRAMS / "fail_at.c")
-
-    def oj_seconds(inputs: int) -> float:
-        tally.write_bytes(b"")
-        shutil.rmtree(bench.scratch / "hacked", ignore_errors=True)
-        programs = ["--hack-expected", str(program), "--hack-actual", f"{counted} {tally} {inputs} {program}"]
-        done = bench.run(peers.oj(bench), "g/i", "-d", "hacked", "-j", 2, *programs, bench.built(generator), 1).exits(0)
-        return done.require(tally.stat().st_size >= inputs, f"did not try {inputs} inputs").seconds
-
-    def oj() -> float:
-        return (oj_seconds(share) - oj_seconds(1)) / (share - 1)
-
+    oj = peers.oj_hunt(bench, FLIP, generator, share)
     time = bench.medians({"judge": judge, "spec": from_spec, "oj": oj}, patience=25)
     if time["oj"] <= 0:
         raise Failure(f"the machine is too unsteady to tell {share} inputs from one")
