@@ -43,4 +43,9 @@ jobs:
           for judge in wheel/bin/judge archive/bin/judge; do
             "$judge" doctor
             "$judge" test "$GITHUB_WORKSPACE/solutions/poj1753/accepted/gauss.rs" -p poj1753
+            # With no home, a user whom /etc/passwd lacks is looked up, which a static program must survive.
+            if [[ $RUNNER_OS == Linux ]]; then
+              install -m 755 "$judge" /tmp/judge
+              sudo setpriv --reuid 54321 env -i -C /tmp /tmp/judge doctor
+            fi
           done
