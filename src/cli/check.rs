@@ -53,12 +53,6 @@ fn brute_force_beside(solution: &Path, problem: &Problem) -> Result<Option<PathB
     Ok(files::entries(folder_of(solution))?.into_iter().find(is_one).filter(|_| stem_of(solution) != "brute"))
 }
 
-/// A compiler lists the solution itself among the files that it read, by its full path, and the cache's headers too.
-fn uses_other_files(originals: &[PathBuf], solution: &Path, problem: &Problem) -> bool {
-    let (itself, cache) = (solution.canonicalize().ok(), problem.builder.cache().root());
-    originals.iter().any(|path| !path.starts_with(cache) && path.canonicalize().ok() != itself)
-}
-
 /// For a problem of which no new input can be made.
 fn cases_alone(session: &Session, problem: &Problem, contender: &Contender, cause: &str) -> Result<SolutionResult> {
     let suite = Suite { locates_tests: true, ..Suite::new(&session.pool, problem, problem.cases.iter().collect()) };
@@ -125,7 +119,7 @@ pub fn run(mut args: Args) -> Result<Status> {
     if problem.statement.is_none() && inputs.guess().is_some_and(|guess| guess.cases.is_some()) {
         Notice::NoStatement.say();
     }
-    if contender.built.as_ref().is_ok_and(|built| uses_other_files(&built.originals, &solution, &problem)) {
+    if contender.built.as_ref().is_ok_and(|built| built.originals.len() > 1) {
         Notice::NeedsBundling { solution: result.solution.clone() }.say();
     }
     output.finish(&mut Report { results: vec![result], ..Report::new("check", None) })
