@@ -36,7 +36,10 @@ pub fn announce(inputs: &Inputs, problem: &Problem, args: &ProblemArgs, solution
             command: keeping_command(problem, args, solutions.first().and_then(Source::path)),
         }
         .say();
-        return problem.statement.is_none().then_some(Notice::NoStatement).into_iter().for_each(|hint| hint.say());
+        if problem.statement.is_none() {
+            Notice::NoStatement.say();
+        }
+        return;
     }
     let (cache, understood) = (problem.builder.cache(), spec.understood().join("\n"));
     let entry = Key::new().with("last spec shown").with_path(&problem.root).with(name).hex();

@@ -163,18 +163,6 @@ fn rule_of(solution: &Solution) -> Result<Rule> {
     })
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_solution_that_is_declared_too_slow_may_run_out_of_memory_first() {
-        let expecting = |word: &str| rule_of(&Solution { expect: Some(word.into()), ..Solution::default() }).unwrap();
-        assert!(expecting("TLE").required.contains(&Verdict::Mle));
-        assert!(!expecting("WA").permitted.contains(&Verdict::Mle));
-    }
-}
-
 /// The English of a `task.md` as ordinary Markdown, with the values of its parameters in place.
 pub fn plain_statement(root: &Path, task: &str) -> String {
     let info = files::read_text(&root.join(SETTINGS)).ok().and_then(|text| text.parse::<toml::Table>().ok());
@@ -194,4 +182,16 @@ pub fn plain_statement(root: &Path, task: &str) -> String {
     ["statement", "constraints", "input", "output", "sample"]
         .iter()
         .fold(text, |text, word| text.replace(&format!("@{{keyword.{word}}}"), word))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_solution_that_is_declared_too_slow_may_run_out_of_memory_first() {
+        let expecting = |word: &str| rule_of(&Solution { expect: Some(word.into()), ..Solution::default() }).unwrap();
+        assert!(expecting("TLE").required.contains(&Verdict::Mle));
+        assert!(!expecting("WA").permitted.contains(&Verdict::Mle));
+    }
 }

@@ -87,7 +87,10 @@ impl Description {
             (Some(path), _) => read(path)?,
             (None, Some(path)) => match read(&path) {
                 Ok(statement) => statement,
-                Err(fault) => return Ok(Notice::Fault(fault.to_string()).say()),
+                Err(fault) => {
+                    Notice::Fault(fault.to_string()).say();
+                    return Ok(());
+                }
             },
             (None, None) => {
                 self.programs.statement =
@@ -114,7 +117,8 @@ impl Description {
                 })
             };
             if named.is_none() && !has_a_sample && !self.cases.is_empty() && solution.is_some_and(is_named_after) {
-                return Ok(Notice::StatementOfAnother { statement: statement.name }.say());
+                Notice::StatementOfAnother { statement: statement.name }.say();
+                return Ok(());
             }
             if !has_a_sample
                 && !self.cases.iter().any(|case| is_sample(&case.name))

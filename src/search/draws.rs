@@ -92,7 +92,7 @@ impl Draws {
             Inputs::Program { arguments, .. } => {
                 let Some(generator) = problem.roles.generator.clone() else {
                     bail!(
-                        "{} has no generator, and no case to guess its inputs from; add a sample as 1.in, describe its input in input.spec, or pass --generator gen.py, a program that prints an input for the seed that it is given",
+                        "{} has no generator, and no case to guess its inputs from; add its statement or a sample as 1.in, describe its input in input.spec, or pass --generator gen.py, a program that prints an input for the seed that it is given",
                         problem.name
                     );
                 };

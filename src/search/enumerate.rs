@@ -61,7 +61,7 @@ pub fn enumerate(
     let Some(narrowed) = inputs.spec() else {
         let Some(enumerator) = &problem.roles.enumerator else {
             bail!(
-                "{} has no enumerator, and no case to guess its inputs from; add a sample as 1.in, describe its input in input.spec, or pass --enumerator, a program that prints every input with a line `---` between them",
+                "{} has no enumerator, and no case to guess its inputs from; add its statement or a sample as 1.in, describe its input in input.spec, or pass --enumerator, a program that prints every input with a line `---` between them",
                 problem.name
             );
         };

@@ -32,6 +32,14 @@ fn accepts(spec: &Spec, examples: &[&[u8]]) -> bool {
     examples.iter().all(|example| spec.tidied(example).is_some())
 }
 
+/// A guess bounds `a`, and a rule takes the place of that only if it does not say `a_i`.
+fn without_positions(rule: &str) -> String {
+    let bare = regex!(r"_\{[ij](?:,j)?\}").replace_all(rule, "");
+    let needs_them =
+        regex!(r"\b[ij]\b|!=|\.\.\.|[|∑]").is_match(&bare) || (rule.contains("_{i}") && rule.contains("_{j}"));
+    if needs_them { rule.into() } else { bare.into() }
+}
+
 fn can_draw(spec: &Spec) -> bool {
     TRIAL_SIZES.iter().all(|&size| spec.draw(size, Some(size)).is_ok())
 }
@@ -258,7 +266,8 @@ impl<'a> Reading<'a> {
         }
         let (mut fit, suspected) = Fit::new(&self.prose, &layout);
         for claim in std::mem::take(&mut fit.claims) {
-            let mut narrower = claim.wordings.iter().filter_map(|rule| rings.clone().with(rule).ok());
+            let mut narrower =
+                claim.wordings.iter().filter_map(|rule| rings.clone().with(&without_positions(rule)).ok());
             match narrower.find(|narrower| accepts(&narrower.guess, self.examples) && can_draw(&narrower.guess)) {
                 Some(narrower) => rings = narrower,
                 None => fit.unread.extend((claim.force == Force::Stated).then_some(claim.sentence)),

@@ -64,32 +64,22 @@ impl Style {
             || regex!(r"^(?:-[a-z]|th\b|s\b)").is_match(line);
         let has_ended = before.trim_end().ends_with(['.', ':', ';']);
         let is_space = |line: &str| !line.is_empty() && line.trim().is_empty();
-        if self.has_sign_lines
-            && !self.is_katex
-            && ((is_space(line) && !before.is_empty()) || (is_space(before) && !line.is_empty()))
-        {
-            Some("")
-        } else if before.trim().is_empty()
-            || line.trim().is_empty()
-            || !line.contains(|sign| !" .:⋮".contains(sign)) && !self.is_in_prose(before)
-        {
-            None
-        } else if self.has_sign_lines && !self.is_katex && is_sign(line) && (is_open || is_sign(before) || !has_ended) {
-            Some("")
-        } else if follows_formula && (!has_ended || is_sign(before)) && !line.trim_start().starts_with(['-', '*', '•'])
-            || line.starts_with("-th")
-            || (line.starts_with(" - ") && before.ends_with(')'))
-        {
-            Some("")
-        } else if before.len() >= WRAPPED_WIDTH
-            && !has_ended
-            && self.is_in_prose(before)
-            && !regex!(r"^(?:[-*•] |[A-Z][a-z]+ )").is_match(line)
-        {
-            (!self.is_katex).then_some(" ")
-        } else {
-            None
+        let is_mathml = self.has_sign_lines && !self.is_katex;
+        if is_mathml && ((is_space(line) && !before.is_empty()) || (is_space(before) && !line.is_empty())) {
+            return Some("");
         }
+        let is_dots = !line.contains(|sign| !" .:⋮".contains(sign)) && !self.is_in_prose(before);
+        if before.trim().is_empty() || line.trim().is_empty() || is_dots {
+            return None;
+        }
+        let is_next_sign = is_mathml && is_sign(line) && (is_open || is_sign(before) || !has_ended);
+        let is_rest =
+            follows_formula && (!has_ended || is_sign(before)) && !line.trim_start().starts_with(['-', '*', '•']);
+        if is_next_sign || is_rest || line.starts_with("-th") || (line.starts_with(" - ") && before.ends_with(')')) {
+            return Some("");
+        }
+        let is_wrapped = before.len() >= WRAPPED_WIDTH && !has_ended && self.is_in_prose(before);
+        (is_wrapped && !self.is_katex && !regex!(r"^(?:[-*•] |[A-Z][a-z]+ )").is_match(line)).then_some(" ")
     }
 
     fn is_in_prose(self, line: &str) -> bool {

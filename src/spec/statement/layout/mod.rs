@@ -86,7 +86,11 @@ fn span(first: &str, last: &str) -> String {
 /// How many positions such a span has.
 fn length_of(span: &str) -> String {
     match span.split_once("..").map(|(first, last)| (first.parse::<i32>(), last)) {
-        Some((Ok(0), last)) => last.strip_suffix("-1").map_or_else(|| format!("{last} + 1"), String::from),
+        Some((Ok(0), last)) => match last.rsplit_once('-').map(|(rest, less)| (rest, less.trim().parse::<u8>())) {
+            Some((rest, Ok(1))) => rest.into(),
+            Some((rest, Ok(less @ 2..))) => format!("{rest} - {}", less - 1),
+            _ => format!("{last} + 1"),
+        },
         Some((Ok(first), last)) => format!("{last} - {}", first - 1),
         _ => span.into(),
     }

@@ -60,9 +60,9 @@ struct Around {
 
 impl Layout {
     pub(super) fn new(parts: &[Part]) -> Self {
-        let mut layout = Self::default();
-        layout.has_tests =
+        let has_tests =
             matches!(parts, [Part::Line(first), Part::Repeat { are_tests: true, .. }] if first.items.len() == 1);
+        let mut layout = Self { has_tests, ..Self::default() };
         layout.add(parts, &Around::default());
         layout
     }
@@ -245,8 +245,26 @@ impl Layout {
                 self.spelt(&if is_general(name) { particular(name) } else { name.clone() }, sentence, formula)
             })
         };
-        let each = Vec::from_iter(members.map(of_member));
+        let mut each = Vec::from_iter(members.map(of_member));
+        // A format that shows one name in two places bounds both at once.
+        if let Some(earlier) = self.without_repeats().filter(|_| each.is_empty()) {
+            each =
+                Vec::from([&earlier, self].map(|own| with_names(formula, |name| own.spelt(name, sentence, formula))));
+            each.dedup();
+        }
         if each.is_empty() { with_names(formula, |name| self.spelt(name, sentence, formula)) } else { each.join("; ") }
+    }
+
+    /// Without the variables of a format that are written like an earlier one, if there are any.
+    fn without_repeats(&self) -> Option<Self> {
+        let is_repeat = |place: usize| {
+            let own = &self.variables[place];
+            own.sentence.is_none() && self.variables[..place].iter().any(|earlier| earlier.written == own.written)
+        };
+        let variables = Vec::from_iter(
+            (0..self.variables.len()).filter(|&place| !is_repeat(place)).map(|place| self.variables[place].clone()),
+        );
+        (variables.len() < self.variables.len()).then(|| Self { variables, ..self.clone() })
     }
 
     pub fn is_count(&self, variable: &Variable) -> bool {

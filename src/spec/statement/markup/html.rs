@@ -108,9 +108,11 @@ impl Reader {
             // The annotation lies inside MathML that is hidden.
             self.is_hidden =
                 self.open.iter().rfind(|outer| outer.name == "math").map_or(was_hidden, |math| math.was_hidden);
-        } else if is_rendering || is_among(HIDDEN, &name) || has_class(HIDDEN_CLASSES) {
-            self.is_hidden = true;
-        } else if self.has_english && has_class("lang-ja") {
+        } else if is_rendering
+            || is_among(HIDDEN, &name)
+            || has_class(HIDDEN_CLASSES)
+            || (self.has_english && has_class("lang-ja"))
+        {
             self.is_hidden = true;
         }
         let in_mathml = self.open.last().and_then(around_child);

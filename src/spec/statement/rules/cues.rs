@@ -123,7 +123,7 @@ pub fn may_promise_more(reader: &Reader, is_english: bool) -> bool {
     }
     if reader.is_story() {
         let given = regex!(
-            r"\bgiven (?:an?|the|two|[VE]\d+) (?:<word> ){0,2}(?:regular|balanced|convex|valid|correct|palindrom|cactus|bipartite|forest|functional|tournament|simple polygon|non-intersecting|disjoint)"
+            r"\bgiven (?:an?|the|two|[VE]\d+) (?:<word> ){0,2}(?:tree\b|regular|balanced|convex|valid|correct|palindrom|cactus|bipartite|forest|functional|tournament|simple polygon|non-intersecting|disjoint)"
         );
         return given.is_match(rest);
     }

@@ -112,3 +112,13 @@ fn the_output_says_whether_several_answers_are_right_and_what_they_share() {
     );
     assert_eq!(several("Print YES or NO. After YES, on the next line print $n$ integers."), with(false, false));
 }
+
+#[test]
+fn a_bound_of_the_statement_takes_the_place_of_a_guessed_one() {
+    let input = "The first line contains an integer $n$ ($1 \\le n \\le 50$). Each of the next $n$ lines contains two integers $a_i$ and $b_i$ ($1 \\le a_i \\le 10^9$).";
+    let (statement, examples) = (super::told("", input, ""), [&b"3\n1 2\n4 2\n2 5\n"[..]]);
+    let (reading, mut clues) = (statement.read(&examples), judge_spec::Clues::default());
+    reading.add_to(&mut clues);
+    let guess = reading.narrowed(judge_spec::Rings::infer(&examples, &clues, |_| true).unwrap()).guess;
+    assert!(reading.spec.is_none() && guess.has_guesses() && guess.tidied(b"1\n999999999 2\n").is_some(), "{guess}");
+}

@@ -98,6 +98,13 @@ fn layouts_are_told_in_many_ways() {
 }
 
 #[test]
+fn edges_that_count_from_zero_form_the_tree_of_the_story() {
+    let input = "```\n$N$\n$u_0$ $v_0$\n$\\vdots$\n$u_{N-2}$ $v_{N-2}$\n```\n\n## Constraints\n\n- $1 \\le N \\le 9$\n- $0 \\le u_i, v_i < N$";
+    let spec = spec_of(&told("You are given a tree.", input, "3/0 1/1 2")).unwrap();
+    assert!(!spec.has_guesses() && !allows(&spec, "3/0 1/0 1"), "{spec}");
+}
+
+#[test]
 fn a_layout_that_the_samples_do_not_fit_is_not_taken() {
     assert!(spec_of(&told("", LIST, "3 3/4 1 9")).is_none());
 }
