@@ -56,7 +56,11 @@ fn the_peak_of_memory_has_an_input_and_a_growth_of_its_own() {
     );
     assert_eq!(hungriest["growth"]["fit"]["order"], "n²");
     site.file("a.c", site.read("a.c").replace("32L", "96L"));
-    site.judge("worst a.c -m 600").exits(1).prints("MLE").prints("over the memory limit").prints("memory grows as n²");
+    site.judge("worst a.c -m 600 --seed 1")
+        .exits(1)
+        .prints("MLE")
+        .prints("over the memory limit")
+        .prints("memory grows as n²");
 }
 
 #[test]

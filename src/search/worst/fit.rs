@@ -92,6 +92,10 @@ fn telling(points: &[Point], resource: Resource) -> Option<Vec<Point>> {
         }
         telling.insert(0, point);
     }
+    // The floor under a peak of memory can rise by half during a search, so a point near it is used only if needed.
+    if resource == Resource::Memory && telling.len() > FEWEST && telling[0].value < 2.0 * least(points) {
+        telling.remove(0);
+    }
     (telling.len() >= FEWEST).then_some(telling)
 }
 
@@ -179,7 +183,7 @@ mod tests {
 
     #[test]
     fn a_floor_under_the_peak_of_memory_does_not_bend_its_order() {
-        for (scale, later_floor) in [(5e5, 3000.0), (1e6, 4200.0)] {
+        for (scale, later_floor) in [(5e5, 3000.0), (1e6, 4200.0), (8e5, 4500.0)] {
             let points = doubling(|n| (500.0 + n * n / scale).max(if n < 1e4 { 3000.0 } else { later_floor }));
             let fit = fit(&points, "n", Resource::Memory, 1e6).unwrap();
             assert_eq!((fit.order.as_str(), fit.poor), ("n²", false));
