@@ -50,7 +50,7 @@ fn it_may_be_named_or_piped_and_worst_takes_its_bounds() {
     site.judge("infer").exits(0).prints("# guessed").says("statement.html");
     site.judge("infer --statement page.md").exits(0).prints("sum(n) <= 5000\n").lacks("guessed");
     site.judge_with_input("infer --statement -", text).exits(0).prints("2 <= n <= 5000\n");
-    site.judge("worst --statement page.md --seed 1 --count 3").exits(0).says("sum(n) <= 5,000").lacks("not validated");
+    site.judge("worst --statement page.md --seed 1 --count 3").exits(0).says("sum(n) <= 5000").lacks("not validated");
 }
 
 #[test]

@@ -10,10 +10,17 @@ use crate::kit::{SEARCH, adder, found, numbers, result, search, sums};
 fn the_guess_is_shown_with_a_command_that_keeps_it() {
     let site = sums("x += x == 500");
     let outcome = site.judge(&format!("stress a.c {SEARCH} --count 10"));
-    let command =
-        outcome.says("n / a[n]").says("statement.txt").stderr.split("edit it: judge ").nth(1).unwrap().lines().next();
+    let command = outcome
+        .says("n / x[n]")
+        .says("statement.txt")
+        .stderr
+        .split("edit the guess: judge ")
+        .nth(1)
+        .unwrap()
+        .lines()
+        .next();
     site.judge(command.unwrap()).exits(0);
-    site.file("a.spec", site.read("a.spec").replace("a <= 10", "a <= 500"));
+    site.file("a.spec", site.read("a.spec").replace("x <= 10", "x <= 500"));
     let stress = format!("stress a.c {SEARCH} --count 3000 --format json");
     assert!(found(&site.judge(&stress).exits(3).lacks("are guessed from").json()).contains(&500));
     site.file("a.spec", site.read("a.spec").replace("# guessed", ""));

@@ -14,7 +14,7 @@ fn a_failure_that_keeps_every_habit_is_likely_and_small() {
     let site = sums("x += n == 4 && x == 3");
     let report = stress(&site, "", 1);
     assert_eq!((&search(&report)["legality"], found(&report).len()), (&json!("likely"), 5));
-    assert!(found(&report).contains(&3) && search(&report)["guess"].as_str().unwrap().contains("a[n]"));
+    assert!(found(&report).contains(&3) && search(&report)["guess"].as_str().unwrap().contains("x[n]"));
     site.judge(&format!("stress a.c {SEARCH} --count 1500")).exits(1).prints("likely").lacks("doubtful");
 }
 

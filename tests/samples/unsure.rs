@@ -28,7 +28,7 @@ fn a_doubtful_failure_is_no_verdict_in_any_report() {
         .lacks("<failure");
 
     let report = site.report(&stress, 3);
-    assert_eq!([&report["ok"], &report["unsure"]], [&json!(false), &json!(["no sample has a 0 for a"])]);
+    assert_eq!([&report["ok"], &report["unsure"]], [&json!(false), &json!(["no sample has a 0 for x"])]);
     assert!(result(&report)["verdict"].is_null() && search(&report)["legality"] == "doubtful");
     reply(&site, &report, "no").exits(0);
     reply(&site, &report, "yes").exits(0).prints("wrote");

@@ -86,7 +86,7 @@ fn of_a_chinese_statement_the_formulas_and_sums_narrow_the_guess() {
     let guess = reading.narrowed(judge_spec::Rings::infer(&examples, &clues, |_| true).unwrap()).guess;
     let text = guess.to_string();
     assert!(
-        ["1 <= n <= 10^5\n", "1 <= a_i <= 10^6\n", "sum(n) <= 3 * 10^5\n"].iter().all(|rule| text.contains(rule)),
+        ["1 <= n <= 10^5\n", "1 <= a <= 10^6\n", "sum(n) <= 3 * 10^5\n"].iter().all(|rule| text.contains(rule)),
         "{text}"
     );
     assert!(!text.contains("n <= 10\n") && guess.unread().len() == 1, "{text}");
