@@ -230,7 +230,11 @@ impl<'a> Admission<'a> {
         let Some(rings) = self.doubted_rings().filter(|_| trial.origin == Origin::New) else {
             return Ok((ring, Vec::new()));
         };
-        let unvouched = Some(rings.unvouched(&ring)).filter(|broken| !broken.is_empty() && self.problem.doubts_unshown);
+        let mut unvouched = rings.unvouched(&ring);
+        if self.problem.jury.interactor.is_some() {
+            unvouched.push("an interactive problem's hidden input often has a promise that no case shows".into());
+        }
+        let unvouched = Some(unvouched).filter(|broken| !broken.is_empty() && self.problem.doubts_unshown);
         let doubt = habits.or(unvouched.map(|broken| Doubt::Habits { broken, weight: SLIGHT }));
         Ok((ring, self.unread().into_iter().chain(doubt).collect()))
     }

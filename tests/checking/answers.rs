@@ -71,4 +71,9 @@ fn the_starter_of_an_interactor_works_with_the_example_in_it() {
         .judge("test guess/a.py")
         .exits(1)
         .prints("the wrong number");
+
+    // The statement may promise that the number is no multiple of 5.
+    site.case("guess/2", "60 2\n", "").case("guess/3", "80 71\n", "").case("guess/4", "75 52\n", "");
+    site.file("guess/a.py", search.replace("'!', low", "'!', low + (low % 5 == 0)"));
+    site.judge("stress guess/a.py --seed 1 --count 60").exits(3).prints("hidden input");
 }
