@@ -85,18 +85,18 @@ fn reading(statement: &Statement, (time, memory): (Duration, Size)) -> String {
     facts.extend(terms.several_answers.map(|_| "several right answers".into()));
     let mut lines = vec![facts.join(", ")];
     let examples = Vec::from_iter(statement.samples.iter().map(|sample| sample.input.as_bytes()));
-    match statement.read(&examples).spec {
-        _ if terms.is_interactive => lines.push("to test it, write an interactor: judge new --interactor".into()),
-        Some(spec) => {
-            lines.extend(
-                spec.understood()
-                    .into_iter()
-                    .filter(|line| !line.starts_with("types:"))
-                    .take_while(|line| !line.starts_with("where:")),
-            );
-            lines.extend(spec.unread().iter().map(|sentence| format!("not read: {sentence}")));
-        }
-        None => lines.push("the inputs were read only in part; `judge infer` shows the guess".into()),
+    if terms.is_interactive {
+        lines.push("to test it, write an interactor: judge new --interactor".into());
+    } else if let Some(spec) = statement.read(&examples).spec {
+        lines.extend(
+            spec.understood()
+                .into_iter()
+                .filter(|line| !line.starts_with("types:"))
+                .take_while(|line| !line.starts_with("where:")),
+        );
+        lines.extend(spec.unread().iter().map(|sentence| format!("not read: {sentence}")));
+    } else {
+        lines.push("the inputs were read only in part; `judge infer` shows the guess".into());
     }
     lines.iter().map(|line| format!("    {line}\n")).collect()
 }

@@ -38,6 +38,10 @@ pub fn statement_text(name: &Path, stream: impl Read) -> Result<String> {
     Ok(String::from_utf8_lossy(&bytes).into())
 }
 
+fn text_of_file(path: &Path) -> Result<String> {
+    statement_text(path, std::fs::File::open(path).at("read", path)?)
+}
+
 fn read(path: &Path) -> Result<StatementText> {
     // A command may load its problem again, and standard input gives its text once.
     static PIPED: OnceLock<Result<String>> = OnceLock::new();
@@ -45,19 +49,19 @@ fn read(path: &Path) -> Result<StatementText> {
         let text = PIPED.get_or_init(|| statement_text(Path::new("standard input"), std::io::stdin()));
         return Ok(StatementText::new("the statement".into(), text.clone()?));
     }
-    Ok(StatementText::new(shown(path), statement_text(path, std::fs::File::open(path).at("read", path)?)?))
+    Ok(StatementText::new(shown(path), text_of_file(path)?))
 }
 
 fn of_package(root: &Path) -> Option<StatementText> {
     if let Some(path) = IN_PACKAGES.split_whitespace().map(|inner| root.join(inner)).find(|path| path.is_file()) {
-        let text = statement_text(&path, std::fs::File::open(&path).ok()?).ok()?;
+        let text = text_of_file(&path).ok()?;
         let text = if name_of(&path) == "task.md" { library_checker::plain_statement(root, &text) } else { text };
         return Some(StatementText::new(shown(&path), text));
     }
     let folder = root.join("statement-sections/english");
     let part = |(name, heading): (&str, &str)| {
         let path = folder.join(format!("{name}.tex"));
-        Some(format!("\\section*{{{heading}}}\n{}\n", statement_text(&path, std::fs::File::open(&path).ok()?).ok()?))
+        Some(format!("\\section*{{{heading}}}\n{}\n", text_of_file(&path).ok()?))
     };
     let text = String::from_iter(POLYGON_PARTS.into_iter().filter_map(part));
     (!text.is_empty()).then(|| StatementText::new(shown(&folder), text))

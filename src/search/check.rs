@@ -54,10 +54,15 @@ fn doubt_of(searched: &Searched) -> u32 {
     }
 }
 
+/// With those that had no answer to be judged by.
+fn inputs_run(result: &SolutionResult) -> u64 {
+    result.judged() + result.not_judged
+}
+
 /// "1,200 tests", or "40 inputs" where a file is one test.
 fn amount(result: &SolutionResult) -> String {
     match result.search.as_ref().map_or(0, |search| search.tests) {
-        0 => counted(result.judged() + result.not_judged, "input"),
+        0 => counted(inputs_run(result), "input"),
         tests => counted(tests, "test"),
     }
 }
@@ -75,9 +80,7 @@ impl Account {
                 self.unchecked.push(format!("{what}: {}", fault.to_string().lines().next().unwrap_or("")))
             }
             _ if searched.finding.is_some() => {}
-            _ if result.judged() + result.not_judged == 0 => {
-                self.unchecked.push(format!("{what}: no such input could be judged"))
-            }
+            _ if inputs_run(result) == 0 => self.unchecked.push(format!("{what}: no such input could be judged")),
             _ => self.tried.push(words(result)),
         }
         if self.deciding.as_ref().is_none_or(|held| doubt_of(&searched) < doubt_of(held)) {
@@ -184,7 +187,7 @@ impl Check<'_> {
         account.add(searched, "the bounds", |result| {
             let [time, time_limit] = [result.max_cpu_ms, result.time_limit_ms].map(show_millis);
             let [memory, memory_limit] = [result.max_memory_kib, result.memory_limit_kib].map(Size::kib);
-            let inputs = counted(result.judged() + result.not_judged, "input");
+            let inputs = counted(inputs_run(result), "input");
             format!("at the bounds it takes {time} of {time_limit}, and {memory} of {memory_limit}, on {inputs}")
         });
         Ok(())
@@ -215,10 +218,7 @@ impl Check<'_> {
             && let Some(large) = self.at_the_bounds(alone, contender, built, &probes)?
         {
             account.add(large, &format!("{names} at the bounds"), |result| {
-                format!(
-                    "nothing shows with them on {} at the bounds",
-                    counted(result.judged() + result.not_judged, "input")
-                )
+                format!("nothing shows with them on {} at the bounds", counted(inputs_run(result), "input"))
             });
         }
         Ok(())
