@@ -1,6 +1,6 @@
 JUDGE := target/release/judge
 TOOLS := target/lint-tools
-PYTHON_SOURCE := benches src/build/server.py src/spec/python src/load/roles src/load/starter src/load/starter_subtasks solutions
+PYTHON_SOURCE := benches packaging src/build/server.py src/spec/python src/load/roles src/load/starter src/load/starter_subtasks solutions
 
 .PHONY: judge build test exhaust mutate bench dist lint install
 
@@ -45,7 +45,7 @@ lint: $(TOOLS)/ready
 	$(TOOLS)/bin/ruff check .
 	$(TOOLS)/bin/ruff format --check .
 	$(TOOLS)/bin/mypy $(PYTHON_SOURCE)
-	shellcheck .ci/run .ci/cross packaging/*
+	shellcheck .ci/run .ci/cross packaging/build packaging/older-rustc
 	javac -Xlint:all,-serial -Werror -d target/lint-classes src/build/warm/*.java
 	node --check src/build/warm/server.js
 

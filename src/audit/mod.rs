@@ -1,4 +1,4 @@
-//! Attacking a problem itself, within a time budget. docs/audit.md says what each check looks for.
+//! Looking for a problem's own faults, within a time budget. docs/audit.md says what each check looks for.
 //!
 //! The checks with a fixed amount of work come first, since they show which solutions can be trusted. The `searches` then
 //! share the time that is left. Each check returns an [`Account`] of what it tried, what it could not try, and what it

@@ -54,19 +54,6 @@ fn brute_force_beside(solution: &Path, problem: &Problem) -> Result<Option<PathB
     Ok(files::entries(folder_of(solution))?.into_iter().find(is_one).filter(|_| stem_of(solution) != "brute"))
 }
 
-/// Whether a source in C or C++ includes headers of the user's.
-fn needs_bundling(source: &Source, problem: &Problem) -> bool {
-    let is_changed = |program: Program| {
-        let (bundled, own) =
-            (program.files.get(&program.main), source.path().and_then(|path| std::fs::read(path).ok()));
-        let lines = |text: &[u8]| text.split(|&byte| byte == b'\n').count();
-        bundled
-            .zip(own)
-            .is_some_and(|(bundled, own)| lines(bundled) > lines(&own) + source.setting.dialect.defines.len())
-    };
-    Program::gather(source, problem.builder.languages()).is_ok_and(is_changed)
-}
-
 /// For a problem of which no new input can be made.
 fn cases_alone(session: &Session, problem: &Problem, contender: &Contender, cause: &str) -> Result<SolutionResult> {
     let suite = Suite { locates_tests: true, ..Suite::new(&session.pool, problem, problem.cases.iter().collect()) };
@@ -129,7 +116,7 @@ pub fn run(mut args: Args) -> Result<Status> {
     if problem.statement.is_none() && inputs.guess().is_some_and(|guess| guess.cases.is_some()) {
         Notice::NoStatement.say();
     }
-    if needs_bundling(&source, &problem) {
+    if Program::gather(&source, problem.builder.languages()).is_ok_and(|program| program.has_pasted_header) {
         Notice::NeedsBundling { solution: result.solution.clone() }.say();
     }
     output.finish(&mut Report { results: vec![result], ..Report::new("check", None) })

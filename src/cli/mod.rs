@@ -81,7 +81,7 @@ enum Command {
     /// Check the cases, and that every solution gets the verdict its folder names
     #[command(after_help = "Example:\n  judge verify poj1753 --solution accepted")]
     Verify(verify::Args),
-    /// Attack a problem itself: its solutions, checker, validator, cases and time limit
+    /// Look for a problem's own faults: in its solutions, checker, validator, cases and time limit
     #[command(after_help = "Example:\n  judge audit poj1753 --only validator,bounds,easy")]
     Audit(audit::Args),
     /// Write new cases with their answers
@@ -93,7 +93,7 @@ enum Command {
     /// Print the spec of the inputs that the statement and the cases give
     #[command(after_help = "Example:\n  judge infer -p poj1753")]
     Infer(infer::Args),
-    /// Print the oracle's answer to an input
+    /// Print the right answer to an input
     #[command(after_help = "Example:\n  printf 'bwwb\\nbbwb\\nbwwb\\nbwww\\n' | judge solve -p poj1753 --explain")]
     Solve(solve::Args),
     /// Start a problem's folder

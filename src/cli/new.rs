@@ -11,7 +11,7 @@ use crate::base::text;
 use crate::base::units::{Size, counted, parse_duration, parse_size, show_time};
 use crate::build::Config;
 use crate::load::{RoleStarter, start_folder, start_from_example};
-use crate::report::print;
+use crate::report::{print, wrapped};
 use crate::statement::{Statement, Terms};
 
 const USUAL_TIME: Duration = Duration::from_secs(2);
@@ -65,10 +65,9 @@ impl Args {
     }
 }
 
-/// The samples of an interactive problem show an exchange, and are no cases.
 fn sample_files(statement: &Statement) -> Vec<(PathBuf, Blob)> {
     let mut files = Vec::new();
-    for (sample, number) in statement.samples.iter().zip(1..).filter(|_| !statement.terms.is_interactive) {
+    for (sample, number) in statement.samples.iter().zip(1..) {
         files.push((format!("sample/{number}.in").into(), sample.input.clone().into()));
         files.extend(sample.answer.clone().map(|answer| (format!("sample/{number}.ans").into(), answer.into())));
     }
@@ -88,17 +87,16 @@ fn reading(statement: &Statement, (time, memory): (Duration, Size)) -> String {
     if terms.is_interactive {
         lines.push("to test it, write an interactor: judge new --interactor".into());
     } else if let Some(spec) = statement.read(&examples).spec {
-        lines.extend(
-            spec.understood()
-                .into_iter()
-                .filter(|line| !line.starts_with("types:"))
-                .take_while(|line| !line.starts_with("where:")),
-        );
+        let mut label = String::new();
+        for line in spec.understood() {
+            label = line.split_once(':').filter(|_| !line.starts_with(' ')).map_or(label, |(own, _)| own.into());
+            lines.extend(["lines", "rules"].contains(&label.as_str()).then_some(line));
+        }
         lines.extend(spec.unread().iter().map(|sentence| format!("not read: {sentence}")));
     } else {
         lines.push("the inputs were read only in part; `judge infer` shows the guess".into());
     }
-    lines.iter().map(|line| format!("    {line}\n")).collect()
+    lines.iter().map(|line| wrapped(4, line)).collect()
 }
 
 fn start(args: &Args, folder: &Path) -> Result<String> {

@@ -43,6 +43,12 @@ fn wording(Violation { found, constraint, .. }: &Violation) -> Option<String> {
     })
 }
 
+/// A guess writes an upper bound with a negative lower one that only keeps it finite, as in `-100 <= |s| <= 4`.
+fn broken_side<'a>(rule: &'a str, violation: &Violation) -> &'a str {
+    let upper = rule.split_once(" <= ").filter(|(low, rest)| low.starts_with('-') && rest.contains(" <= "));
+    upper.filter(|_| !violation.found.contains(" is -")).map_or(rule, |(_, rest)| rest)
+}
+
 impl Asker<'_> {
     /// Puts the question in the result, and saves a doubtful input if there is a folder for it.
     pub fn ask(&self, searched: &mut Searched) -> Result<()> {
@@ -122,6 +128,23 @@ impl Asker<'_> {
                 ];
                 return Ok(question("is that line meant to wrap round?", replies));
             }
+            Some(Doubt::WrapsInJava) => {
+                let replies =
+                    [("yes", "submit it".into()), ("no", format!("compute it as a long, then {}", again(&[])))];
+                return Ok(question("is that line meant to wrap round?", replies));
+            }
+            Some(Doubt::FailedRead) => {
+                let mend = format!("read it into a wider type or a string, then {}", again(&[]));
+                return Ok(question(
+                    "does it need that value, or any after it?",
+                    [("yes", mend), ("no", "submit it".into())],
+                ));
+            }
+            Some(Doubt::WhichPython) => {
+                let replies =
+                    [("PyPy", again(&["--language", "pypy3"])), ("CPython", again(&["--language", "python3"]))];
+                return Ok(question("which Python do you submit it to?", replies));
+            }
             _ => {}
         }
         let keep = self.adding_command(trial)?;
@@ -129,8 +152,10 @@ impl Asker<'_> {
             let rings = [guess.rings.likely(), guess.rings.tight()];
             rings.iter().find_map(|ring| guess.rings.spec(ring)?.validate(trial.input.reader()).ok()?)
         });
-        if let Some((text, rule)) = violation.as_ref().and_then(|own| wording(own).zip(own.constraint.as_ref())) {
-            return Ok(question(text, [("yes", keep), ("no", again(&["--with", rule]))]));
+        if let Some(violation) = &violation
+            && let Some((text, rule)) = wording(violation).zip(violation.constraint.as_ref())
+        {
+            return Ok(question(text, [("yes", keep), ("no", again(&["--with", broken_side(rule, violation)]))]));
         }
         let forbid = match &self.problem.roles.spec {
             Some(spec) => format!("forbid it in {}, then {}", spec.name, again(&[])),
@@ -177,5 +202,20 @@ impl Asker<'_> {
             Ok(text) => format!("printf {text} | {}", shell_line(words)),
             Err(file) => format!("{} < {file}", shell_line(words)),
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::spec::Spec;
+
+    #[test]
+    fn only_the_side_of_a_range_that_was_broken_is_offered() {
+        let spec = Spec::parse("n\n-100 <= n <= 4\n").unwrap();
+        for (input, offered) in [("5\n", "n <= 4"), ("-101\n", "-100 <= n <= 4")] {
+            let violation = spec.validate(input.as_bytes()).unwrap().unwrap();
+            assert_eq!(broken_side(violation.constraint.as_ref().unwrap(), &violation), offered);
+        }
     }
 }

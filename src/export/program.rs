@@ -26,6 +26,8 @@ pub struct Program {
     pub files: BTreeMap<String, Vec<u8>>,
     /// Those of them that are executable.
     pub scripts: Vec<String>,
+    /// Whether a header of the user's was pasted into one.
+    pub has_pasted_header: bool,
 }
 
 /// The header that a line includes, and whether its name is in quotes.
@@ -46,6 +48,7 @@ struct Inliner<'a> {
     /// A header's place here numbers its include guard.
     seen: Vec<PathBuf>,
     testlib: Option<Vec<u8>>,
+    has_pasted_header: bool,
     text: Vec<u8>,
 }
 
@@ -93,7 +96,10 @@ impl Inliner<'_> {
                 self.testlib = Some(fs::read(&header).at("read", &header)?);
                 self.text.extend(format!("#include \"{TESTLIB}\"\n").bytes());
             }
-            Some(header) => self.paste(&header)?,
+            Some(header) => {
+                self.has_pasted_header = true;
+                self.paste(&header)?;
+            }
             None => {
                 self.text.extend(line);
                 return Ok(());
@@ -122,7 +128,7 @@ impl Program {
     /// One of the programs that come with `judge`.
     pub fn own(name: &str, text: String, languages: &Languages) -> Self {
         let (language, files) = (languages.by_code("c").cloned(), [(name.into(), text.into())].into());
-        Self { language, main: name.into(), files, scripts: Vec::new() }
+        Self { language, main: name.into(), files, scripts: Vec::new(), has_pasted_header: false }
     }
 
     pub fn gather(source: &Source, languages: &Languages) -> Result<Self> {
@@ -131,7 +137,13 @@ impl Program {
         };
         let is_scripted =
             source.setting.trusted_with.is_some() && ["build", "run"].iter().any(|script| path.join(script).is_file());
-        let mut program = Self { language: None, main: "run".into(), files: BTreeMap::new(), scripts: Vec::new() };
+        let mut program = Self {
+            language: None,
+            main: "run".into(),
+            files: BTreeMap::new(),
+            scripts: Vec::new(),
+            has_pasted_header: false,
+        };
         if !is_scripted {
             let Some((language, main)) = language_and_main(source, path, languages)? else {
                 bail!("{} is not source code in a known language; name its source file", source.name);
@@ -177,10 +189,12 @@ impl Program {
                 open: Vec::new(),
                 seen: Vec::new(),
                 testlib: None,
+                has_pasted_header: false,
                 text,
             };
             inliner.paste(file)?;
             self.files.extend(inliner.testlib.map(|header| (TESTLIB.into(), header)));
+            self.has_pasted_header |= inliner.has_pasted_header;
             text = inliner.text;
         } else if self.is_c() && [".h", ".hpp"].iter().any(|extension| inner.ends_with(extension)) {
             // Each source that includes it has it pasted in.

@@ -1,6 +1,6 @@
 //! A source built with run-time checks.
 
-use super::diagnose::finding;
+use super::diagnose::{finding, finding_after};
 use super::outcome::Judgement;
 use super::{Failure, Judge, Outcome};
 use crate::base::error::{Error, Result};
@@ -12,8 +12,12 @@ use crate::run::Slot;
 const OF_THE_BUILD: [&str; 5] =
     ["stack-overflow", "overflowed its stack", "allocation", "out of memory", "out-of-memory"];
 
+/// What the checks that we write into a copy of a source print before a finding.
+pub const TWIN_MARKER: &str = "judge's check: ";
+
 pub struct Checks {
     built: Built,
+    is_twin: bool,
 }
 
 impl Checks {
@@ -25,9 +29,22 @@ impl Checks {
         }
         let policy = Policy { memory: problem.limits.sanitized().memory, ..problem.policy(Flavour::Sanitized) };
         match problem.builder.build(slot, source, &policy) {
-            Ok(built) => Ok(built.ok().map(|built| Self { built })),
+            Ok(built) => Ok(built.ok().map(|built| Self { built, is_twin: false })),
             Err(Error::NotInstalled(_)) => Ok(None),
             Err(other) => Err(other),
+        }
+    }
+
+    /// A copy of `original` with checks of our own written into it.
+    pub fn of_twin(mut built: Built, original: &Built) -> Self {
+        built.originals.clone_from(&original.originals);
+        Self { built, is_twin: true }
+    }
+
+    fn finding(&self, stderr: &str) -> Option<String> {
+        match self.is_twin {
+            true => finding_after(&[TWIN_MARKER.into()], stderr, &self.built),
+            false => finding(stderr, &self.built),
         }
     }
 
@@ -41,7 +58,7 @@ impl Checks {
     pub fn examine(&self, slot: &mut Slot, problem: &Problem, trial: &Trial) -> Result<Outcome> {
         let mut outcome = self.run(slot, problem, trial)?;
         let is_own = |found: &String| !OF_THE_BUILD.iter().any(|words| found.contains(words));
-        if let Some(found) = finding(&outcome.stderr, &self.built).filter(is_own) {
+        if let Some(found) = self.finding(&outcome.stderr).filter(is_own) {
             (outcome.judgement, outcome.hint) = (Judgement::Failed(Failure::Sanitizer(found)), None);
             outcome.detail.iter_mut().for_each(|detail| (detail.stderr, detail.hides_output) = (String::new(), true));
         }
@@ -57,6 +74,6 @@ impl Checks {
     pub fn objection(&self, slot: &mut Slot, problem: &Problem, trial: &Trial) -> Result<Option<String>> {
         let outcome = self.run(slot, problem, trial)?;
         let differs = matches!(outcome.verdict(), Some(Verdict::Wa | Verdict::Re));
-        Ok(finding(&outcome.stderr, &self.built).or(differs.then(|| "its answer changes".into())))
+        Ok(self.finding(&outcome.stderr).or(differs.then(|| "its answer changes".into())))
     }
 }

@@ -103,7 +103,10 @@ fn place<'a>(text: &str, originals: &'a [PathBuf]) -> Option<(&'a PathBuf, usize
 }
 
 pub fn finding(stderr: &str, checked: &Built) -> Option<String> {
-    let markers = &checked.language.as_ref()?.findings;
+    finding_after(&checked.language.as_ref()?.findings, stderr, checked)
+}
+
+pub fn finding_after(markers: &[String], stderr: &str, checked: &Built) -> Option<String> {
     let (at, marker) = markers.iter().filter_map(|marker| Some((stderr.find(marker)?, marker))).min()?;
     let report = &stderr[stderr[..at].rfind('\n').map_or(0, |end| end + 1)..];
     let mut lines = stderr[at..].lines();

@@ -22,6 +22,8 @@ pub enum Hint {
     DiffersInShared,
     /// The answer is what the solution itself printed when it was run in another way, which these words name.
     OwnOutput(&'static str),
+    /// It is too slow under CPython alone, and the user has not said which Python they submit to.
+    InTimeUnderPyPy,
 }
 
 /// The files that a solution reads and writes when it is offered its input under each name that its source holds.
@@ -70,6 +72,7 @@ impl fmt::Display for Hint {
                 write!(out, "this system caps the stack at {cap}, so deep recursion may fail here and pass on a judge")
             }
             Self::DiffersInShared => out.write_str("several answers are right, but they agree on whether there is a way, and on the best value; this output does not"),
+            Self::InTimeUnderPyPy => out.write_str("that is under CPython; under PyPy it is in time"),
             Self::OwnOutput(words) => out.write_str(words),
             Self::MayBeRight(likeness) => out.write_str(&likeness.advice()),
         }

@@ -39,7 +39,7 @@ mod worst;
 pub use advice::{CLEARLY_SLOW, advise};
 pub use baseline::{Change, Changes, SolutionChanges, compare_with_baseline};
 pub use basis::Basis;
-pub use checks::Checks;
+pub use checks::{Checks, TWIN_MARKER};
 pub use data::{check_data, illegal_stored_input, warn_of_illegal_inputs};
 pub use decide::{Failure, failure as failure_of_run};
 pub use derive::derive_time_limit;

@@ -162,11 +162,8 @@ fn describe(place: Place, options: &Options, solution: Option<&Path>, builder: &
     }
     description.passes = keys.passes.unwrap_or(description.passes).max(1);
     if description.programs.bundled.is_none() {
-        let named = options.statement.as_ref().map(PathBuf::from).or(keys
-            .options
-            .statement
-            .as_ref()
-            .map(|name| root.join(name)));
+        let by_key = keys.options.statement.as_ref().map(|name| root.join(name));
+        let named = options.statement.as_ref().map(PathBuf::from).or(by_key);
         let says_how_to_compare =
             [options, &keys.options].iter().any(|own| own.compare.is_some() || own.checker.is_some());
         description.add_statement(named, solution, says_how_to_compare)?;

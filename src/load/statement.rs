@@ -124,10 +124,7 @@ impl Description {
                 Notice::StatementOfAnother { statement: statement.name }.say();
                 return Ok(());
             }
-            if !has_a_sample
-                && !self.cases.iter().any(|case| is_sample(&case.name))
-                && !statement.get().terms.is_interactive
-            {
+            if !has_a_sample && !self.cases.iter().any(|case| is_sample(&case.name)) {
                 self.add_samples(samples);
             }
             self.take_terms(&statement, says_how_to_compare);

@@ -1,4 +1,4 @@
-//! One process: its limits, its confinement and its measurement. All `unsafe` code is below this module.
+//! One process: its limits, its confinement and its measurement. All of the library's `unsafe` code is below this module.
 //!
 //! # Theory of operation
 //!

@@ -4,8 +4,8 @@
 
 use std::time::{Duration, Instant};
 
-use super::probe::{Probe, Sanitizers, WiderIntegers, build_wider};
-use super::stress::Reach;
+use super::probe::{JavaOverflows, Probe, Sanitizers, WiderIntegers};
+use super::stress::{Plan, Reach};
 use super::worst::classic_shapes;
 use super::{Conclusion, Draws, Exhaust, Inputs, Searched, Stress, Unsure, enumerate_tests};
 use crate::base::error::{Error, Result};
@@ -69,7 +69,15 @@ fn amount(result: &SolutionResult) -> String {
 
 impl Account {
     fn is_settled(&self) -> bool {
-        self.deciding.as_ref().is_some_and(|searched| doubt_of(searched) == 0)
+        self.deciding.as_ref().is_some_and(|searched| {
+            doubt_of(searched) == 0 || searched.finding.as_ref().is_some_and(|finding| finding.found.has_least_doubt())
+        })
+    }
+
+    /// A further search, which looks only for a finding with less doubt than the one that is held.
+    fn plan<'a>(&self, reach: Reach<'a>, probes: &'a [&'a dyn Probe]) -> Plan<'a> {
+        let held = self.deciding.as_ref().and_then(|searched| searched.finding.as_ref());
+        Plan { probes, doubt_held: held.map(|finding| finding.found.doubt()), ..Plan::new(reach) }
     }
 
     /// `words` tell of a search that found nothing, and `what` of one that could not be made.
@@ -108,11 +116,13 @@ impl Check<'_> {
             if reference.is_some() { (MIDDLE_SIZE, WITH_REFERENCE_PART) } else { (SMALL_SIZE, SMALL_PART) };
         let draws = self.draws.clone().at_most(size);
         let stress = Stress { skips_cases: false, ..self.stress(self.problem, &draws, part) };
-        let mut searched = stress.run_with(contender, Reach::RisingQuickly, &[], reference.is_none())?.judged()?;
+        let plan = Plan::new(Reach::RisingQuickly);
+        let mut searched =
+            stress.run_with(contender, Plan { against_itself: reference.is_none(), ..plan })?.judged()?;
         // A program that is slow to start has not had its turn yet.
         if matches!(searched.conclusion, Conclusion::Unsure(Unsure::TooSlow { .. } | Unsure::TooFew { .. })) {
             let patient = Stress { count: Some(FEWEST), duration: Some(self.duration / 2), ..stress };
-            searched = patient.run_with(contender, Reach::RisingQuickly, &[], false)?.judged()?;
+            searched = patient.run_with(contender, plan)?.judged()?;
         }
         account.add(searched, "small inputs", |result| {
             let cases = counted(result.search.as_ref().map_or(0, |search| search.cases_passed), "stored case");
@@ -162,23 +172,18 @@ impl Check<'_> {
         contender: &Contender,
         built: &Built,
         probes: &[&dyn Probe],
+        account: &Account,
     ) -> Result<Option<Searched>> {
         let Some(shapes) = self.pool.with_slot(|slot| classic_shapes(slot, problem, self.inputs, built))? else {
             return Ok(None);
         };
-        let stress = self.stress(problem, self.draws, BOUNDS_PART);
-        stress
-            .run_with(
-                contender,
-                Reach::Classics(&*shapes),
-                probes,
-                problem.roles.oracle.is_none() && !probes.is_empty(),
-            )
-            .map(Some)
+        let against_itself = problem.roles.oracle.is_none() && !probes.is_empty();
+        let plan = Plan { against_itself, ..account.plan(Reach::Classics(&*shapes), probes) };
+        self.stress(problem, self.draws, BOUNDS_PART).run_with(contender, plan).map(Some)
     }
 
     fn limits(&self, alone: &Problem, contender: &Contender, built: &Built, account: &mut Account) -> Result<()> {
-        let Some(searched) = self.at_the_bounds(alone, contender, built, &[])? else {
+        let Some(searched) = self.at_the_bounds(alone, contender, built, &[], account)? else {
             account
                 .unchecked
                 .push("time and memory at the bounds, which are not known; `judge infer` shows what is".into());
@@ -196,26 +201,28 @@ impl Check<'_> {
     /// Other builds of the solution, on small inputs and at the bounds.
     fn twins(&self, alone: &Problem, contender: &Contender, built: &Built, account: &mut Account) -> Result<()> {
         let (pool, source) = (self.pool, &contender.source);
-        let (checks, twin) = std::thread::scope(|scope| {
-            let twin = scope.spawn(|| pool.with_slot(|slot| build_wider(slot, alone, source, built)));
-            (pool.with_slot(|slot| Checks::new(slot, alone, source, built)), twin.join().unwrap_or(Ok(None)))
+        let judge = Judge::new(alone, built, alone.limits);
+        let (checks, wider) = std::thread::scope(|scope| {
+            let wider = scope.spawn(|| pool.with_slot(|slot| WiderIntegers::new(slot, &judge, source, built)));
+            (pool.with_slot(|slot| Checks::new(slot, alone, source, built)), wider.join().unwrap_or(Ok(None)))
         });
-        let (judge, twin) = (Judge::new(alone, built, alone.limits), twin?.filter(|_| alone.jury.only_compares()));
-        let sanitizers = checks?.map(|checks| Sanitizers { judge: &judge, checks, takes_all: true });
-        let wider = twin.as_ref().map(|twin| WiderIntegers { judge: &judge, twin });
+        let (sanitizers, wider) = (checks?.map(|checks| Sanitizers { judge: &judge, checks, takes_all: true }), wider?);
+        let java = pool.with_slot(|slot| JavaOverflows::new(slot, alone, source, built))?;
         let named = [
             sanitizers.as_ref().map(|own| (own as &dyn Probe, "the sanitizers")),
-            wider.as_ref().map(|own| (own as _, "64-bit ints")),
+            wider.as_ref().map(|own| (own as _, own.name())),
+            java.as_ref().map(|own| (own as _, "checks for overflow")),
         ];
         let (probes, names): (Vec<&dyn Probe>, Vec<&str>) = named.into_iter().flatten().unzip();
         if probes.is_empty() {
             return Ok(());
         }
         let (draws, names) = (self.draws.clone().at_most(SMALL_SIZE), names.join(" and "));
-        let small = self.stress(alone, &draws, SMALL_PART).run_with(contender, Reach::RisingQuickly, &probes, false)?;
+        let small =
+            self.stress(alone, &draws, SMALL_PART).run_with(contender, account.plan(Reach::RisingQuickly, &probes))?;
         account.add(small, &names, |result| format!("nothing shows with {names} on {}", amount(result)));
         if !account.is_settled()
-            && let Some(large) = self.at_the_bounds(alone, contender, built, &probes)?
+            && let Some(large) = self.at_the_bounds(alone, contender, built, &probes, account)?
         {
             account.add(large, &format!("{names} at the bounds"), |result| {
                 format!("nothing shows with them on {} at the bounds", counted(inputs_run(result), "input"))
@@ -241,7 +248,7 @@ impl Check<'_> {
             }
             if is_reference_quick
                 && !account.is_settled()
-                && let Some(searched) = self.at_the_bounds(self.problem, contender, built, &[])?
+                && let Some(searched) = self.at_the_bounds(self.problem, contender, built, &[], &account)?
             {
                 account.add(searched, "answers at the bounds", |result| {
                     format!("agrees on {} at the bounds", counted(result.judged(), "input"))

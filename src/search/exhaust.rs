@@ -77,12 +77,13 @@ impl Exhaust<'_> {
 
         let mut search = Search::default();
         let mut evidence = engine.search(|still_counts| {
+            // A size that is too large is refused before any case is run.
+            let all = (self.enumeration)()?;
             let stored =
                 if tries_cases { engine.try_stored_cases(&blank, still_counts)? } else { StoredCases::default() };
             if let Some(case) = stored.finding.as_ref().map(|finding| &finding.found.outcome.trial.name) {
                 Notice::LookingForSimpler { solution: blank.solution.clone(), case: case.clone() }.say();
             }
-            let all = (self.enumeration)()?;
             let (count, budget) = (all.count, Budget { count: None, duration: self.duration });
             let mut evidence = Evidence::new(tally(&blank, self.max_failures), budget, None);
             let progress =

@@ -28,6 +28,12 @@ pub enum Doubt {
     Answer(String),
     /// Arithmetic overflows in a language that lets it wrap round.
     Wraps,
+    /// Likewise, where there is no other way to write it.
+    WrapsInJava,
+    /// A read fails, and what it was to give may not be needed.
+    FailedRead,
+    /// It is too slow under CPython, and in time under PyPy.
+    WhichPython,
     /// It passed the time limit by so little that another machine may keep to it.
     NearLimit,
 }
@@ -36,14 +42,14 @@ impl Doubt {
     fn weight(&self) -> u32 {
         match self {
             Self::Habits { weight, .. } => *weight,
-            Self::Unread(_) | Self::NearLimit => SLIGHT,
+            Self::Unread(_) | Self::NearLimit | Self::WhichPython | Self::FailedRead | Self::WrapsInJava => SLIGHT,
             Self::Reference(_) | Self::Size | Self::Operations => SIGN_OF_ILLEGAL_INPUT,
             Self::OtherAnswer(_) | Self::Answer(_) | Self::Wraps => MAY_BE_RIGHT,
         }
     }
 
     pub fn is_about_the_input(&self) -> bool {
-        !matches!(self, Self::OtherAnswer(_) | Self::Answer(_) | Self::Wraps | Self::NearLimit)
+        matches!(self, Self::Habits { .. } | Self::Unread(_) | Self::Reference(_) | Self::Size | Self::Operations)
     }
 
     pub fn reasons(&self) -> Vec<String> {
@@ -57,8 +63,9 @@ impl Doubt {
             Self::Size => "no sample is nearly as large".into(),
             Self::Operations => "its operations may break a rule between them that the generator keeps".into(),
             Self::OtherAnswer(likeness) => format!("the output may be right too: {}", likeness.reason()),
-
-            Self::Wraps => "the overflow may be meant, as in a hash".into(),
+            Self::Wraps | Self::WrapsInJava => "the overflow may be meant, as in a hash".into(),
+            Self::FailedRead => "it may not need what it failed to read".into(),
+            Self::WhichPython => "it is in time under PyPy".into(),
         }]
     }
 }
@@ -85,6 +92,11 @@ impl Counterexample {
     /// Whether the input is legal and the answer sure, as far as anything shows.
     pub fn is_sure(&self) -> bool {
         self.doubts.is_empty()
+    }
+
+    /// Whether no new input could fail with less doubt, since an unread sentence counts against each alike.
+    pub fn has_least_doubt(&self) -> bool {
+        self.doubts.iter().all(|doubt| matches!(doubt, Doubt::Unread(_)))
     }
 
     pub fn legality(&self) -> Legality {

@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::admit::Admission;
 use super::engine::Engine;
 use super::evidence::{Budget, Evidence, Seen};
-use super::probe::{ForgivingNearMisses, Probe, Sanitizers, SecondRun, TestsAlone};
+use super::probe::{AsOnTheRealJudge, Probe, Sanitizers, SecondRun, TestsAlone};
 use super::searched::{StoredCases, tally};
 use super::shrink::READABLE;
 use super::source::{Classics, Enumerated, RingsOutward, RisingSizes, Source};
@@ -51,11 +51,29 @@ pub enum Reach<'a> {
     Classics(&'a dyn Shapes),
 }
 
+/// What one search looks for.
+#[derive(Clone, Copy)]
+pub(super) struct Plan<'a> {
+    pub reach: Reach<'a>,
+    /// They follow the ordinary run.
+    pub probes: &'a [&'a dyn Probe],
+    /// Whether the solution is then held to its own output.
+    pub against_itself: bool,
+    /// A failure with this much doubt is passed over, since an earlier search has found one.
+    pub doubt_held: Option<u32>,
+}
+
+impl<'a> Plan<'a> {
+    pub fn new(reach: Reach<'a>) -> Self {
+        Self { reach, probes: &[], against_itself: false, doubt_held: None }
+    }
+}
+
 impl Stress<'_> {
     pub fn run(&self, contender: &Contender) -> Result<Searched> {
         let (pool, problem, source) = (self.pool, self.problem, &contender.source);
         let Some(built) = contender.built.as_ref().ok().filter(|_| self.sanitizes) else {
-            return self.run_with(contender, Reach::Rising, &[], false);
+            return self.run_with(contender, Plan::new(Reach::Rising));
         };
         let (judge, takes_all) = (Judge::new(problem, built, problem.limits), self.small_space().is_some());
         let checks = pool.with_slot(|slot| Checks::new(slot, problem, source, built))?;
@@ -63,17 +81,12 @@ impl Stress<'_> {
         if sanitizers.is_none() {
             Notice::NoSanitizers { solution: source.name.clone() }.say();
         }
-        self.run_with(contender, Reach::Rising, &Vec::from_iter(sanitizers.iter().map(|own| own as &dyn Probe)), true)
+        let probes = &Vec::from_iter(sanitizers.iter().map(|own| own as &dyn Probe));
+        self.run_with(contender, Plan { probes, against_itself: true, ..Plan::new(Reach::Rising) })
     }
 
-    /// `probes` follow the ordinary run. With `against_itself` the solution is then held to its own output.
-    pub(super) fn run_with(
-        &self,
-        contender: &Contender,
-        reach: Reach,
-        probes: &[&dyn Probe],
-        against_itself: bool,
-    ) -> Result<Searched> {
+    pub(super) fn run_with(&self, contender: &Contender, plan: Plan) -> Result<Searched> {
+        let Plan { reach, probes, against_itself, .. } = plan;
         let Self { pool, problem, inputs, draws, .. } = *self;
         let mut blank = SolutionResult::new(&problem.name, &contender.source.name, problem.limits);
         let Some(built) = contender.ready(pool, problem, &mut blank)? else {
@@ -83,7 +96,8 @@ impl Stress<'_> {
         let is_at_bounds = matches!(reach, Reach::Classics(_));
         let judge = Judge::new(problem, built, problem.limits);
         let judge = if is_at_bounds { judge.with_slack(NEAR_MISS) } else { judge };
-        let (forgiving, second_run) = (ForgivingNearMisses(&judge), SecondRun(&judge));
+        let (forgiving, second_run) =
+            (AsOnTheRealJudge { judge: &judge, source: &contender.source, built }, SecondRun(&judge));
         let against_itself = against_itself && problem.jury.only_compares();
         let tests = inputs
             .spec()
@@ -92,8 +106,10 @@ impl Stress<'_> {
         let tests = tests.transpose()?.flatten();
 
         let mut engine = Engine::new(pool, &admission, &judge)?;
-        if is_at_bounds {
+        if !matches!(reach, Reach::Rising) {
             engine.probes = vec![&forgiving];
+        }
+        if is_at_bounds {
             engine.preview_time = problem.limits.time.mul_f64(NEAR_MISS);
         }
         engine.probes.extend(probes);
@@ -108,7 +124,7 @@ impl Stress<'_> {
                 engine.try_stored_cases(&blank, still_counts)?
             };
             cases_passed = stored.passed;
-            self.search(&engine, &blank, stored, reach, still_counts)
+            self.search(&engine, &blank, stored, plan, still_counts)
         })?;
         evidence.progress = None;
         let slowest_pass = evidence.slowest_pass;
@@ -136,7 +152,7 @@ impl Stress<'_> {
         engine: &Engine,
         blank: &SolutionResult,
         stored: StoredCases,
-        reach: Reach,
+        Plan { reach, doubt_held, .. }: Plan,
         still_counts: StillCounts,
     ) -> Result<Evidence> {
         let Self { inputs, draws, duration, .. } = *self;
@@ -144,7 +160,7 @@ impl Stress<'_> {
         let budget = Budget { count: self.count.into_iter().chain(few).min(), duration };
         let mut evidence = Evidence::new(tally(blank, 1), budget, Some(Seen::default()));
         evidence.is_of_a_program = matches!(inputs, Inputs::Program { .. });
-
+        evidence.doubt_held_elsewhere = doubt_held;
         evidence.counts_tests = inputs.single_test(self.problem).is_some();
 
         // A failing case that is in doubt, or too large to read, is reported only if the search finds no better input.

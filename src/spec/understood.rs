@@ -6,8 +6,8 @@ use super::plan::{Ending, Kind, Kinds, Plan, ROOT, ScopeId};
 use super::{Spec, guards};
 use judge_primitives::units::thousands;
 
-/// A line takes more items only up to this width.
-const WIDTH: usize = 110;
+/// A line takes more items only up to this width, so that it fits 80 columns when it is indented.
+const WIDTH: usize = 75;
 /// A longer number is clearer as a power.
 const MOST_DIGITS: usize = 21;
 

@@ -31,5 +31,7 @@ fn the_enumeration_of_figures_has_the_known_counts() {
     let sweep = |size: u32| site.judge(&format!("exhaust {solution} -p one-stroke --size {size}"));
     sweep(2).exits(0).prints("right on all 6 figures (4 can be drawn)");
     sweep(3).exits(0).prints("right on all 342 figures (174 can be drawn)");
-    sweep(5).exits(2).says("282,475,248 figures, too many to finish");
+    // It is refused before the stored cases, on which this would fail, are run.
+    let refused = site.file("a.sh", "exit 1").judge("exhaust a.sh -p one-stroke --size 5");
+    refused.exits(2).says("282,475,248 figures, too many to finish").lacks("simpler");
 }

@@ -1,6 +1,7 @@
 //! `judge check` with nothing but the solution and the statement.
 
-use crate::kit::{CHECK, adder, found_input, result, sums};
+use crate::kit::{CHECK, adder, found_input, one_sample, result, sums};
+use crate::support::{Site, installed};
 
 #[test]
 fn a_pass_says_what_was_tried_and_what_was_not() {
@@ -65,4 +66,54 @@ fn a_solutions_own_output_is_never_kept_as_the_answer() {
     site.judge(CHECK).exits(1);
     site.judge("add --last").exits(0).says("answer");
     assert!(site.path("added-1.in").exists() && !site.path("added-1.ans").exists());
+}
+
+#[test]
+fn a_read_that_fails_is_shown_as_unsure() {
+    let site = Site::new();
+    let input = "The only line contains an integer $n$ ($1 \\le n \\le 10^{30}$).";
+    site.file("statement.md", one_sample(input, "17", "7"));
+    let source = |kind: &str, digit: &str| {
+        format!("#include <iostream>\nint main() {{ {kind} n; std::cin >> n; std::cout << {digit}; }}\n")
+    };
+    site.file("a.cpp", source("long long", "n % 10"))
+        .judge(CHECK)
+        .exits(3)
+        .prints("a read from cin fails")
+        .prints("wider type");
+    site.file("a.cpp", source("std::string", "n.back()")).judge(CHECK).exits(0).prints("a check of its reads");
+}
+
+#[test]
+fn an_overflow_in_java_is_shown_with_its_line() {
+    if !installed("javac") {
+        return;
+    }
+    let site = Site::new();
+    site.file("statement.md", one_sample("The only line contains an integer $n$ ($1 \\le n \\le 10^6$).", "3", "9"));
+    let source = |square: &str| {
+        format!(
+            "public class Main {{\n  public static void main(String[] words) {{\n    int n = new java.util.Scanner(System.in).nextInt();\n    \
+             long total = 0;\n    total += {square};\n    String shown = \"\";\n    shown += total;\n    System.out.println(shown + \"\");\n  }}\n}}\n"
+        )
+    };
+    site.file("a.java", source("n * n"))
+        .judge(CHECK)
+        .exits(3)
+        .prints("a.java:5: ")
+        .prints("overflows an int")
+        .prints("total += n * n;");
+    site.file("a.java", source("(long) n * n")).judge(CHECK).lacks("overflows an int").prints("checks for overflow");
+}
+
+#[test]
+fn a_time_out_under_cpython_alone_asks_which_python_is_meant() {
+    if !installed("pypy3") {
+        return;
+    }
+    let site = Site::new();
+    site.file("statement.md", one_sample("The only line contains an integer $n$ ($1 \\le n \\le 10^9$).", "3", "3"));
+    site.file("a.py", "import sys\nn = int(input())\nfor _ in range(10**9 * (n == 10**9 and sys.implementation.name == 'cpython')): pass\nprint(n)\n");
+    site.judge(CHECK).exits(3).prints("in time under PyPy").prints("--language pypy3");
+    site.judge(&format!("{CHECK} --language python3")).exits(1).prints("TLE");
 }

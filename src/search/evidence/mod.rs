@@ -131,6 +131,8 @@ pub struct Evidence {
     seen: Option<Seen>,
     /// A size that a pass must have reached.
     pub size_asked: Option<u64>,
+    /// The doubt of a finding that another search has made.
+    pub doubt_held_elsewhere: Option<u32>,
     /// Whether a program makes the inputs, and is at fault if it mostly repeats itself.
     pub is_of_a_program: bool,
 
@@ -222,13 +224,14 @@ impl Evidence {
 
     /// A failure is of interest only with less doubt than this. A sure one always is.
     pub fn doubt_to_beat(&self) -> u32 {
-        self.finding.as_ref().map_or(u32::MAX, |finding| finding.found.doubt().max(1))
+        let own = self.finding.as_ref().map(|finding| finding.found.doubt());
+        own.or(self.doubt_held_elsewhere).map_or(u32::MAX, |doubt| doubt.max(1))
     }
 
     pub fn is_over(&self) -> bool {
         let has_looked_on = self.finding.as_ref().filter(|finding| !finding.found.is_sure()).is_some_and(|finding| {
             let has_drawn_further = self.coverage.is_none() && self.drawn >= self.first_held_at + FURTHER;
-            has_drawn_further || finding.found.suggests_several_answers()
+            has_drawn_further || finding.found.has_least_doubt() || finding.found.suggests_several_answers()
         });
         self.fault.is_some() || self.has_enough_failures || has_looked_on || self.left() == 0
     }

@@ -1,14 +1,18 @@
 //! What a search does with an input that is ready.
 
+mod java;
 mod own_output;
+mod real_judge;
 mod wider;
 
+pub use self::java::JavaOverflows;
 pub use self::own_output::{SecondRun, TestsAlone};
-pub use self::wider::{WiderIntegers, build_wider};
+pub use self::real_judge::AsOnTheRealJudge;
+pub use self::wider::WiderIntegers;
 use super::Doubt;
 use crate::base::error::Result;
 use crate::judging::{Checks, Judge, Mode, Outcome};
-use crate::problem::{Origin, Trial, USUAL_SIZE, Verdict};
+use crate::problem::{Origin, Trial, USUAL_SIZE};
 use crate::run::Slot;
 
 /// The sanitizers are many times slower than a fork. They get each of the first inputs, and then one in so many.
@@ -54,20 +58,6 @@ impl Probe for Judge<'_> {
 
     fn doubt(&self, failure: &Outcome) -> Option<Doubt> {
         failure.likeness.filter(|_| !self.problem().states_comparison).map(Doubt::OtherAnswer)
-    }
-}
-
-/// The same, for a machine that is not the real judge's: a run that is only a little too slow is in doubt.
-pub struct ForgivingNearMisses<'a>(pub &'a Judge<'a>);
-
-impl Probe for ForgivingNearMisses<'_> {
-    fn run(&self, slot: &mut Slot, trial: &Trial, mode: Mode) -> Result<Observation> {
-        self.0.run(slot, trial, mode)
-    }
-
-    fn doubt(&self, failure: &Outcome) -> Option<Doubt> {
-        let is_near = failure.verdict() == Some(Verdict::Tle) && !failure.was_killed();
-        self.0.doubt(failure).or(is_near.then_some(Doubt::NearLimit))
     }
 }
 

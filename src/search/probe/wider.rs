@@ -1,14 +1,14 @@
 //! A C++ solution against a twin of it whose every `int` has 64 bits.
 //!
 //! The sanitizers see arithmetic overflow. They do not see a value that is too large being read into an `int`, or
-//! stored in one.
+//! stored in one. The twin also says if a read from `cin` has failed, as one does for a number beyond 64 bits.
 
 use super::own_output::{contradiction, doubt_about};
 use super::{Observation, Probe};
 use crate::base::error::{Context, Result};
 use crate::build::{Built, Source};
-use crate::judging::{Judge, Mode, Outcome, build_variant};
-use crate::problem::{Origin, Problem, Trial};
+use crate::judging::{Checks, Judge, Mode, Outcome, TWIN_MARKER, build_variant};
+use crate::problem::{Origin, Trial};
 use crate::run::Slot;
 use crate::search::Doubt;
 
@@ -59,33 +59,64 @@ fn needs_more_bits(twin: &[u8], original: &[u8]) -> bool {
     differing.is_some_and(|(wide, narrow)| is_beyond_an_int(wide) && (wide, narrow) != (&b"4294967295"[..], &b"-1"[..]))
 }
 
-/// The twin, if the source is one that it can be made of, and it passes the small cases as the original has.
-pub fn build_wider(slot: &mut Slot, problem: &Problem, source: &Source, original: &Built) -> Result<Option<Built>> {
-    let is_cpp = original.language.as_ref().is_some_and(|language| language.code == "cpp");
-    let Some(path) = source.path().filter(|path| is_cpp && path.is_file()) else { return Ok(None) };
-    let Some(text) = widened(&String::from_utf8_lossy(&std::fs::read(path).at("read", path)?)) else { return Ok(None) };
-    let Some(twin) = build_variant(slot, problem, source, text.as_bytes())? else { return Ok(None) };
-    for case in problem.small_cases() {
-        let trial = problem.stored_trial(slot, case)?;
-        let outcome = Judge::new(problem, &twin, problem.limits.sanitized()).once(slot, &trial)?;
-        if outcome.falls_short() && outcome.likeness.is_none() {
-            return Ok(None);
-        }
-    }
-    Ok(Some(twin))
+/// What follows the source. A read that only meets the end of the input is how many right programs end.
+fn check_of_reads() -> String {
+    format!(
+        "\n#if defined(_GLIBCXX_IOSTREAM) || defined(_LIBCPP_IOSTREAM)\n#undef cin\n#undef cerr\n\
+         static struct JudgeReads {{ ~JudgeReads() {{\n\
+         if (!std::cin.fail() || std::cin.eof()) return;\n\
+         std::cerr << \"{TWIN_MARKER}a read from cin fails: a number is too large for its variable, or is no number\\n\";\n\
+         __builtin_trap();\n\
+         }} }} judge_reads;\n#endif\n"
+    )
 }
 
 pub struct WiderIntegers<'a> {
-    pub judge: &'a Judge<'a>,
-    pub twin: &'a Built,
+    judge: &'a Judge<'a>,
+    twin: Checks,
+    is_widened: bool,
+}
+
+impl<'a> WiderIntegers<'a> {
+    /// Nothing unless a twin can be made of the source, and passes the small cases as the original has.
+    pub fn new(slot: &mut Slot, judge: &'a Judge<'a>, source: &Source, original: &Built) -> Result<Option<Self>> {
+        let is_cpp = original.language.as_ref().is_some_and(|language| language.code == "cpp");
+        let Some(path) = source.path().filter(|path| is_cpp && path.is_file()) else { return Ok(None) };
+        let (problem, text) = (judge.problem(), std::fs::read(path).at("read", path)?);
+        let text = String::from_utf8_lossy(&text);
+        let wider = widened(&text).filter(|_| problem.jury.only_compares());
+        let is_widened = wider.is_some();
+        if !is_widened && !text.contains("cin") {
+            return Ok(None);
+        }
+        let text = wider.unwrap_or(text.into()) + &check_of_reads();
+        let Some(twin) = build_variant(slot, problem, source, text.as_bytes())? else { return Ok(None) };
+        let twin = Checks::of_twin(twin, original);
+        for case in problem.small_cases() {
+            let trial = problem.stored_trial(slot, case)?;
+            let outcome = twin.examine(slot, problem, &trial)?;
+            if outcome.falls_short() && outcome.likeness.is_none() {
+                return Ok(None);
+            }
+        }
+        Ok(Some(Self { judge, twin, is_widened }))
+    }
+
+    pub fn name(&self) -> &'static str {
+        if self.is_widened { "64-bit ints" } else { "a check of its reads" }
+    }
 }
 
 impl Probe for WiderIntegers<'_> {
     fn run(&self, slot: &mut Slot, trial: &Trial, mode: Mode) -> Result<Observation> {
-        let problem = self.judge.problem();
-        let limits = crate::problem::Limits { time: problem.limits.time, ..problem.limits.sanitized() };
-        let wide = Judge::new(problem, self.twin, limits).once(slot, &Trial { answer: None, ..trial.clone() })?;
-        if wide.falls_short() || trial.origin != Origin::New {
+        if trial.origin != Origin::New {
+            return Ok(Observation::NothingFound);
+        }
+        let wide = self.twin.examine(slot, self.judge.problem(), &Trial { answer: None, ..trial.clone() })?;
+        if wide.sanitizer_finding().is_some() {
+            return Ok(Observation::Ran(wide.into()));
+        }
+        if wide.falls_short() || !self.is_widened {
             return Ok(Observation::NothingFound);
         }
         let reads_more = trial.input.bytes()?.split(u8::is_ascii_whitespace).any(is_beyond_an_int);
@@ -108,7 +139,7 @@ impl Probe for WiderIntegers<'_> {
     }
 
     fn doubt(&self, failure: &Outcome) -> Option<Doubt> {
-        doubt_about(self.judge, failure)
+        failure.sanitizer_finding().map_or_else(|| doubt_about(self.judge, failure), |_| Some(Doubt::FailedRead))
     }
 }
 

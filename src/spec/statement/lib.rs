@@ -47,6 +47,7 @@ pub const LARGEST: Size = Size::mib(4);
 pub struct Statement {
     pub title: Option<String>,
     pub terms: Terms,
+    /// None for an interactive problem, whose examples show an exchange and are no cases.
     pub samples: Vec<Sample>,
     sections: Sections,
 }
@@ -55,7 +56,9 @@ impl Statement {
     /// The text's look says whether it is a page, Markdown, LaTeX or a copy. It must be no more than [`LARGEST`].
     pub fn new(text: &str) -> Self {
         let (sections, samples) = Sections::new(markup::lines(text));
-        Self { title: sections.title.clone(), terms: Terms::new(&sections), samples, sections }
+        let terms = Terms::new(&sections);
+        let samples = if terms.is_interactive { Vec::new() } else { samples };
+        Self { title: sections.title.clone(), terms, samples, sections }
     }
 
     /// Whether it has a part on the input, as any text that is a statement does.

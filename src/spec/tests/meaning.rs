@@ -323,10 +323,13 @@ fn how_a_spec_was_understood_is_a_few_lines_of_ascii() {
     let expected = [
         "lines:  t / t times (n k x / a[n] / s)",
         "types:  integers t, n, k, a; real number x; word s",
-        "rules:  1 <= t <= 10,000; 1 <= n <= 200,000; -1,000,000,000 <= a_i <= 1,000,000,000; sum(n) <= 300,000",
-        "        0 <= k < n / 2; k <= 1,000,000,000; 0.0 <= x <= 1.0; s ~ [01]{n}; s[i] != s[i + 1]; distinct(a)",
+        "rules:  1 <= t <= 10,000; 1 <= n <= 200,000",
+        "        -1,000,000,000 <= a_i <= 1,000,000,000; sum(n) <= 300,000",
+        "        0 <= k < n / 2; k <= 1,000,000,000; 0.0 <= x <= 1.0; s ~ [01]{n}",
+        "        s[i] != s[i + 1]; distinct(a)",
         "where:  sum(n) is over all the rounds of repeat t; s[i] is a letter of s",
-        "        distinct(a) is over the elements of a, anew in each round of repeat t; k is never above 99,999",
+        "        distinct(a) is over the elements of a, anew in each round of repeat t",
+        "        k is never above 99,999",
     ];
     assert_eq!(spec(pasted).understood(), expected);
 }

@@ -20,7 +20,7 @@ struct Phrase<'a> {
 
 fn phrases<'a>(sentence: &Sentence, text: &'a str) -> Vec<Phrase<'a>> {
     let pattern = regex!(r"\b(?:(<amount>|an?|single) )?((?:(?:<adjective>)(?: ,| and| or)? )*)"
-        r"(integers?|numbers?|values?|reals?|elements|indices|strings?|words?|characters?|letters?|symbols?|digits?|permutation|array|sequence)\b"
+        r"(inter?gers?|numbers?|values?|reals?|elements|indices|strings?|words?|characters?|letters?|symbols?|digits?|permutation|array|sequence)\b"
         r"(?: ,? ?(?:separated|divided) (?:by|with) (?:a |one )?(?:single )?(?:white)?spaces?| each| follows?| of (?:length|size) (<amount>))*"
         r"(?: [:,—])?( [VF]\d+(?:(?: ,| and| , and| ;)? [VF]\d+)*)?");
     let phrase = |found: Captures<'a>| {

@@ -99,7 +99,10 @@ impl Steps {
 
     fn add_sentence(&mut self, prose: &Prose, place: usize, choices: &mut Choices) {
         let sentence = &prose.sentences[place];
-        let (mut count, text) = times(sentence, &sentence.outside_parentheses());
+        // Russian has one word for a line and a string.
+        let text = sentence.outside_parentheses();
+        let text = regex!(r"\bstring (containing <amount> integers)").replace(&text, "line $1");
+        let (mut count, text) = times(sentence, &text);
         let size = regex!(
             r"\b(?:consists? of|(?:described|represented) (?:by|in|with|on)|given (?:in|on|by)|contains|takes|occupies) (?:exactly )?lines\b|\blines (?:per|for each)"
         );

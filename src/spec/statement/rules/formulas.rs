@@ -37,9 +37,12 @@ impl Reader<'_> {
     fn is_asserted(&self, found: &Captures, before: &str, formula: &str) -> bool {
         let clause = before.rsplit_once('(').map(|(_, inside)| inside).filter(|inside| !inside.contains(')'));
         let is_bound = formula.contains(['<', '>', '∈', '≡']) || formula.contains("!=");
+        let before = before.strip_suffix("either ").filter(|_| formula.contains(" or ")).unwrap_or(before);
+        let clause =
+            clause.map(|inside| inside.strip_suffix("either ").filter(|_| formula.contains(" or ")).unwrap_or(inside));
         let is_conditional = regex!(r"\b(?:if|when|unless|otherwise|or|either|exists?|no|not|some|one)\b")
             .is_match(clause.unwrap_or(before));
-        let starts_clause = regex!(r"(?:^|[(,;:—] |\b(?:and|that|where|here|also|satisfy(?:ing)?|satisfies|have|holds?|integers?|numbers?|note) |i\.e\. |[^ -~] )$").is_match(before);
+        let starts_clause = regex!(r"(?:^|[(,;:—] |\b(?:and|that|where|here|also|satisfy(?:ing)?|satisfies|have|holds?|integers?|numbers?|note|condition|this version(?: of the problem)?) |i\.e\. |[^ -~] )$").is_match(before);
         if is_conditional || !starts_clause {
             return false;
         }
@@ -58,6 +61,7 @@ impl Reader<'_> {
         let after = self.rest.get(found.get_match().end()..).unwrap_or("");
         is_bound
             || self.is_promise
+            || found[0] == self.sentence.skeleton
             || (is_among_formulas
                 && regex!(r"^ [,;)]").is_match(after)
                 && !self.own().is_empty()

@@ -96,18 +96,24 @@ pub fn read(reader: &mut Reader) {
     if reader.is_story() && !is_told {
         return;
     }
-    reader.take(regex!(r"\b(?:(?:valid|rooted|weighted|unweighted|undirected|connected) )*trees?\b(?: (?:with|on|of) [VE]\d+ (?:vertices|nodes)| of size V\d+| rooted at (?:<word> )?N\d+)?"), |reader, _, _| reader.claim_tree());
-    let repeats = regex!(r"\b(?:no|not|without|neither)\b(?: <word>| ,){0,7}? (?:(?:multiple|parallel|duplicated?|repeated|double) (?:edges|roads|arcs)|multi-?edges)(?: ,? ?(?:and|or|nor)(?: no)? (?:self[- ]?)?loops)?"
+    // What stands in parentheses after one of these terms is its definition.
+    let defined =
+        regex!(r"\b(connected|simple|(?:self[- ]?)?loops|multiple edges) \( [^()FN]*(?:\([^()]*\)[^()FN]*)*\)");
+    reader.rest = defined.replace_all(&reader.rest, "$1").into();
+    reader.take(regex!(r"\b(?:(?:valid|rooted|weighted|unweighted|undirected|connected) )*trees?\b(?: (?:with|on|of) [VE]\d+ (?:vertices|vertexes|nodes)| of size V\d+| rooted at (?:<word> )?N\d+)?"), |reader, _, _| reader.claim_tree());
+    let repeats = regex!(r"\b(?:no|not|without|neither)\b(?: <word>| ,){0,7}? (?:(?:multiple|parallel|duplicated?|repeated|double) (?:edges|roads|arcs|wires|connections|links)|multi-?edges)(?: ,? ?(?:and|or|nor)(?: no)? (?:self[- ]?)?loops)?"
         r"|\b(?:at most one|(?:no|not) more than one) (?:<word> )?(?:edge|road|arc|path|flight|connection)\b(?: <word>){0,3} (?:between|connect[a-z]*)(?: (?:a|any|each|every|the same) (?:pair of|two) <word>| them)?"
         r"|\b(?:between )?(?:any|each|every) (?:pair of|two) <word> ,? ?(?:is|are|there is|there exists)(?: connected (?:by|with))? (?:at most|(?:no|not) more than) one <word>"
-        r"|\bno two <word> (?:connect|join) the same (?:pair of|two) <word>|\bsimple\b");
+        r"|\b(?:for|between) (?:any|each|every) pair of (?:different |distinct )?<word>(?: V\d+(?: and V\d+)?)? ,? ?there (?:is|exists) (?:at most|(?:no|not) more than) one <word> (?:between|connecting) (?:them|these <word>|this pair(?: of <word>)?|V\d+ and V\d+)"
+        r"|\bno (?:edge|road|friendship|connection) (?:appears|is listed|is given|occurs)(?: in the input)? (?:more than once|twice)"
+        r"|\bno two <word> (?:connect|join|share) the same (?:(?:pair of|two) <word>|endpoints)|\bsimple\b");
     reader.take(repeats, |reader, found, _| {
         let is_of_graph = &found[0] != "simple"
             || regex!(r"simple(?: <word>| ,){0,3} graph|graph\b.* simple(?:$| and| ,)").is_match(&reader.rest);
         is_of_graph && reader.claim_of_edges(|_, one, other| format!("simple({one}, {other})"))
     });
     let loops = regex!(
-        r"\b(?:no|not|without|neither|nor|or)\b(?: <word>){0,3}? (?:self[- ]?)?loops?\b|\bno <word> (?:connects|joins) an? <word> (?:to|with) itself"
+        r"\b(?:no|not|without|neither|nor|or)\b(?: <word>){0,3}? (?:self[- ]?)?loops?\b|\bno <word> (?:connects?|joins?|connecting|from) (?:an?|the|any) <word> (?:to|with) itself|\bendpoints of (?:each|every) <word> are (?:distinct|different)"
     );
     reader.take(loops, |reader, _, _| reader.claim_of_edges(|_, one, other| format!("{one} != {other}")));
     reader.take(
@@ -126,6 +132,7 @@ pub fn read(reader: &mut Reader) {
     };
     reader.take(connected, |reader, found, _| !found[0].contains(" not ") && claim_connected(reader));
     // These are said in too many ways to list, so a clause is taken whole by the words in it.
+    reader.rest = regex!(r"\b(two <word>) V\d+ and V\d+").replace(&reader.rest, "$1").into();
     for clause in reader.rest.clone().split(" and ") {
         let has = |pattern: &regex::Regex| pattern.is_match(clause);
         let is_of_all_pairs = has(regex!(

@@ -149,8 +149,10 @@ impl<'a> Reader<'a> {
         formulas::read(self);
         if is_english {
             words::read(self);
+            cues::skip_counts(self);
             graphs::read(self);
             phrases::read(self);
+            cues::skip_restatements(self);
         }
     }
 }

@@ -20,19 +20,39 @@ fn whole(variable: &Variable) -> String {
     if variable.dimensions > 1 { format!("{}[i][j]", variable.name) } else { variable.name.clone() }
 }
 
-impl Reader<'_> {
+impl<'a> Reader<'a> {
     /// Claims what the story only mentions as suspected, so that it is quoted and does not narrow the search.
     fn claim_unless_story(&mut self, rule: String) -> bool {
         self.claim_as(if self.is_story() { Force::Suspected } else { Force::Stated }, vec![rule])
     }
 
+    /// The `x` and `y` of a repeated line, and its `z`, if only one line has them.
+    fn coordinates(&self) -> Vec<&'a Variable> {
+        let is_one = |variable: &&Variable| {
+            variable.dimensions == 1 && ["x", "y", "z"].contains(&variable.name.to_lowercase().as_str())
+        };
+        let all = Vec::from_iter(self.layout.variables.iter().filter(is_one));
+        if all.len() > 1 && all.iter().all(|own| own.line == all[0].line) { all } else { Vec::new() }
+    }
+
     fn distinct(&mut self, before: &str, after: &str) -> bool {
         let noun = regex!(r"\b(?:points?|pairs|cells?|segments|positions?|locations?|coincide|coordinates|squares|tuples|triples|intervals|edges|roads)\b").find(&self.rest);
         let noun = noun.map_or("", |noun| noun.as_str());
+        // That says more than that no two segments are the same.
+        if regex!(r"\b(?:endpoints|ends|borders)\b").is_match(before) {
+            return false;
+        }
         let mut subjects = self.subjects(before, |_| true);
+        let is_of_places = regex!("^(?:point|cell|position|location|coincide|coordinates)").is_match(noun);
+        let is_within_list = regex!(r"\bin (?:a single|each|one|every) (?:query|set|list|row|line)\b").is_match(before)
+            || self.sentence.atoms_in(before).any(|atom| regex!(r"^\w+_\{i, ?1\}, \.\.\.").is_match(&atom.text));
         if self.is_story() {
             subjects = self.variables_in(&self.rest).into_iter().filter(|variable| is_sequence(variable)).collect();
             subjects.retain(|_| regex!(r"\b(?:given|has|have|there are|are)\b").is_match(before));
+        } else if is_within_list {
+            subjects.retain(|variable| variable.span.is_some());
+        } else if is_of_places && !self.rest.contains('V') && !self.coordinates().is_empty() {
+            subjects = self.coordinates();
         } else if subjects.is_empty()
             || (subjects.len() > 1 && subjects.iter().any(|own| own.dimensions != subjects[0].dimensions))
         {
@@ -45,12 +65,15 @@ impl Reader<'_> {
             [] => return false,
             [only] if only.dimensions == 0 && only.is_text() => format!("distinct({}[i])", only.name),
             [only] if only.dimensions == 0 => return false,
-            [only] => format!("distinct({})", if self.own().is_empty() { whole(only) } else { only.name.clone() }),
+            [only] if self.own().is_empty() && !is_within_list => format!("distinct({})", whole(only)),
+            [only] => format!("distinct({})", only.name),
             _ if subjects.iter().any(|own| own.span.is_some()) => return false,
             _ if subjects[0].dimensions == 0 || is_within_line => format!("{} are distinct", names(&subjects)),
             [one, other, ..] if ["edges", "roads"].contains(&noun) => format!("simple({}, {})", one.name, other.name),
             [_, _] if is_tuple => format!("distinct({})", names(&subjects)),
-            _ if before.contains('V') && is_tuple => format!("distinct({})", names(&subjects)),
+            _ if is_tuple && (before.contains('V') || subjects.len() == self.coordinates().len()) => {
+                format!("distinct({})", names(&subjects))
+            }
             _ => return false,
         };
         self.claim_unless_story(rule)
@@ -151,6 +174,9 @@ fn read_numbers(reader: &mut Reader) {
         };
         reader.claim(rule)
     });
+    reader.take(regex!(r"(V\d+) is always (?:equal to )?(N\d+)$"), |reader, found, _| {
+        reader.claim(format!("${} = {}", reader.value(&found[1]), reader.value(&found[2])))
+    });
     reader.take(regex!(r"(V\d+) and (V\d+) are (?:coprime|relatively prime)"), |reader, found, _| {
         reader.claim(format!("gcd({}, {}) = 1", reader.value(&found[1]), reader.value(&found[2])))
     });
@@ -219,11 +245,75 @@ fn read_counted_letters(reader: &mut Reader) {
     });
 }
 
+/// "At least one of a and b is not zero", and "there is at least one i such that t_i = 2".
+fn read_existence(reader: &mut Reader) {
+    let some = regex!(
+        r"\bat least one of (?:the )?(?:numbers |integers |values |elements )?(<names>) (?:is|will be) (?:(positive|greater than (?:zero|N\d+))|non-?zero|not (?:equal to )?(?:zero|N\d+))"
+    );
+    reader.take(some, |reader, found, _| {
+        let number = regex!(r"N\d+$").find(&found[0]).map_or_else(|| "0".into(), |own| reader.value(own.as_str()));
+        let holds = |variable: &Variable| {
+            format!("{} {} {number}", variable.name, if found.get(2).is_some() { ">" } else { "!=" })
+        };
+        let rule = match &reader.variables_in(&found[1])[..] {
+            [list] if list.dimensions == 1 && is_number(list) => format!("count({}) >= 1", holds(list)),
+            all @ [_, _, ..] if all.iter().all(|own| own.span.is_none() && is_number(own)) => {
+                Vec::from_iter(all.iter().map(|own| holds(own))).join(" or ")
+            }
+            _ => return false,
+        };
+        reader.claim(rule)
+    });
+    let position = regex!(
+        r"\b(?:is|exists) (at least one|one or more|exactly one|an?|some) (?:index |integer |position )?V\d+(?: \((?: F\d+)? \))? (?:such that|with) (F\d+)$"
+    );
+    reader.take(position, |reader, found, before| {
+        let formula = reader.value(&found[2]);
+        let has_one_position = formula.contains("_{i}") && !regex!(r"_|\bi\b").is_match(&formula.replace("_{i}", ""));
+        let sign = if &found[1] == "exactly one" { "=" } else { ">=" };
+        has_one_position
+            && regex!(r"(?:^|that )there $").is_match(before)
+            && reader.claim(format!("count({}) {sign} 1", formula.replace("_{i}", "")))
+    });
+}
+
+/// "The first character of s is R", and "s has no leading zeros".
+fn read_ends_of_words(reader: &mut Reader) {
+    let only_word = |reader: &Reader, before: &str| match &reader.subjects_or_only(before, Variable::is_text)[..] {
+        [word] if word.dimensions == 0 => Some(word.name.clone()),
+        _ => None,
+    };
+    let first = regex!(
+        r"\bfirst (?:\( leftmost \) )?(?:digit|character|letter) of (?:the string )?(V\d+) is (not )?(?:equal to )?([LN]\d+)$"
+    );
+    reader.take(first, |reader, found, _| {
+        let (sign, letter) = (if found.get(2).is_some() { "!=" } else { "=" }, reader.sentence.text_of(&found[3]));
+        only_word(reader, &format!("{} is ", &found[1]))
+            .is_some_and(|word| reader.claim(format!("{word}[1] {sign} \"{letter}\"")))
+    });
+    let zeros = regex!(
+        r"\b(?:without|no|not (?:have|contain)) (?:any |extra )?leading zero(?:e?s)?\b|\bnot (?:begin|start) with (?:an? )?(?:zero|([LN]\d+))$"
+    );
+    reader.take(zeros, |reader, found, before| {
+        let digit = found.get(1).map_or_else(|| "0".into(), |own| reader.sentence.text_of(own.as_str()));
+        let texts = reader.layout.variables.iter().filter(|variable| variable.is_text()).count();
+        only_word(reader, before).is_some_and(|word| texts == 1 && reader.claim(format!("{word}[1] != \"{digit}\"")))
+    });
+    reader.take(regex!(r"\blength of (?:the )?(?:string )?(V\d+) is (even|odd)\b"), |reader, found, _| {
+        let words = reader.variables_in(&found[1]);
+        reader.claim_of_each(&words, |word| format!("|{}| is {}", word.name, &found[2]))
+    });
+}
+
 /// "There is at least one query of the second type."
 fn read_counted_queries(reader: &mut Reader) {
     let counted = regex!(
         r"\bat least one (?:query|queries|operation|event|command|request)s? (?:of |is of |has |will be of |with )?(?:the )?(?:type ([NL]\d+)|(first|second|third|fourth) (?:type|kind))"
     );
+    reader.rest = regex!(r"\bone (type [NL]\d+) (query|operation)").replace(&reader.rest, "one $2 of $1").into();
+    reader.take(regex!(r"\bat least one such query\b"), |reader, _, _| {
+        reader.claims.iter().any(|claim| claim.wordings[0].starts_with("count("))
+    });
     reader.take(counted, |reader, found, _| {
         let ordinal = found
             .get(2)
@@ -248,7 +338,7 @@ pub fn read(reader: &mut Reader) {
         reader.permutation(before, found.get(1).map_or("", |own| own.as_str()))
     });
     let distinct = regex!(r"\b(?:(?:pairwise|mutually) )?(?:distinct|different|unique)\b(?: from (?:each other|one another))?"
-        r"|\bno two (?:<word> ){1,3}(?:coincide|are (?:the same|equal|identical)|are (?:at|in) the same (?:point|cell|position|location|place))\b|\bno two equal\b|\bno duplicates\b");
+        r"|\bno two (?:<word> ){1,3}(?:coincide|are (?:the same|equal|identical)|are (?:at|in) the same (?:point|cell|position|location|place))\b|\b(?:occur|appear) exactly (?:once|one time)$|\bno two equal\b|\bno duplicates\b");
     reader.take(distinct, |reader, found, before| {
         let after = reader.rest[found.get_match().end()..].to_owned();
         !after.starts_with(" from") && !before.ends_with("number of ") && reader.distinct(before, &after)
@@ -259,6 +349,10 @@ pub fn read(reader: &mut Reader) {
     reader.take(sorted, |reader, found, before| {
         reader.sorted(before, found.get(1).or(found.get(2)).map_or("", |own| own.as_str()))
     });
+    if !reader.is_story() {
+        read_existence(reader);
+        read_ends_of_words(reader);
+    }
     read_numbers(reader);
     if !reader.is_story() {
         read_counted_letters(reader);

@@ -8,7 +8,7 @@ use crate::text::{is_among, names_in};
 const WORDS: &str = "of the all values value and sum sums total over across in for among on through test tests case cases \
     testcase testcases sets set data input inputs one a single each every given strings string words word lengths length , ( ) both \
     file queries query within elements numbers integers array respectively also do does from these same size sizes together lines \
-    binary combined";
+    binary combined arrays sequences";
 
 /// The variable that its own sentence calls "the number of" these things.
 fn number_of<'a>(reader: &Reader<'a>, things: &str) -> Option<&'a Variable> {
@@ -25,7 +25,9 @@ fn total(reader: &mut Reader, what: &str, relation: &str, bound: &str) -> bool {
     let is_value = |piece: &&str| piece.starts_with(['V', 'E']);
     let counted = regex!(r"number of (<word>)").captures_iter(what).map(|found| number_of(reader, &found[1]));
     let Some(counted) = counted.collect::<Option<Vec<_>>>() else { return false };
-    let what = &*regex!(r"number of <word>").replace_all(what, "");
+    let what = regex!(r"number of <word>").replace_all(what, "");
+    // The story has its own word for the lines of a test.
+    let what = &*regex!(r"\b(?:over|among) all <word> (of|in|over) ").replace_all(&what, "$1 ");
     if !what.split_whitespace().all(|piece| is_value(&piece) || is_among(WORDS, piece) || !piece.is_ascii()) {
         return false;
     }
@@ -90,8 +92,17 @@ pub fn read(reader: &mut Reader) {
         return;
     }
     reader.skip(regex!(r"\( (?:the )?sum (?:for|over) all <test> \)"));
+    let neither = regex!(r"\bneither (the sum of [VE]\d+) nor (the sum of [VE]\d+ (?:<word> )*)exceeds?\b");
+    reader.rest = neither.replace(&reader.rest, "$1 and ${2}does not exceed").into();
+    let each_its_own =
+        regex!(r"\bsums? of ([VE]\d+) and ([VE]\d+)((?: <word>)*?) <at most> ([NE]\d+) and ([NE]\d+) ,? ?respectively");
+    reader.take(each_its_own, |reader, found, _| {
+        [(1, 4), (2, 5)].into_iter().all(|(what, bound)| {
+            total(reader, &format!("{}{}", &found[what], &found[3]), "<=", &reader.value(&found[bound]))
+        })
+    });
     let english = regex!(
-        r"(\b(?:sum|total)s?\b|\bE\d+)(.*?) (?:each )?(?:<at most>|is <=|(is less than)|(is equal to|equals|is exactly)|(is at least)) ([NEV]\d+)((?: (?:over|across|in|for|among) all <test>)?)"
+        r"(\b(?:sum|total)s?\b|\bE\d+)(.*?) (?:each )?(?:<at most>|is <=|(is (?:less|smaller) than)|(is equal to|equals|is exactly)|(is at least)) ([NEV]\d+)((?: (?:over|across|in|for|among) all <test>)?)"
     );
     reader.take(english, |reader, found, _| {
         let relation = [(3, "<"), (4, "="), (5, ">=")]

@@ -181,6 +181,20 @@ fn read_letters(reader: &mut Reader) {
     let letters = |reader: &mut Reader, before: &str, letters: &str| {
         reader.spell_subjects(before, || Said::Letters(letters.into()))
     };
+    let first_few = regex!(
+        r"\bfirst (N\d+|two|three|four|five|six|seven|eight|nine|ten) (?:lower-?case|small) (?:latin |english )?letters(?: of the (?:latin|english) alphabet)?"
+    );
+    reader.take(first_few, |reader, found, before| {
+        let count = reader.sentence.text_of(&found[1]).parse::<u8>().ok().filter(|count| (2..=26).contains(count));
+        count.is_some_and(|count| letters(reader, before, &format!("a-{}", char::from(b'a' + count - 1))))
+    });
+    for (name, sign) in
+        [(regex!(r"\bquestion marks\b"), r"\?"), (regex!(r"\bunderscores\b"), "_"), (regex!(r"\basterisks\b"), r"\*")]
+    {
+        reader.take(name, |reader, _, before| {
+            regex!(r"\b(?:of|and|or) $").is_match(before) && letters(reader, before, sign)
+        });
+    }
     // In `letters ("a", "b", ..., "z")` the words say it all.
     reader.take(regex!(r"\((?: (?:[LE]\d+|,|\.\.\.|-|—|to|or|and))+ \)"), |reader, found, before| {
         let shown = String::from_iter(reader.sentence.atoms_in(&found[0]).map(|atom| atom.text.as_str()));

@@ -30,8 +30,8 @@ pub const NUMBER_WORDS: [&str; 11] =
 const ADJECTIVES: &str = "single|positive|non-?negative|negative|non-?zero|integer|whole|natural|real|decimal|floating-point|\
     distinct|different|pairwise|unique|space-separated|space|separated|lower-?case|upper-?case|small|capital|latin|english|\
     binary|non-?empty|even|odd|prime|more|other|initial|bracket|sorted";
-const AT_MOST: &str = "(?:(?:(?:does|do|will|would|should|must|can|wo) ?not|never|not) (?:exceeds?|exceeding)|\
-    (?:(?:is|are|be|will be) )?(?:at most|up to|bounded by|less than or equal to|(?:no|not) (?:more|greater|larger|bigger|longer) than))";
+const AT_MOST: &str = "(?:(?:(?:does|do|will|would|should|must|can|wo) ?not?|never|not) (?:exceeds?|exceeding)|\
+    (?:(?:is|are|be|will be) )?(?:at most|up to|bounded by|less than or equal to|(?:no|not) (?:more|greater|larger|bigger|longer) tha[nt]))";
 
 /// A pattern with its shorthands written out, and with classes that are quick to compile.
 pub fn expanded(pattern: &str) -> String {
