@@ -83,8 +83,9 @@ fn run_checked(
     let limits = problem.limits.sanitized();
     let policy = Policy { memory: limits.memory, ..problem.policy(Flavour::Sanitized) };
     let Ok(checked) = problem.builder.build(slot, source, &policy)? else { return Ok(None) };
-    // A bug that makes a solution hang has usually struck long before the time limit.
-    let time = if failure.verdict == Some(Verdict::Tle) { problem.limits.time } else { limits.time };
+    // A bug that makes a solution hang, or fill its memory, has usually struck long before the time limit.
+    let time =
+        if matches!(failure.verdict, Some(Verdict::Tle | Verdict::Mle)) { problem.limits.time } else { limits.time };
     let rerun = Judge::new(problem, &checked, Limits { time, ..limits }).with_slack(1.0).once(slot, trial)?;
     Ok(finding(&rerun.stderr, &checked))
 }

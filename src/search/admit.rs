@@ -173,7 +173,11 @@ impl<'a> Admission<'a> {
         if let Some(rejection) = self.refusal(slot, trial, Effort::Quick)? {
             return Ok(Admitted::Rejected(rejection));
         }
+        // The samples say nothing of how long it may take within bounds that the statement gives.
+        let has_stated_bounds =
+            self.inputs.guess().is_some_and(|guess| guess.cases.is_none()) && self.problem.roles.spec.is_none();
         let effort = match (&self.reference_checks, demand) {
+            (Some(_), _) if has_stated_bounds => Effort::Unconfirmed(self.problem.patience()),
             (Some(checks), _) => Effort::Unconfirmed(checks.preview_time),
             (None, Demand::Required) => Effort::Quick,
             (None, _) => Effort::Within(self.problem.patience()),

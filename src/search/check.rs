@@ -54,6 +54,11 @@ fn doubt_of(searched: &Searched) -> u32 {
     }
 }
 
+fn reference_of(problem: &Problem) -> Option<String> {
+    let oracle = problem.roles.oracle.as_ref()?;
+    Some(oracle.program().map_or_else(|| "the oracle".into(), |tool| tool.source.name.clone()))
+}
+
 /// With those that had no answer to be judged by.
 fn inputs_run(result: &SolutionResult) -> u64 {
     result.judged() + result.not_judged
@@ -104,18 +109,13 @@ impl Check<'_> {
         Stress { pool, problem, inputs, draws, count: None, duration, shrink_time, sanitizes: false, skips_cases: true }
     }
 
-    fn reference(&self) -> Option<String> {
-        let oracle = self.problem.roles.oracle.as_ref()?;
-        Some(oracle.program().map_or_else(|| "the oracle".into(), |tool| tool.source.name.clone()))
-    }
-
-    /// The stored cases, and then small random inputs.
-    fn small(&self, contender: &Contender, account: &mut Account) -> Result<()> {
-        let reference = self.reference();
+    /// The stored cases, and then small random inputs, with `problem` as it is or without its references.
+    fn small(&self, problem: &Problem, contender: &Contender, account: &mut Account) -> Result<()> {
+        let reference = reference_of(problem);
         let (size, part) =
             if reference.is_some() { (MIDDLE_SIZE, WITH_REFERENCE_PART) } else { (SMALL_SIZE, SMALL_PART) };
         let draws = self.draws.clone().at_most(size);
-        let stress = Stress { skips_cases: false, ..self.stress(self.problem, &draws, part) };
+        let stress = Stress { skips_cases: false, ..self.stress(problem, &draws, part) };
         let plan = Plan::new(Reach::RisingQuickly);
         let mut searched =
             stress.run_with(contender, Plan { against_itself: reference.is_none(), ..plan })?.judged()?;
@@ -134,10 +134,11 @@ impl Check<'_> {
         Ok(())
     }
 
-    fn smallest(&self, contender: &Contender, account: &mut Account) -> Result<()> {
+    /// Returns whether any input was judged.
+    fn smallest(&self, part: f64, contender: &Contender, account: &mut Account) -> Result<bool> {
         let Self { pool, problem, inputs, .. } = *self;
         let enumeration = &|| enumerate_tests(pool, problem, inputs, None, SMALLEST);
-        let duration = Some(self.duration.mul_f64(SMALLEST_PART));
+        let duration = Some(self.duration.mul_f64(part));
         let exhaust = Exhaust {
             pool,
             problem,
@@ -150,7 +151,7 @@ impl Check<'_> {
             skips_cases: true,
         };
         let searched = match exhaust.run(contender) {
-            Err(Error::Role(_)) => return Ok(()),
+            Err(Error::Role(_)) => return Ok(false),
             searched => searched?,
         };
         // A brute force that cannot answer larger values has still been heard on these.
@@ -161,7 +162,42 @@ impl Check<'_> {
         {
             account.unchecked.extend(small.result.unsure.iter().map(|reason| format!("larger answers: {reason}")));
         }
+        let has_judged = searched.finding.is_some() || searched.result.judged() > 0;
         account.add(searched, "the simplest inputs", |result| format!("agrees on the simplest {}", amount(result)));
+        Ok(has_judged)
+    }
+
+    /// The solution against its reference, as far as that can go.
+    fn answers(&self, alone: &Problem, contender: &Contender, account: &mut Account) -> Result<()> {
+        let has_spec = self.inputs.spec().is_some();
+        match self.small(self.problem, contender, account) {
+            // A brute force may take a step for each unit of a number, and even the smallest random input has large ones.
+            Err(fault @ Error::Role(_)) if has_spec => {
+                self.small(alone, contender, account)?;
+                if !account.is_settled() && !self.smallest(WITH_REFERENCE_PART, contender, account)? {
+                    return Err(fault);
+                }
+                let cause = fault.to_string();
+                let cause = cause.lines().next().unwrap_or("");
+                account.unchecked.push(format!("answers to larger values: {cause}"));
+                return Ok(());
+            }
+            other => other?,
+        }
+        let Ok(built) = &contender.built else { return Ok(()) };
+        let search = account.deciding.as_ref().and_then(|held| held.result.search.as_ref());
+        let is_reference_quick = search.is_none_or(|search| search.too_slow_at.or(search.reference_fails_at).is_none());
+        if has_spec && !account.is_settled() {
+            self.smallest(SMALLEST_PART, contender, account)?;
+        }
+        if is_reference_quick
+            && !account.is_settled()
+            && let Some(searched) = self.at_the_bounds(self.problem, contender, built, &[], account)?
+        {
+            account.add(searched, "answers at the bounds", |result| {
+                format!("agrees on {} at the bounds", counted(result.judged(), "input"))
+            });
+        }
         Ok(())
     }
 
@@ -233,27 +269,12 @@ impl Check<'_> {
 
     pub fn run(&self, contender: &Contender) -> Result<Searched> {
         let (started, mut account) = (Instant::now(), Account::default());
-        let (alone, has_reference) = (self.problem.answered_by(Vec::new()), self.reference().is_some());
-        self.small(contender, &mut account)?;
+        let (alone, has_reference) = (self.problem.answered_by(Vec::new()), self.problem.roles.oracle.is_some());
+        match has_reference {
+            true => self.answers(&alone, contender, &mut account)?,
+            false => self.small(self.problem, contender, &mut account)?,
+        }
         if let Ok(built) = &contender.built {
-            let is_too_slow = |held: &Searched| {
-                held.result
-                    .search
-                    .as_ref()
-                    .is_some_and(|search| search.too_slow_at.or(search.reference_fails_at).is_some())
-            };
-            let is_reference_quick = has_reference && !account.deciding.as_ref().is_some_and(is_too_slow);
-            if has_reference && !account.is_settled() && self.inputs.spec().is_some() {
-                self.smallest(contender, &mut account)?;
-            }
-            if is_reference_quick
-                && !account.is_settled()
-                && let Some(searched) = self.at_the_bounds(self.problem, contender, built, &[], &account)?
-            {
-                account.add(searched, "answers at the bounds", |result| {
-                    format!("agrees on {} at the bounds", counted(result.judged(), "input"))
-                });
-            }
             for stage in [Self::limits, Self::twins] {
                 if !account.is_settled() {
                     stage(self, &alone, contender, built, &mut account)?;

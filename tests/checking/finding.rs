@@ -117,3 +117,23 @@ fn a_time_out_under_cpython_alone_asks_which_python_is_meant() {
     site.judge(CHECK).exits(3).prints("in time under PyPy").prints("--language pypy3");
     site.judge(&format!("{CHECK} --language python3")).exits(1).prints("TLE");
 }
+
+#[test]
+fn a_brute_force_that_counts_up_to_a_large_number_is_heard_on_the_small_ones() {
+    let site = Site::new();
+    let input = "The only line contains two integers $a$ and $b$ ($1 \\le a, b \\le 10^{15}$).";
+    site.file("statement.md", one_sample(input, "3 4", "7"));
+    let source = |body: &str| {
+        format!(
+            "#include <stdio.h>\nint main(void) {{ long long a, b; scanf(\"%lld %lld\", &a, &b); {body}; printf(\"%lld\\n\", a); }}\n"
+        )
+    };
+    site.file("brute.c", source("for (volatile long long i = 0; i < b && i < 20000000000; i++) a++"));
+    site.file("a.c", source("a += b"))
+        .judge(CHECK)
+        .exits(0)
+        .prints("agrees on the simplest")
+        .prints("not checked: answers to larger values");
+    site.file("a.c", source("a += b + (a == 2 && b == 3)"));
+    assert_eq!(found_input(&site.report(CHECK, 1)), "2 3\n");
+}

@@ -37,6 +37,8 @@ pub struct RisingSizes<'a> {
     per_size: u64,
     /// Whether a rise that does not get to the largest size is followed by doubling sizes.
     doubles: bool,
+    /// Whether the search is too short to wait long for a reference.
+    is_quick: bool,
     laps: u64,
     is_rising: bool,
     /// How many seeds the rises have used, and how many the doubling sizes.
@@ -55,6 +57,7 @@ impl<'a> RisingSizes<'a> {
             goes_to_bounds,
             per_size: PER_SIZE,
             doubles: draws.have_sizes && (must_reach || budget.duration.is_some()),
+            is_quick: false,
             laps: 0,
             is_rising: false,
             risen: 0,
@@ -71,6 +74,7 @@ impl<'a> RisingSizes<'a> {
     /// Has the sizes rise fast enough for the count to reach the largest.
     pub fn spread_over(mut self, count: u64, evidence: &Evidence) -> Self {
         self.per_size = self.per_size.min((count / self.rising_sizes(evidence).len() as u64).max(1));
+        self.is_quick = true;
         self
     }
 
@@ -99,7 +103,7 @@ impl<'a> RisingSizes<'a> {
 
     fn demand(&self, size: u64) -> Demand {
         match size {
-            _ if self.draws.is_size_asked || !self.draws.have_sizes => Demand::Required,
+            _ if self.draws.is_size_asked || !(self.draws.have_sizes || self.is_quick) => Demand::Required,
             ..=USUAL_SIZE => Demand::UnlessSlow,
             _ => Demand::Optional,
         }

@@ -268,7 +268,8 @@ impl<'a> Reading<'a> {
         for claim in std::mem::take(&mut fit.claims) {
             let mut narrower =
                 claim.wordings.iter().filter_map(|rule| rings.clone().with(&without_positions(rule)).ok());
-            match narrower.find(|narrower| accepts(&narrower.guess, self.examples) && can_draw(&narrower.guess)) {
+            let fits = |guess: &Spec| accepts(guess, self.examples) && guess.largest_size().is_ok() && can_draw(guess);
+            match narrower.find(|narrower| fits(&narrower.guess)) {
                 Some(narrower) => rings = narrower,
                 None => fit.unread.extend((claim.force == Force::Stated).then_some(claim.sentence)),
             }

@@ -91,7 +91,13 @@ fn several_answers(story: &str, output: &str) -> Option<SeveralAnswers> {
         regex!(r"\b(?:construct|come up with|design|draw|shuffle|build|find (?:a|an|some))\b").is_match(story);
     let is_single_number = regex!(r"(?:single|one) (?:integer|number)").is_match(&output)
         && !regex!(r"then|next|second|follow|\bany\b|integers").is_match(&output);
+    let sets_conditions = output.split(". ").any(|sentence| {
+        regex!(r"\b(?:should|must) (?:not exceed|satisfy|be (?:pairwise )?distinct)|\b(?:answer|solution) satisfying")
+            .is_match(sentence)
+            && !regex!("error|differ|precision").is_match(sentence)
+    });
     let is_example = shows_example.is_match(&output)
+        || (sets_conditions && !output.contains("lexicograph"))
         || (!output.contains("lexicograph") && (has_bounds || (is_built && !names_one.is_match(&output))));
     if !any.is_match(&output) && (is_single_number || !(in_story.is_match(story) || is_example)) {
         return None;

@@ -102,6 +102,8 @@ fn the_output_says_whether_several_answers_are_right_and_what_they_share() {
     let with = |start_with_optimum, may_be_minus_one| Some(SeveralAnswers { start_with_optimum, may_be_minus_one });
     assert_eq!(several("Print the minimum number of moves."), None);
     assert_eq!(several("Print YES or NO, in any case."), None);
+    assert_eq!(several("Print $k$, and then $k$ cells. All listed cells should be distinct."), with(false, false));
+    assert_eq!(several("Print two numbers. Their error should not exceed $10^{-6}$."), None);
     assert_eq!(
         several("Print the minimum number of moves, and then the moves. If there are several ways, print any."),
         with(true, false)
