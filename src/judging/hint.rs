@@ -72,7 +72,7 @@ impl fmt::Display for Hint {
                 write!(out, "this system caps the stack at {cap}, so deep recursion may fail here and pass on a judge")
             }
             Self::DiffersInShared => out.write_str("several answers are right, but they agree on whether there is a way, and on the best value; this output does not"),
-            Self::InTimeUnderPyPy => out.write_str("that is under CPython; under PyPy it is in time"),
+            Self::InTimeUnderPyPy => out.write_str("that is under CPython"),
             Self::OwnOutput(words) => out.write_str(words),
             Self::MayBeRight(likeness) => out.write_str(&likeness.advice()),
         }

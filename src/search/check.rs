@@ -150,7 +150,7 @@ impl Check<'_> {
             duration,
             skips_cases: true,
         };
-        let searched = match exhaust.run(contender) {
+        let searched = match exhaust.run_with(contender, true) {
             Err(Error::Role(_)) => return Ok(false),
             searched => searched?,
         };

@@ -8,6 +8,7 @@ use super::admit::Admission;
 use super::engine::Engine;
 use super::enumerate::FILE_OF_TESTS;
 use super::evidence::{Budget, Evidence};
+use super::probe::AsOnTheRealJudge;
 use super::searched::{StoredCases, tally};
 use super::source::Enumerated;
 use super::{Inputs, Searched};
@@ -65,6 +66,11 @@ impl Exhaust<'_> {
     }
 
     pub fn run(&self, contender: &Contender) -> Result<Searched> {
+        self.run_with(contender, false)
+    }
+
+    /// With `doubts_timeouts`, one that the real judge may not see is unsure.
+    pub(super) fn run_with(&self, contender: &Contender, doubts_timeouts: bool) -> Result<Searched> {
         let Self { pool, problem, inputs, .. } = *self;
         let mut blank = SolutionResult::new(&problem.name, &contender.source.name, problem.limits);
         let Some(built) = contender.ready(pool, problem, &mut blank)? else {
@@ -72,7 +78,11 @@ impl Exhaust<'_> {
         };
         let admission = pool.with_slot(|slot| Admission::new(slot, problem, inputs))?;
         let judge = Judge::new(problem, built, problem.limits);
-        let engine = Engine::new(pool, &admission, &judge)?;
+        let forgiving = AsOnTheRealJudge { judge: &judge, source: &contender.source, built };
+        let mut engine = Engine::new(pool, &admission, &judge)?;
+        if doubts_timeouts {
+            engine.probes = vec![&forgiving];
+        }
         let tries_cases = !self.skips_cases && self.shard.as_ref().is_none_or(|shard| shard.index == 1);
 
         let mut search = Search::default();

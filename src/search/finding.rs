@@ -32,7 +32,7 @@ pub enum Doubt {
     WrapsInJava,
     /// A read fails, and what it was to give may not be needed.
     FailedRead,
-    /// It is too slow under CPython, and in time under PyPy.
+    /// It is too slow under CPython, and may be in time under PyPy.
     WhichPython,
     /// It passed the time limit by so little that another machine may keep to it.
     NearLimit,
@@ -65,7 +65,7 @@ impl Doubt {
             Self::OtherAnswer(likeness) => format!("the output may be right too: {}", likeness.reason()),
             Self::Wraps | Self::WrapsInJava => "the overflow may be meant, as in a hash".into(),
             Self::FailedRead => "it may not need what it failed to read".into(),
-            Self::WhichPython => "it is in time under PyPy".into(),
+            Self::WhichPython => "under PyPy it is in time, or nearly".into(),
         }]
     }
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::admit::Admission;
 use super::engine::Engine;
 use super::evidence::{Budget, Evidence, Seen};
-use super::probe::{AsOnTheRealJudge, Probe, Sanitizers, SecondRun, TestsAlone};
+use super::probe::{AsOnTheRealJudge, NEAR_MISS, Probe, Sanitizers, SecondRun, TestsAlone};
 use super::searched::{StoredCases, tally};
 use super::shrink::READABLE;
 use super::source::{Classics, Enumerated, RingsOutward, RisingSizes, Source};
@@ -24,8 +24,6 @@ const SIMPLEST_FIRST: usize = 30;
 
 /// How many inputs a quick rise has.
 const QUICK_RISE: u64 = 100;
-/// At the bounds, a run that ends within this many times the limit may be in time on the real judge.
-const NEAR_MISS: f64 = 1.5;
 
 pub struct Stress<'a> {
     pub pool: &'a Pool,

@@ -114,8 +114,11 @@ fn a_time_out_under_cpython_alone_asks_which_python_is_meant() {
     let site = Site::new();
     site.file("statement.md", one_sample("The only line contains an integer $n$ ($1 \\le n \\le 10^9$).", "3", "3"));
     site.file("a.py", "import sys\nn = int(input())\nfor _ in range(10**9 * (n == 10**9 and sys.implementation.name == 'cpython')): pass\nprint(n)\n");
-    site.judge(CHECK).exits(3).prints("in time under PyPy").prints("--language pypy3");
+    site.judge(CHECK).exits(3).prints("under PyPy it is in time").prints("--language pypy3");
     site.judge(&format!("{CHECK} --language python3")).exits(1).prints("TLE");
+    // Only the list of the simplest inputs has this one.
+    site.file("a.py", site.read("a.py").replace("n == 10**9", "n == 11")).file("brute.py", "print(input())\n");
+    site.judge("check --seed 1 --duration 8").exits(3).prints("--language pypy3");
 }
 
 #[test]

@@ -7,7 +7,7 @@ mod wider;
 
 pub use self::java::JavaOverflows;
 pub use self::own_output::{SecondRun, TestsAlone};
-pub use self::real_judge::AsOnTheRealJudge;
+pub use self::real_judge::{AsOnTheRealJudge, NEAR_MISS};
 pub use self::wider::WiderIntegers;
 use super::Doubt;
 use crate::base::error::Result;

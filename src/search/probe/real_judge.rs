@@ -8,6 +8,13 @@ use crate::problem::{Trial, Verdict};
 use crate::run::Slot;
 use crate::search::Doubt;
 
+/// At the bounds, a run that ends within this many times the limit may be in time on the real judge.
+pub const NEAR_MISS: f64 = 1.5;
+
+fn is_near_miss(outcome: &Outcome) -> bool {
+    outcome.verdict() == Some(Verdict::Tle) && !outcome.was_killed()
+}
+
 pub struct AsOnTheRealJudge<'a> {
     pub judge: &'a Judge<'a>,
     pub source: &'a Source,
@@ -16,7 +23,7 @@ pub struct AsOnTheRealJudge<'a> {
 
 impl AsOnTheRealJudge<'_> {
     /// A file's extension does not say which Python it is submitted to.
-    fn is_in_time_under_pypy(&self, slot: &mut Slot, trial: &Trial) -> Result<bool> {
+    fn may_be_in_time_under_pypy(&self, slot: &mut Slot, trial: &Trial) -> Result<bool> {
         let (problem, dialect) = (self.judge.problem(), &self.source.setting.dialect);
         let is_chosen =
             [&self.source.language, &dialect.language, &dialect.preferred_language].iter().any(|own| own.is_some());
@@ -25,7 +32,10 @@ impl AsOnTheRealJudge<'_> {
         }
         let source = Source { language: Some("pypy3".into()), ..self.source.clone() };
         match problem.builder.build(slot, &source, &problem.policy(Flavour::Release)) {
-            Ok(Ok(built)) => Ok(!Judge::new(problem, &built, problem.limits).once(slot, trial)?.falls_short()),
+            Ok(Ok(built)) => {
+                let outcome = Judge::new(problem, &built, problem.limits).with_slack(NEAR_MISS).once(slot, trial)?;
+                Ok(!outcome.falls_short() || is_near_miss(&outcome))
+            }
             Ok(Err(_)) | Err(Error::NotInstalled(_) | Error::BadInput(_)) => Ok(false),
             Err(other) => Err(other),
         }
@@ -36,7 +46,7 @@ impl Probe for AsOnTheRealJudge<'_> {
     fn run(&self, slot: &mut Slot, trial: &Trial, mode: Mode) -> Result<Observation> {
         let mut outcome = self.judge.in_mode(slot, trial, mode)?;
         let is_timed_out = outcome.verdict() == Some(Verdict::Tle) && !matches!(mode, Mode::Preview(..));
-        if is_timed_out && self.is_in_time_under_pypy(slot, trial)? {
+        if is_timed_out && self.may_be_in_time_under_pypy(slot, trial)? {
             outcome.hint = Some(Hint::InTimeUnderPyPy);
         }
         Ok(Observation::Ran(outcome.into()))
@@ -45,7 +55,7 @@ impl Probe for AsOnTheRealJudge<'_> {
     fn doubt(&self, failure: &Outcome) -> Option<Doubt> {
         match failure.hint {
             Some(Hint::InTimeUnderPyPy) => Some(Doubt::WhichPython),
-            _ if failure.verdict() == Some(Verdict::Tle) && !failure.was_killed() => Some(Doubt::NearLimit),
+            _ if is_near_miss(failure) => Some(Doubt::NearLimit),
             _ => self.judge.doubt(failure),
         }
     }
