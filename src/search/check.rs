@@ -25,6 +25,9 @@ const SHRINK_TIME: Duration = Duration::from_secs(5);
 const SMALLEST: usize = 2000;
 /// So many small inputs are judged even if that takes longer than their part.
 const FEWEST: u64 = 30;
+/// A solution that takes this part of the time limit at the bounds gets so many shapes, for up to the whole duration.
+const SLOW_PART: f64 = 0.2;
+const SHAPES_IF_SLOW: u64 = 24;
 /// The largest sizes of the searches that are not at the bounds.
 const SMALL_SIZE: u64 = 40;
 const MIDDLE_SIZE: u64 = 1000;
@@ -62,6 +65,11 @@ fn reference_of(problem: &Problem) -> Option<String> {
 /// With those that had no answer to be judged by.
 fn inputs_run(result: &SolutionResult) -> u64 {
     result.judged() + result.not_judged
+}
+
+/// The solution that is likeliest to time out has got through the fewest shapes.
+fn needs_more_shapes(result: &SolutionResult) -> bool {
+    result.max_cpu_ms > SLOW_PART * result.time_limit_ms && inputs_run(result) < SHAPES_IF_SLOW
 }
 
 /// "1,200 tests", or "40 inputs" where a file is one test.
@@ -192,7 +200,8 @@ impl Check<'_> {
         }
         if is_reference_quick
             && !account.is_settled()
-            && let Some(searched) = self.at_the_bounds(self.problem, contender, built, &[], account)?
+            && let Some(searched) =
+                self.at_the_bounds(self.stress(self.problem, self.draws, BOUNDS_PART), contender, built, &[], account)?
         {
             account.add(searched, "answers at the bounds", |result| {
                 format!("agrees on {} at the bounds", counted(result.judged(), "input"))
@@ -201,30 +210,36 @@ impl Check<'_> {
         Ok(())
     }
 
-    /// With `problem` as it is, or without its references.
+    /// With the problem as it is, or without its references.
     fn at_the_bounds(
         &self,
-        problem: &Problem,
+        stress: Stress,
         contender: &Contender,
         built: &Built,
         probes: &[&dyn Probe],
         account: &Account,
     ) -> Result<Option<Searched>> {
+        let problem = stress.problem;
         let Some(shapes) = self.pool.with_slot(|slot| classic_shapes(slot, problem, self.inputs, built))? else {
             return Ok(None);
         };
         let against_itself = problem.roles.oracle.is_none() && !probes.is_empty();
         let plan = Plan { against_itself, ..account.plan(Reach::Classics(&*shapes), probes) };
-        self.stress(problem, self.draws, BOUNDS_PART).run_with(contender, plan).map(Some)
+        stress.run_with(contender, plan).map(Some)
     }
 
     fn limits(&self, alone: &Problem, contender: &Contender, built: &Built, account: &mut Account) -> Result<()> {
-        let Some(searched) = self.at_the_bounds(alone, contender, built, &[], account)? else {
+        let stress = || self.stress(alone, self.draws, BOUNDS_PART);
+        let Some(mut searched) = self.at_the_bounds(stress(), contender, built, &[], account)? else {
             account
                 .unchecked
                 .push("time and memory at the bounds, which are not known; `judge infer` shows what is".into());
             return Ok(());
         };
+        if searched.finding.is_none() && needs_more_shapes(&searched.result) {
+            let longer = Stress { count: Some(SHAPES_IF_SLOW), duration: Some(self.duration), ..stress() };
+            searched = self.at_the_bounds(longer, contender, built, &[], account)?.unwrap_or(searched);
+        }
         account.add(searched, "the bounds", |result| {
             let [time, time_limit] = [result.max_cpu_ms, result.time_limit_ms].map(show_millis);
             let [memory, memory_limit] = [result.max_memory_kib, result.memory_limit_kib].map(Size::kib);
@@ -258,7 +273,8 @@ impl Check<'_> {
             self.stress(alone, &draws, SMALL_PART).run_with(contender, account.plan(Reach::RisingQuickly, &probes))?;
         account.add(small, &names, |result| format!("nothing shows with {names} on {}", amount(result)));
         if !account.is_settled()
-            && let Some(large) = self.at_the_bounds(alone, contender, built, &probes, account)?
+            && let Some(large) =
+                self.at_the_bounds(self.stress(alone, self.draws, BOUNDS_PART), contender, built, &probes, account)?
         {
             account.add(large, &format!("{names} at the bounds"), |result| {
                 format!("nothing shows with them on {} at the bounds", counted(inputs_run(result), "input"))
@@ -291,5 +307,23 @@ impl Check<'_> {
             (search.seconds, search.tried, search.unchecked) = (started.elapsed().as_secs_f64(), tried, unchecked);
         }
         Ok(searched)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::problem::Limits;
+
+    #[test]
+    fn only_a_slow_solution_that_has_met_few_shapes_gets_more() {
+        let needs = |(max_cpu_ms, not_judged)| {
+            needs_more_shapes(&SolutionResult {
+                max_cpu_ms,
+                not_judged,
+                ..SolutionResult::new("p", "a", Limits::DEFAULT)
+            })
+        };
+        assert_eq!([(1900.0, 1), (100.0, 1), (1900.0, 24)].map(needs), [true, false, false]);
     }
 }

@@ -118,7 +118,7 @@ fn a_time_out_under_cpython_alone_asks_which_python_is_meant() {
     site.judge(&format!("{CHECK} --language python3")).exits(1).prints("TLE");
     // Only the list of the simplest inputs has this one.
     site.file("a.py", site.read("a.py").replace("n == 10**9", "n == 11")).file("brute.py", "print(input())\n");
-    site.judge("check --seed 1 --duration 8").exits(3).prints("--language pypy3");
+    site.judge("check --seed 1 --duration 30").exits(3).prints("--language pypy3");
 }
 
 #[test]
@@ -138,5 +138,5 @@ fn a_brute_force_that_counts_up_to_a_large_number_is_heard_on_the_small_ones() {
         .prints("agrees on the simplest")
         .prints("not checked: answers to larger values");
     site.file("a.c", source("a += b + (a == 2 && b == 3)"));
-    assert_eq!(found_input(&site.report(CHECK, 1)), "2 3\n");
+    assert_eq!(found_input(&site.report("check --seed 1 --duration 15", 1)), "2 3\n");
 }
