@@ -28,7 +28,7 @@ def copy_case(folder: Path, megabytes: int, last_line: bytes) -> Path:
 def large_output(bench: Workbench) -> Iterator[Row]:
     size, source = bench.size(100, 10), PROGRAMS / "copy.c"
     right = copy_case(bench.scratch / "right", size, b"0\n")
-    wrong = copy_case(bench.scratch / "wrong", size, b"1\n")
+    wrong = copy_case(bench.scratch / "wrong-copy", size, b"1\n")
     tenth = copy_case(bench.scratch / "tenth", size // 10, b"0\n")
 
     def judge(folder: Path, memory: PeakMemory | None = None) -> float:

@@ -23,7 +23,8 @@ RUNTIMES = [
     Runtime("Java", "javac", ACCEPTED / "Deepening.java", 10),
     Runtime("Kotlin", "kotlinc", PROGRAMS / "chase.kt", 10),
     Runtime("JavaScript", "node", PROGRAMS / "chase.js", 5),
-    Runtime("PyPy", "pypy3", ACCEPTED / "chase.py", 5, ("--language", "pypy3")),
+    # PyPy starts in 52 MiB, which is too near the problem's 64 for a fork to count.
+    Runtime("PyPy", "pypy3", ACCEPTED / "chase.py", 5, ("--language", "pypy3", "-m", "256")),
     Runtime("Python", "python3", ACCEPTED / "chase.py", 4),
 ]
 
