@@ -45,7 +45,7 @@ lint: $(TOOLS)/ready
 	$(TOOLS)/bin/ruff check .
 	$(TOOLS)/bin/ruff format --check .
 	$(TOOLS)/bin/mypy $(PYTHON_SOURCE)
-	shellcheck .ci/run .ci/cross packaging/build packaging/older-rustc
+	shellcheck .ci/run .ci/cross $(filter-out %.py,$(wildcard packaging/*))
 	javac -Xlint:all,-serial -Werror -d target/lint-classes src/build/warm/*.java
 	node --check src/build/warm/server.js
 

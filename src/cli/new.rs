@@ -87,11 +87,7 @@ fn reading(statement: &Statement, (time, memory): (Duration, Size)) -> String {
     if terms.is_interactive {
         lines.push("to test it, write an interactor: judge new --interactor".into());
     } else if let Some(spec) = statement.read(&examples).spec {
-        let mut label = String::new();
-        for line in spec.understood() {
-            label = line.split_once(':').filter(|_| !line.starts_with(' ')).map_or(label, |(own, _)| own.into());
-            lines.extend(["lines", "rules"].contains(&label.as_str()).then_some(line));
-        }
+        lines.extend(spec.understood_in_brief());
         lines.extend(spec.unread().iter().map(|sentence| format!("not read: {sentence}")));
     } else {
         lines.push("the inputs were read only in part; `judge infer` shows the guess".into());

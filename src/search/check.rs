@@ -93,13 +93,15 @@ impl Account {
         Plan { probes, doubt_held: held.map(|finding| finding.found.doubt()), ..Plan::new(reach) }
     }
 
+    fn could_not_check(&mut self, what: &str, fault: &Error) {
+        self.unchecked.push(format!("{what}: {}", fault.to_string().lines().next().unwrap_or("")));
+    }
+
     /// `words` tell of a search that found nothing, and `what` of one that could not be made.
     fn add(&mut self, searched: Searched, what: &str, words: impl FnOnce(&SolutionResult) -> String) {
         let result = &searched.result;
         match &searched.conclusion {
-            Conclusion::NotJudged(fault) => {
-                self.unchecked.push(format!("{what}: {}", fault.to_string().lines().next().unwrap_or("")))
-            }
+            Conclusion::NotJudged(fault) => self.could_not_check(what, fault),
             _ if searched.finding.is_some() => {}
             _ if inputs_run(result) == 0 => self.unchecked.push(format!("{what}: no such input could be judged")),
             _ => self.tried.push(words(result)),
@@ -185,9 +187,7 @@ impl Check<'_> {
                 if !account.is_settled() && !self.smallest(WITH_REFERENCE_PART, contender, account)? {
                     return Err(fault);
                 }
-                let cause = fault.to_string();
-                let cause = cause.lines().next().unwrap_or("");
-                account.unchecked.push(format!("answers to larger values: {cause}"));
+                account.could_not_check("answers to larger values", &fault);
                 return Ok(());
             }
             other => other?,

@@ -130,7 +130,13 @@ impl Spec {
 
     /// How the spec was understood, in a few lines of ASCII with the numbers written out.
     pub fn understood(&self) -> Vec<String> {
-        understood::lines(self)
+        understood::parts(self).concat()
+    }
+
+    /// Of those lines, the ones on its layout and its rules.
+    pub fn understood_in_brief(&self) -> Vec<String> {
+        let [layout, _, rules, ..] = understood::parts(self);
+        [layout, rules].concat()
     }
 
     /// The sentences of its statement that may promise more than it states.

@@ -131,7 +131,8 @@ fn wrapped(label: &str, items: Vec<String>) -> Vec<String> {
     lines
 }
 
-pub fn lines(spec: &Spec) -> Vec<String> {
+/// The lines on its layout, its types, its rules, what those leave open, and its groups.
+pub fn parts(spec: &Spec) -> [Vec<String>; 5] {
     let (model, plan) = (spec.model(), spec.plan());
     let rule = |constraint: &Constraint| match constraint {
         Constraint::Matches { name, pattern } => {
@@ -163,5 +164,5 @@ pub fn lines(spec: &Spec) -> Vec<String> {
     ];
     let in_ascii =
         |own: char| if own.is_ascii_graphic() || own == ' ' { own.into() } else { own.escape_default().to_string() };
-    all.concat().iter().map(|line| line.chars().map(in_ascii).collect()).collect()
+    all.map(|part| part.iter().map(|line| line.chars().map(in_ascii).collect()).collect())
 }

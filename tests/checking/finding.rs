@@ -1,7 +1,7 @@
 //! `judge check` with nothing but the solution and the statement.
 
 use crate::kit::{CHECK, adder, found_input, one_sample, result, sums};
-use crate::support::{Site, installed};
+use crate::support::installed;
 
 #[test]
 fn a_pass_says_what_was_tried_and_what_was_not() {
@@ -70,9 +70,8 @@ fn a_solutions_own_output_is_never_kept_as_the_answer() {
 
 #[test]
 fn a_read_that_fails_is_shown_as_unsure() {
-    let site = Site::new();
     let input = "The only line contains an integer $n$ ($1 \\le n \\le 10^{30}$).";
-    site.file("statement.md", one_sample(input, "17", "7"));
+    let site = one_sample(input, "17", "7");
     let source = |kind: &str, digit: &str| {
         format!("#include <iostream>\nint main() {{ {kind} n; std::cin >> n; std::cout << {digit}; }}\n")
     };
@@ -89,8 +88,7 @@ fn an_overflow_in_java_is_shown_with_its_line() {
     if !installed("javac") {
         return;
     }
-    let site = Site::new();
-    site.file("statement.md", one_sample("The only line contains an integer $n$ ($1 \\le n \\le 10^6$).", "3", "9"));
+    let site = one_sample("The only line contains an integer $n$ ($1 \\le n \\le 10^6$).", "3", "9");
     let source = |square: &str| {
         format!(
             "public class Main {{\n  public static void main(String[] words) {{\n    int n = new java.util.Scanner(System.in).nextInt();\n    \
@@ -111,8 +109,7 @@ fn a_time_out_under_cpython_alone_asks_which_python_is_meant() {
     if !installed("pypy3") {
         return;
     }
-    let site = Site::new();
-    site.file("statement.md", one_sample("The only line contains an integer $n$ ($1 \\le n \\le 10^9$).", "3", "3"));
+    let site = one_sample("The only line contains an integer $n$ ($1 \\le n \\le 10^9$).", "3", "3");
     site.file("a.py", "import sys\nn = int(input())\nfor _ in range(10**9 * (n == 10**9 and sys.implementation.name == 'cpython')): pass\nprint(n)\n");
     site.judge(CHECK).exits(3).prints("under PyPy it is in time").prints("--language pypy3");
     site.judge(&format!("{CHECK} --language python3")).exits(1).prints("TLE");
@@ -123,9 +120,8 @@ fn a_time_out_under_cpython_alone_asks_which_python_is_meant() {
 
 #[test]
 fn a_brute_force_that_counts_up_to_a_large_number_is_heard_on_the_small_ones() {
-    let site = Site::new();
     let input = "The only line contains two integers $a$ and $b$ ($1 \\le a, b \\le 10^{15}$).";
-    site.file("statement.md", one_sample(input, "3 4", "7"));
+    let site = one_sample(input, "3 4", "7");
     let source = |body: &str| {
         format!(
             "#include <stdio.h>\nint main(void) {{ long long a, b; scanf(\"%lld %lld\", &a, &b); {body}; printf(\"%lld\\n\", a); }}\n"

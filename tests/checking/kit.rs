@@ -40,10 +40,15 @@ pub fn found_input(report: &Value) -> &str {
     result(report)["cases"][0]["input"].as_str().unwrap()
 }
 
-/// A statement with this section on the input, and one sample.
-pub fn one_sample(input: &str, sample: &str, answer: &str) -> String {
-    format!(
-        "# Task\n\ntime limit per test: 1 second\n\n## Input\n\n{input}\n\n## Output\n\nPrint the answer.\n\n\
+/// A problem whose statement has this section on the input, and one sample.
+pub fn one_sample(input: &str, sample: &str, answer: &str) -> Site {
+    let site = Site::new();
+    site.file(
+        "statement.md",
+        format!(
+            "# Task\n\ntime limit per test: 1 second\n\n## Input\n\n{input}\n\n## Output\n\nPrint the answer.\n\n\
          ## Sample Input\n\n```\n{sample}\n```\n\n## Sample Output\n\n```\n{answer}\n```\n"
-    )
+        ),
+    );
+    site
 }

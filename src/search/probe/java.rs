@@ -7,8 +7,8 @@ use std::ops::Range;
 
 use tree_sitter::Node;
 
-use super::{Observation, Probe};
-use crate::base::error::{Context, Result};
+use super::{Observation, Probe, text_in};
+use crate::base::error::Result;
 use crate::base::{files, syntax};
 use crate::build::{Built, Source};
 use crate::judging::{Checks, Mode, Outcome, TWIN_MARKER, build_variant};
@@ -103,9 +103,7 @@ pub struct JavaOverflows<'a> {
 impl<'a> JavaOverflows<'a> {
     /// Nothing for a source in another language, or if its twin does not compile.
     pub fn new(slot: &mut Slot, problem: &'a Problem, source: &Source, original: &Built) -> Result<Option<Self>> {
-        let is_java = original.language.as_ref().is_some_and(|language| language.code == "java");
-        let Some(path) = source.path().filter(|path| is_java && path.is_file()) else { return Ok(None) };
-        let text = String::from_utf8_lossy(&std::fs::read(path).at("read", path)?).into_owned();
+        let Some((text, path)) = text_in("java", source, original)?.zip(source.path()) else { return Ok(None) };
         let Some(text) = with_checks(&text, &files::name_of(path)) else { return Ok(None) };
         let twin = build_variant(slot, problem, source, text.as_bytes())?;
         Ok(twin.map(|twin| Self { problem, checks: Checks::of_twin(twin, original) }))

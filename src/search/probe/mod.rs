@@ -10,7 +10,8 @@ pub use self::own_output::{SecondRun, TestsAlone};
 pub use self::real_judge::{AsOnTheRealJudge, NEAR_MISS};
 pub use self::wider::WiderIntegers;
 use super::Doubt;
-use crate::base::error::Result;
+use crate::base::error::{Context, Result};
+use crate::build::{Built, Source};
 use crate::judging::{Checks, Judge, Mode, Outcome};
 use crate::problem::{Origin, Trial, USUAL_SIZE};
 use crate::run::Slot;
@@ -18,6 +19,13 @@ use crate::run::Slot;
 /// The sanitizers are many times slower than a fork. They get each of the first inputs, and then one in so many.
 const SANITIZED_AT_FIRST: u64 = 24;
 const SANITIZED_PERIOD: u64 = 12;
+
+/// The text to make a twin of, if the source is one file in the language with this code.
+fn text_in(code: &str, source: &Source, built: &Built) -> Result<Option<String>> {
+    let is_in_it = built.language.as_ref().is_some_and(|language| language.code == code);
+    let Some(path) = source.path().filter(|path| is_in_it && path.is_file()) else { return Ok(None) };
+    Ok(Some(String::from_utf8_lossy(&std::fs::read(path).at("read", path)?).into_owned()))
+}
 
 pub trait Probe: Sync {
     /// Whether it looks at the input that comes at this position, with this size.

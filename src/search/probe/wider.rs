@@ -4,8 +4,8 @@
 //! stored in one. The twin also says if a read from `cin` has failed, as one does for a number beyond 64 bits.
 
 use super::own_output::{contradiction, doubt_about};
-use super::{Observation, Probe};
-use crate::base::error::{Context, Result};
+use super::{Observation, Probe, text_in};
+use crate::base::error::Result;
 use crate::build::{Built, Source};
 use crate::judging::{Checks, Judge, Mode, Outcome, TWIN_MARKER, build_variant};
 use crate::problem::{Origin, Trial};
@@ -80,16 +80,14 @@ pub struct WiderIntegers<'a> {
 impl<'a> WiderIntegers<'a> {
     /// Nothing unless a twin can be made of the source, and passes the small cases as the original has.
     pub fn new(slot: &mut Slot, judge: &'a Judge<'a>, source: &Source, original: &Built) -> Result<Option<Self>> {
-        let is_cpp = original.language.as_ref().is_some_and(|language| language.code == "cpp");
-        let Some(path) = source.path().filter(|path| is_cpp && path.is_file()) else { return Ok(None) };
-        let (problem, text) = (judge.problem(), std::fs::read(path).at("read", path)?);
-        let text = String::from_utf8_lossy(&text);
+        let Some(text) = text_in("cpp", source, original)? else { return Ok(None) };
+        let problem = judge.problem();
         let wider = widened(&text).filter(|_| problem.jury.only_compares());
         let is_widened = wider.is_some();
         if !is_widened && !text.contains("cin") {
             return Ok(None);
         }
-        let text = wider.unwrap_or(text.into()) + &check_of_reads();
+        let text = wider.unwrap_or(text) + &check_of_reads();
         let Some(twin) = build_variant(slot, problem, source, text.as_bytes())? else { return Ok(None) };
         let twin = Checks::of_twin(twin, original);
         for case in problem.small_cases() {

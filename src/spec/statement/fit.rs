@@ -41,7 +41,7 @@ fn without_positions(rule: &str) -> String {
 }
 
 fn can_draw(spec: &Spec) -> bool {
-    TRIAL_SIZES.iter().all(|&size| spec.draw(size, Some(size)).is_ok())
+    spec.largest_size().is_ok() && TRIAL_SIZES.iter().all(|&size| spec.draw(size, Some(size)).is_ok())
 }
 
 /// The examples with their white space as the layout has it, if it fits them.
@@ -236,9 +236,7 @@ impl<'a> Reading<'a> {
         settle_kinds(&mut layout, &prose, examples);
         layout.name_lengths(&prose);
         let (mut fit, suspected) = Fit::new(&prose, &layout);
-        let spec = fit
-            .spec(&layout, &tidied)
-            .filter(|spec| fit.unspelt(&layout).is_empty() && spec.largest_size().is_ok() && can_draw(spec));
+        let spec = fit.spec(&layout, &tidied).filter(|spec| fit.unspelt(&layout).is_empty() && can_draw(spec));
         let spec = spec.map(|spec| {
             if !suspected.is_empty() {
                 fit.suspect(&suspected, &spec, examples);
@@ -268,8 +266,7 @@ impl<'a> Reading<'a> {
         for claim in std::mem::take(&mut fit.claims) {
             let mut narrower =
                 claim.wordings.iter().filter_map(|rule| rings.clone().with(&without_positions(rule)).ok());
-            let fits = |guess: &Spec| accepts(guess, self.examples) && guess.largest_size().is_ok() && can_draw(guess);
-            match narrower.find(|narrower| fits(&narrower.guess)) {
+            match narrower.find(|narrower| accepts(&narrower.guess, self.examples) && can_draw(&narrower.guess)) {
                 Some(narrower) => rings = narrower,
                 None => fit.unread.extend((claim.force == Force::Stated).then_some(claim.sentence)),
             }

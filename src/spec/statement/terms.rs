@@ -97,8 +97,8 @@ fn several_answers(story: &str, output: &str) -> Option<SeveralAnswers> {
             && !regex!("error|differ|precision").is_match(sentence)
     });
     let is_example = shows_example.is_match(&output)
-        || (sets_conditions && !output.contains("lexicograph"))
-        || (!output.contains("lexicograph") && (has_bounds || (is_built && !names_one.is_match(&output))));
+        || (!output.contains("lexicograph")
+            && (sets_conditions || has_bounds || (is_built && !names_one.is_match(&output))));
     if !any.is_match(&output) && (is_single_number || !(in_story.is_match(story) || is_example)) {
         return None;
     }

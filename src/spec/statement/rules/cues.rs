@@ -104,7 +104,7 @@ fn has_cue(text: &str) -> bool {
 
 /// Phrases that have a cue in them and promise nothing.
 fn without_harmless(text: &str) -> String {
-    let harmless = regex!(r"\b(?:without|no|not separated by) (?:any )?(?:spaces?|quotes|separators?|delimiters?)|\b(?:without|no|not (?:have|contain)) (?:any |extra )?leading zero(?:e?s)?"
+    let harmless = regex!(r"\b(?:without|no|not separated by) (?:any )?(?:spaces?|quotes|separators?|delimiters?)|\b<no leading zeros>"
         r"|\b(?:in )?the same (?:format|way|manner|line|order)|\bexactly one (?:line|integer|string|space)|\b(?:number|amount|quantity) of(?: <word>)*|\bnumbered(?: <word>| [NV]\d+)*|\b(?:satisfy[a-z]*|such that)(?: [—,;)]|$)|\bif\b[^;()]*|\botherwise\b[^;()]*");
     harmless.replace_all(text, "").into()
 }
@@ -165,7 +165,7 @@ pub fn may_promise_more(reader: &Reader, is_english: bool) -> bool {
     }
     if reader.is_promise {
         // A number is written without leading zeros anyway.
-        let zeros = regex!(r"\b(?:without|no|not (?:have|contain)) (?:any |extra )?leading zero(?:e?s)?");
+        let zeros = regex!(r"\b<no leading zeros>");
         return !is_filler(&if has_text { rest.into() } else { zeros.replace_all(rest, "") });
     }
     if reader.is_story() {

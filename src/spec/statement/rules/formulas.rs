@@ -35,11 +35,9 @@ impl Reader<'_> {
     }
 
     fn is_asserted(&self, found: &Captures, before: &str, formula: &str) -> bool {
+        let before = before.strip_suffix("either ").filter(|_| formula.contains(" or ")).unwrap_or(before);
         let clause = before.rsplit_once('(').map(|(_, inside)| inside).filter(|inside| !inside.contains(')'));
         let is_bound = formula.contains(['<', '>', '∈', '≡']) || formula.contains("!=");
-        let before = before.strip_suffix("either ").filter(|_| formula.contains(" or ")).unwrap_or(before);
-        let clause =
-            clause.map(|inside| inside.strip_suffix("either ").filter(|_| formula.contains(" or ")).unwrap_or(inside));
         let is_conditional = regex!(r"\b(?:if|when|unless|otherwise|or|either|exists?|no|not|some|one)\b")
             .is_match(clause.unwrap_or(before));
         let starts_clause = regex!(r"(?:^|[(,;:—] |\b(?:and|that|where|here|also|satisfy(?:ing)?|satisfies|have|holds?|integers?|numbers?|note|condition|this version(?: of the problem)?) |i\.e\. |[^ -~] )$").is_match(before);

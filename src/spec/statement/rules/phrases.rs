@@ -291,9 +291,7 @@ fn read_ends_of_words(reader: &mut Reader) {
         only_word(reader, &format!("{} is ", &found[1]))
             .is_some_and(|word| reader.claim(format!("{word}[1] {sign} \"{letter}\"")))
     });
-    let zeros = regex!(
-        r"\b(?:without|no|not (?:have|contain)) (?:any |extra )?leading zero(?:e?s)?\b|\bnot (?:begin|start) with (?:an? )?(?:zero|([LN]\d+))$"
-    );
+    let zeros = regex!(r"\b<no leading zeros>\b|\bnot (?:begin|start) with (?:an? )?(?:zero|([LN]\d+))$");
     reader.take(zeros, |reader, found, before| {
         let digit = found.get(1).map_or_else(|| "0".into(), |own| reader.sentence.text_of(own.as_str()));
         let texts = reader.layout.variables.iter().filter(|variable| variable.is_text()).count();

@@ -46,6 +46,7 @@ pub fn expanded(pattern: &str) -> String {
         ("<test>", "(?:test ?cases?|tests?|cases?|data ?sets?|sets? of (?:input )?data|input data sets?|scenarios?)"),
         ("<adjective>", ADJECTIVES),
         ("<at most>", AT_MOST),
+        ("<no leading zeros>", "(?:without|no|not (?:have|contain)) (?:any |extra )?leading zero(?:e?s)?"),
         ("<word>", r"[a-z][a-z'-]*"),
         (r"\d", "[0-9]"),
         (r"\w", "[0-9A-Za-z_]"),
